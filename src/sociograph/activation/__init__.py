@@ -1,0 +1,3 @@
+"""What is related: spreading activation and recommendations."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Who matters: centrality and prestige."""
+
+__all__: list[str] = []

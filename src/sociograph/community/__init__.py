@@ -1,0 +1,3 @@
+"""What belongs together: communities in one network."""
+
+__all__: list[str] = []

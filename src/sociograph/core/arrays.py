@@ -1,0 +1,109 @@
+"""Small array operations that many kernels share. They know nothing of node names."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csgraph, csr_array
+
+from .types import Array
+
+
+def read_only(array: Array) -> Array:
+    """Lock an array that we own, and return it."""
+    array.flags.writeable = False
+    return array
+
+
+def index_type(largest: int) -> type[np.signedinteger[Any]]:
+    """The narrowest index type of SciPy that holds ``largest``."""
+    return np.int32 if largest < 2**31 else np.int64
+
+
+def entry_rows(matrix: csr_array) -> Array:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=matrix.indices.dtype), np.diff(matrix.indptr))
+
+
+def ranges(starts: Array, counts: Array) -> Array:
+    """``arange(start, start + count)`` for each pair, joined into one array."""
+    ends = counts.cumsum()
+    joined = (starts - ends + counts).repeat(counts)
+    joined += np.arange(len(joined))
+    return joined
+
+
+def row_entries(indptr: Array, rows: Array) -> tuple[Array, Array]:
+    """Where the entries of some CSR rows are stored, and how many each row has."""
+    starts = indptr[rows]
+    counts = indptr[rows + 1] - starts
+    return ranges(starts, counts), counts
+
+
+def run_starts(values: Array) -> Array:
+    """A mask of the first element in each run of equal values."""
+    first = np.ones(len(values), dtype=bool)
+    np.not_equal(values[1:], values[:-1], out=first[1:])
+    return first
+
+
+def from_sorted_entries(rows: Array, columns: Array, values: Array, shape: tuple[int, int]) -> csr_array:
+    """A CSR matrix from entries that are already in row order."""
+    dtype = index_type(max(*shape, len(rows)))
+    indptr = np.zeros(shape[0] + 1, dtype=dtype)
+    np.cumsum(np.bincount(rows, minlength=shape[0]), out=indptr[1:])
+    return csr_array((values, columns.astype(dtype, copy=False), indptr), shape=shape)
+
+
+def with_values(matrix: csr_array, values: Array) -> csr_array:
+    """The same pattern of entries with other values. The index arrays are shared."""
+    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def keep_entries(matrix: csr_array, keep: Array) -> csr_array:
+    """The matrix with only the stored entries that a mask selects."""
+    kept_before = np.zeros(len(keep) + 1, dtype=matrix.indptr.dtype)
+    np.cumsum(keep, out=kept_before[1:])
+    return csr_array(
+        (matrix.data[keep], matrix.indices[keep], kept_before[matrix.indptr]), shape=matrix.shape
+    )
+
+
+def without_loops(matrix: csr_array) -> csr_array:
+    """The matrix without its diagonal: the same object if it has none."""
+    if not matrix.diagonal().any():
+        return matrix
+    return keep_entries(matrix, entry_rows(matrix) != matrix.indices)
+
+
+def rescaled(matrix: csr_array) -> csr_array:
+    """The matrix times the power of two that brings its largest entry into [1, 2).
+
+    That changes no digit, and keeps sums and products of extreme weights in range.
+    """
+    exponent = np.frexp(matrix.data.max(initial=0.0))[1] - 1
+    return with_values(matrix, np.ldexp(matrix.data, -exponent)) if exponent else matrix
+
+
+def one_hot(labels: Array, n_labels: int) -> csr_array:
+    """The matrix with a one at ``[i, labels[i]]``."""
+    n = len(labels)
+    dtype = index_type(max(n, n_labels))
+    return csr_array(
+        (np.ones(n), labels.astype(dtype, copy=False), np.arange(n + 1, dtype=dtype)), shape=(n, n_labels)
+    )
+
+
+def connected_pieces(matrix: csr_array, labels: Array) -> Array:
+    """New labels, from 0, that split each label into its connected pieces. The matrix is symmetric."""
+    inside = keep_entries(matrix, labels.repeat(np.diff(matrix.indptr)) == labels[matrix.indices])
+    # On a symmetric matrix strong components are the components, and SciPy needs no transpose for them.
+    return csgraph.connected_components(inside, connection="strong")[1]
+
+
+def top_positions(values: Array, k: int) -> Array:
+    """The positions of the ``k`` largest values, largest first; equal values keep their order."""
+    if 0 < k < len(values):
+        candidates = np.flatnonzero(values >= np.partition(values, -k)[-k])
+    else:
+        candidates = np.arange(len(values))
+    return candidates[np.argsort(-values[candidates], kind="stable")[:k]]

@@ -1,0 +1,179 @@
+"""Edges as arrays of node positions: checking their values, merging duplicates, making matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from typing import Any, get_args
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from .arrays import from_sorted_entries, index_type, keep_entries, run_starts
+from .checks import check_choice
+from .errors import InputError, LimitError
+from .types import Array, Duplicates
+
+_REDUCTIONS: dict[str, np.ufunc] = {"sum": np.add, "mean": np.add, "min": np.minimum, "max": np.maximum}
+
+
+@dataclass(frozen=True)
+class EdgeTable:
+    """One row an edge.
+
+    ``values`` are strengths, or distances if ``is_length``, or None without weights. ``type_codes``
+    are positions in ``types``, or None. A *canonical* table has no duplicates and no zero strengths,
+    is sorted by type, source and target, and holds an undirected edge once, with source <= target.
+    """
+
+    source: Array
+    target: Array
+    values: Array | None = None
+    is_length: bool = False
+    type_codes: Array | None = None
+    types: tuple[Hashable, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    def take(self, rows: Any) -> EdgeTable:
+        """Some of the rows, by position, slice or mask."""
+        return replace(
+            self,
+            source=self.source[rows],
+            target=self.target[rows],
+            values=None if self.values is None else self.values[rows],
+            type_codes=None if self.type_codes is None else self.type_codes[rows],
+        )
+
+    def strengths(self) -> Array:
+        """The strength of each row."""
+        if self.values is None:
+            return np.ones(len(self))
+        return 1 / self.values if self.is_length else self.values
+
+
+def check_values(edges: EdgeTable, describe: Callable[[int], str]) -> None:
+    """Refuse the first weight that no method can take. ``describe(row)`` names an edge and its place."""
+    if edges.values is None:
+        return
+    least = np.finfo(np.float64).tiny if edges.is_length else 0.0
+    usable = (edges.values >= least) & (edges.values < np.inf)
+    if not usable.all():
+        row = int(usable.argmin())
+        kind, rule = ("length", "above zero") if edges.is_length else ("weight", "zero or more")
+        raise InputError(
+            f"The {kind} of {describe(row)} is {edges.values[row]:g}. A {kind} must be finite and {rule}: "
+            "correct or remove that edge, or ignore the weights with weight=False."
+        )
+
+
+def canonical(
+    edges: EdgeTable,
+    n: int,
+    directed: bool,
+    duplicates: Duplicates | None = None,
+    describe: Callable[[int], str] = "row {}".format,
+) -> EdgeTable:
+    """Sort the rows, and merge those that repeat an edge by the rule that ``duplicates`` names."""
+    check_choice("duplicates", duplicates, (None, *get_args(Duplicates)))
+    keys, values = _keys(edges, n, directed), edges.values
+    if duplicates == "error":
+        _refuse_duplicates(keys, describe)
+    if duplicates is None and not directed and values is not None and _listed_both_ways(edges, keys):
+        forward = edges.source <= edges.target
+        keys, values = keys[forward], values[forward]
+    counting = duplicates == "count" or (duplicates == "sum" and values is None)
+    is_length = edges.is_length and not counting
+    if counting:
+        keys, counts = np.unique(keys, return_counts=True)
+        values = counts.astype(np.float64)
+    elif values is None:
+        keys.sort()
+        keys = keys[run_starts(keys)]
+    else:
+        keys, values = _merge(keys, values, duplicates or ("min" if is_length else "sum"))
+        if not np.isfinite(values).all():
+            row = int((_keys(edges, n, directed) == keys[np.isfinite(values).argmin()]).argmax())
+            raise InputError(f"The weights of {describe(row)} add up to infinity. Scale the weights down.")
+        if not values.all():
+            keys, values = keys[values > 0], values[values > 0]
+    source, target, type_codes = _unpack(keys, n, typed=edges.type_codes is not None)
+    return EdgeTable(source, target, values, is_length, type_codes, edges.types)
+
+
+def to_matrix(edges: EdgeTable, values: Array, n: int, directed: bool) -> csr_array:
+    """The sorted CSR matrix of a canonical table of one type, with ``values`` as its entries."""
+    matrix = from_sorted_entries(edges.source, edges.target, values, (n, n))
+    if directed:
+        return matrix
+    loops = edges.source == edges.target
+    return matrix + (keep_entries(matrix, ~loops) if loops.any() else matrix).T
+
+
+def _keys(edges: EdgeTable, n: int, directed: bool) -> Array:
+    """One integer a row, which sorts by type, source and target."""
+    if n * n * max(len(edges.types), 1) >= 2**63:
+        raise LimitError(f"{n:,} nodes with {len(edges.types):,} edge types are more than a graph can hold.")
+    keys = (edges.source if directed else np.minimum(edges.source, edges.target)).astype(np.int64)
+    keys *= n
+    keys += edges.target if directed else np.maximum(edges.source, edges.target)
+    if edges.type_codes is not None:
+        keys += edges.type_codes.astype(np.int64) * (n * n)
+    return keys
+
+
+def _unpack(keys: Array, n: int, typed: bool) -> tuple[Array, Array, Array | None]:
+    n = max(n, 1)
+    type_codes = None
+    if typed:
+        type_codes, keys = np.divmod(keys, n * n)
+    source = keys // n
+    return source.astype(index_type(n)), (keys - source * n).astype(index_type(n)), type_codes
+
+
+def _sorted_rows(keys: Array, values: Array) -> tuple[Array, Array]:
+    """Rows by key and then by value, so that a sum does not depend on the order they came in."""
+    if (keys[1:] > keys[:-1]).all():
+        return keys, values.copy()
+    order = keys.argsort()
+    keys, values = keys[order], values[order]
+    repeated = ~run_starts(keys)
+    repeated[:-1] |= repeated[1:]
+    values[repeated] = values[repeated][np.lexsort((values[repeated], keys[repeated]))]
+    return keys, values
+
+
+def _merge(keys: Array, values: Array, rule: str) -> tuple[Array, Array]:
+    keys, values = _sorted_rows(keys, values)
+    first = run_starts(keys)
+    if first.all():
+        return keys, values
+    starts = np.flatnonzero(first)
+    with np.errstate(over="ignore"):
+        merged = _REDUCTIONS[rule].reduceat(values, starts)
+    if rule == "mean":
+        merged /= np.diff(starts, append=len(keys))
+    return keys[starts], merged
+
+
+def _listed_both_ways(edges: EdgeTable, keys: Array) -> bool:
+    assert edges.values is not None
+    forward, backward = edges.source < edges.target, edges.source > edges.target
+    if not forward.any() or forward.sum() != backward.sum():
+        return False
+    one_way = _sorted_rows(keys[forward], edges.values[forward])
+    other_way = _sorted_rows(keys[backward], edges.values[backward])
+    return all(map(np.array_equal, one_way, other_way))
+
+
+def _refuse_duplicates(keys: Array, describe: Callable[[int], str]) -> None:
+    order = keys.argsort(kind="stable")
+    repeats = order[~run_starts(keys[order])]
+    if len(repeats):
+        second = int(repeats.min())
+        first = int((keys == keys[second]).argmax())
+        raise InputError(
+            f"A duplicate: {describe(second)} repeats {describe(first)}. "
+            'Remove one, or merge them with duplicates="sum", "min", "max", "mean" or "count".'
+        )

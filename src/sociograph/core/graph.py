@@ -1,0 +1,321 @@
+"""The immutable graph."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from types import MappingProxyType
+from typing import Any, TypeVar, get_args
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from .arrays import entry_rows, read_only, with_values, without_loops
+from .checks import check_choice
+from .display import html_table
+from .edges import EdgeTable, canonical, to_matrix
+from .errors import InputError, InputTypeError, UnknownNodeError
+from .extras import require
+from .nodes import Nodes, object_array
+from .types import Array, Direction, Duplicates
+
+Value = TypeVar("Value")
+
+
+class Graph:
+    """An immutable network: a sparse matrix of strengths, and the names of its nodes.
+
+    Make one with ``from_edges``, ``read_edgelist``, ``read_graph``, ``from_adjacency``,
+    ``from_biadjacency`` or ``from_networkx``.
+
+    >>> import sociograph as sg
+    >>> graph = sg.from_edges([("Ann", "Bo", 2), ("Bo", "Cy", 1)])
+    >>> graph
+    <Graph: 3 nodes, 2 edges, undirected, weights from the third column>
+    >>> graph.neighbors("Bo")
+    ['Ann', 'Cy']
+    """
+
+    __slots__ = (
+        "__weakref__",
+        "_adjacency",
+        "_cache",
+        "_directed",
+        "_lengths",
+        "_n_edges",
+        "_node_data",
+        "_nodes",
+        "_note",
+        "_typed_edges",
+        "_weighted",
+    )
+
+    def __init__(
+        self,
+        nodes: Nodes,
+        edges: EdgeTable,
+        directed: bool,
+        node_data: Mapping[Any, Array] | None = None,
+        note: str = "",
+    ) -> None:
+        """Take over a canonical edge table and attribute arrays that nobody else holds.
+
+        ``note`` says in the repr which weights were taken.
+        """
+        n = len(nodes)
+        self._nodes, self._directed, self._note = nodes, bool(directed), note
+        self._node_data = {name: read_only(values) for name, values in (node_data or {}).items()}
+        self._cache: dict[Hashable, Any] = {}
+        self._typed_edges = None if edges.type_codes is None else edges
+        self._weighted = edges.values is not None
+        pairs, strengths = edges, edges.strengths()
+        if edges.type_codes is not None:
+            summed = canonical(EdgeTable(edges.source, edges.target, strengths), n, True, "sum")
+            pairs, strengths = summed, summed.strengths()
+            self._weighted |= len(pairs) < len(edges)  # a pair linked in two ways counts twice
+            if edges.is_length:
+                pairs = canonical(replace(edges, type_codes=None, types=()), n, True)
+        self._n_edges = len(pairs)
+        self._adjacency = _locked(to_matrix(pairs, strengths, n, directed))
+        self._lengths: Array | None = None
+        if pairs.is_length and pairs.values is not None:
+            self._lengths = read_only(to_matrix(pairs, pairs.values, n, directed).data)
+
+    @property
+    def adjacency(self) -> csr_array:
+        """The read-only matrix of strengths: ``[i, j]`` is the edge from node i to node j."""
+        return self.matrix()
+
+    @property
+    def nodes(self) -> Nodes:
+        """The node names, in matrix order."""
+        return self._nodes
+
+    @property
+    def n_nodes(self) -> int:
+        """The number of nodes."""
+        return len(self._nodes)
+
+    @property
+    def n_edges(self) -> int:
+        """The number of linked pairs. An undirected edge counts once."""
+        return self._n_edges
+
+    @property
+    def directed(self) -> bool:
+        """Whether edges have a direction."""
+        return self._directed
+
+    @property
+    def weighted(self) -> bool:
+        """Whether edges have strengths or lengths."""
+        return self._weighted
+
+    @property
+    def has_lengths(self) -> bool:
+        """Whether the weights were declared as distances, with ``length=``."""
+        return self._lengths is not None
+
+    @property
+    def node_data(self) -> Mapping[Any, Array]:
+        """Each node attribute as a read-only array in node order. None marks a missing value."""
+        return MappingProxyType(self._node_data)
+
+    @property
+    def layers(self) -> Mapping[Any, csr_array]:
+        """Each edge type's own matrix, which add up to ``adjacency``. Empty if edges have no types."""
+        return MappingProxyType({}) if self._typed_edges is None else _Layers(self, self._typed_edges)
+
+    def neighbors(self, node: Hashable, *, direction: Direction = "out") -> list[Any]:
+        """The names of the nodes that ``node`` is linked to."""
+        matrix, row = self.matrix(direction), self._nodes.index(node)
+        return self._nodes.take(matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]])
+
+    def edges(self) -> list[tuple[Any, Any, float]]:
+        """Every edge as ``(source, target, strength)``, an undirected one once."""
+        source, target, entries = self.pairs()
+        strengths = self._adjacency.data[entries].tolist()
+        return list(zip(self._nodes.take(source), self._nodes.take(target), strengths, strict=True))
+
+    def subgraph(self, nodes: Iterable[Hashable]) -> Graph:
+        """The given nodes, in this graph's order, with their data and the edges among them."""
+        if isinstance(nodes, str) or not isinstance(nodes, Iterable):
+            raise InputTypeError(f"subgraph takes a list of node names, not {nodes!r}.")
+        kept = np.unique(self._nodes.positions(nodes))
+        if self._typed_edges is None:
+            values = self._declared_values()[kept][:, kept]
+            source, target, entries = _pairs(values, self._directed)
+            edges = self._untyped_table(source, target, values.data[entries])
+        else:
+            position = np.full(self.n_nodes, -1)
+            position[kept] = np.arange(len(kept))
+            typed = self._typed_edges
+            edges = replace(typed, source=position[typed.source], target=position[typed.target])
+            edges = edges.take((edges.source >= 0) & (edges.target >= 0))
+        node_data = {name: column[kept] for name, column in self._node_data.items()}
+        return Graph(self._nodes.subset(kept), edges, self._directed, node_data, self._note)
+
+    def to_undirected(self, *, duplicates: Duplicates | None = None) -> Graph:
+        """The graph without direction. Opposite edges merge as duplicates do in ``from_edges``."""
+        return self._rebuilt(self.edge_table(), False, duplicates) if self._directed else self
+
+    def reverse(self) -> Graph:
+        """The graph with every edge turned round."""
+        if not self._directed:
+            return self
+        edges = self.edge_table()
+        return self._rebuilt(replace(edges, source=edges.target, target=edges.source), True)
+
+    def to_pandas(self) -> Any:
+        """The edges as a DataFrame: ``source``, ``target``, and any ``weight``, ``length``, ``edge_type``."""
+        edges = self.edge_table()
+        columns = {"source": self._nodes.array[edges.source], "target": self._nodes.array[edges.target]}
+        if edges.values is not None:
+            columns["length" if edges.is_length else "weight"] = edges.values
+        if edges.type_codes is not None:
+            columns["edge_type"] = object_array(edges.types)[edges.type_codes]
+        return require("pandas", "pandas").DataFrame(columns)
+
+    # What kernels are given.
+
+    def matrix(self, direction: Direction = "out", weighted: bool = True) -> csr_array:
+        """The read-only strengths, with row i holding the edges that lead from node i in a direction."""
+        check_choice("direction", direction, get_args(Direction))
+        if not self._directed or direction == "out":
+            matrix = self._adjacency
+        elif direction == "in":
+            matrix = self.cached("transpose", lambda: _locked(self._adjacency.T.tocsr()))
+        else:
+            return self.cached("undirected", self.to_undirected).matrix("out", weighted)
+        if self._weighted and not weighted:
+            return with_values(matrix, self.cached("ones", lambda: read_only(np.ones(matrix.nnz))))
+        return copy.copy(matrix)  # SciPy's in-place methods swap arrays, so each caller gets its own shell
+
+    def lengths(self, direction: Direction = "out", weighted: bool = True) -> csr_array:
+        """As ``matrix``, but with the length of each edge, and without self-loops."""
+        matrix = self.matrix(direction, weighted and self._lengths is None)
+        if not (weighted and self._weighted):
+            return without_loops(matrix)
+        if self._lengths is None:
+            if matrix.data.min(initial=1.0) < np.finfo(np.float64).tiny:
+                source, target, strength = min(self.edges(), key=lambda edge: edge[2])
+                raise InputError(
+                    f"The edge ({source!r}, {target!r}) has strength {strength:g}, too weak to have a "
+                    "finite length. Remove it, or pass weighted=False."
+                )
+            return without_loops(with_values(matrix, 1 / matrix.data))
+        if self._directed and direction == "both":
+            return self.cached("undirected", self.to_undirected).lengths()
+        lengths = self._declared_values()
+        return without_loops(lengths.T.tocsr() if self._directed and direction == "in" else lengths)
+
+    def pairs(self) -> tuple[Array, Array, Array | slice]:
+        """The source and target positions of each edge, and where it stands in ``adjacency.data``."""
+        return _pairs(self._adjacency, self._directed)
+
+    def edge_table(self) -> EdgeTable:
+        """The canonical edge table, with one row for each edge of each type."""
+        if self._typed_edges is not None:
+            return self._typed_edges
+        source, target, entries = self.pairs()
+        return self._untyped_table(source, target, self._declared_values().data[entries])
+
+    def cached(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """Something derived from this graph, computed once. Callers must not change it."""
+        if key not in self._cache:
+            self._cache.setdefault(key, compute())
+        return self._cache[key]
+
+    def _declared_values(self) -> csr_array:
+        return self._adjacency if self._lengths is None else with_values(self._adjacency, self._lengths)
+
+    def _untyped_table(self, source: Array, target: Array, values: Array) -> EdgeTable:
+        return EdgeTable(source, target, values if self._weighted else None, self.has_lengths)
+
+    def _rebuilt(self, edges: EdgeTable, directed: bool, duplicates: Duplicates | None = None) -> Graph:
+        def describe(row: int) -> str:
+            return f"the edge ({self._nodes[edges.source[row]]!r}, {self._nodes[edges.target[row]]!r})"
+
+        merged = canonical(edges, self.n_nodes, directed, duplicates, describe)
+        return Graph(self._nodes, merged, directed, self._node_data, "" if duplicates else self._note)
+
+    def __len__(self) -> int:
+        return self.n_nodes
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._nodes)
+
+    def __contains__(self, node: object) -> bool:
+        return node in self._nodes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Graph, (self._nodes, self.edge_table(), self._directed, self._node_data, self._note)
+
+    def _facts(self) -> list[str]:
+        weights = "lengths" if self.has_lengths else "weighted" if self._weighted else "unweighted"
+        facts = [
+            f"{self.n_nodes:,} node{'s' * (self.n_nodes != 1)}",
+            f"{self.n_edges:,} edge{'s' * (self.n_edges != 1)}",
+            "directed" if self._directed else "undirected",
+            self._note or weights,
+        ]
+        if n_types := len(self.layers):
+            facts.append(f"{n_types:,} edge type{'s' * (n_types != 1)}")
+        if self._node_data:
+            facts.append(f"node data {Nodes(object_array(self._node_data))!r}")
+        return facts
+
+    def __repr__(self) -> str:
+        return f"<Graph: {', '.join(self._facts())}>"
+
+    def _repr_html_(self) -> str:
+        ties = np.diff(self._adjacency.indptr[:6]).tolist()
+        attributes = list(self._node_data)[:6]
+        columns = [self._node_data[name][:5].tolist() for name in attributes]
+        return html_table(
+            f"Graph: {', '.join(self._facts())}",
+            ["node", "out-ties" if self._directed else "ties", *attributes],
+            zip(self._nodes[:5], ties, *columns, strict=True),
+            self.n_nodes,
+        )
+
+
+class _Layers(Mapping[Any, csr_array]):
+    """Builds a layer when it is asked for: a thousand edge types need no thousand row indexes."""
+
+    def __init__(self, graph: Graph, edges: EdgeTable) -> None:
+        self._graph, self._edges = graph, edges
+
+    def __len__(self) -> int:
+        return len(self._edges.types)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._edges.types)
+
+    def __contains__(self, edge_type: object) -> bool:
+        return edge_type in self._edges.types
+
+    def __getitem__(self, edge_type: Any) -> csr_array:
+        if edge_type not in self:
+            raise UnknownNodeError(f"There is no edge type {edge_type!r}. The types are {self!r}.")
+        assert self._edges.type_codes is not None
+        code = self._edges.types.index(edge_type)
+        layer = self._edges.take(slice(*self._edges.type_codes.searchsorted([code, code + 1])))
+        return _locked(to_matrix(layer, layer.strengths(), self._graph.n_nodes, self._graph.directed))
+
+    def __repr__(self) -> str:
+        return repr(Nodes(object_array(self)))
+
+
+def _pairs(matrix: csr_array, directed: bool) -> tuple[Array, Array, Array | slice]:
+    rows = entry_rows(matrix)
+    entries = slice(None) if directed else rows <= matrix.indices
+    return rows[entries], matrix.indices[entries], entries
+
+
+def _locked(matrix: csr_array) -> csr_array:
+    matrix.has_canonical_format = True
+    for array in (matrix.data, matrix.indices, matrix.indptr):
+        read_only(array)
+    return matrix

@@ -1,0 +1,96 @@
+"""Graphs of a given shape, on the nodes 0 to n - 1."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..core.checks import as_generator, check_integer, check_number
+from ..core.edges import EdgeTable, canonical
+from ..core.errors import LimitError
+from ..core.graph import Graph
+from ..core.nodes import Nodes
+from ..core.types import Array, Seed
+
+MAX_SIZE = 1_000_000_000  # nodes, or expected edges
+
+
+def star(n: int) -> Graph:
+    """A star of ``n`` nodes in all: node 0 is linked to each of the others.
+
+    >>> import sociograph as sg
+    >>> sg.datasets.star(4).neighbors(0)
+    [1, 2, 3]
+    """
+    leaves = _numbered(check_integer("n", n))[1:]
+    return _graph(n, np.zeros_like(leaves), leaves)
+
+
+def chain(n: int) -> Graph:
+    """A path of ``n`` nodes."""
+    nodes = _numbered(check_integer("n", n))
+    return _graph(n, nodes[:-1], nodes[1:])
+
+
+def circle(n: int) -> Graph:
+    """A ring of ``n`` nodes. With fewer than three it is a chain."""
+    nodes = _numbered(check_integer("n", n))
+    return _graph(n, nodes, np.roll(nodes, -1)) if n > 2 else chain(n)
+
+
+def lattice(n_rows: int, n_columns: int) -> Graph:
+    """A rectangular grid, numbered row by row."""
+    shape = check_integer("n_rows", n_rows), check_integer("n_columns", n_columns)
+    grid = _numbered(shape[0] * shape[1]).reshape(shape)
+    return _graph(grid.size, np.append(grid[:, :-1], grid[:-1]), np.append(grid[:, 1:], grid[1:]))
+
+
+def planted_partition(
+    n_groups: int, group_size: int | Iterable[int], p_in: float, p_out: float, *, rng: Seed = 0
+) -> Graph:
+    """A random graph with known groups, recorded as the attribute ``group``.
+
+    Two nodes are linked with probability ``p_in`` within a group and ``p_out`` across groups.
+    ``group_size`` is one size for all, or one a group. Time and memory grow with the edges, not the pairs.
+
+    >>> import sociograph as sg
+    >>> sg.datasets.planted_partition(2, 4, 1.0, 0.0)
+    <Graph: 8 nodes, 12 edges, undirected, unweighted, node data ['group']>
+    """
+    groups = _numbered(check_integer("n_groups", n_groups))
+    if isinstance(group_size, Iterable):
+        sizes = np.array([check_integer("group_size", size, 1) for size in group_size], dtype=np.int64)
+        check_number("The length of group_size", len(sizes), at_least=n_groups, at_most=n_groups)
+    else:
+        sizes = np.full(n_groups, check_integer("group_size", group_size, 1))
+    nodes = _numbered(int(sizes.sum()))
+    group_end = sizes.cumsum().repeat(sizes)
+    p_in = check_number("p_in", p_in, at_least=0, at_most=1)
+    p_out = check_number("p_out", p_out, at_least=0, at_most=1)
+    generator = as_generator(rng)
+    inside = _random_pairs(nodes + 1, group_end, p_in, generator)
+    across = _random_pairs(group_end, len(nodes), p_out, generator)
+    source, target = np.hstack([inside, across])
+    return _graph(len(nodes), source, target, group=groups.repeat(sizes))
+
+
+def _random_pairs(first: Array, end: Array | int, chance: float, generator: "np.random.Generator") -> Array:
+    """Each pair (i, j) with ``first[i] <= j < end[i]``, independently with the given chance."""
+    offsets = np.append(0, np.cumsum(end - first))
+    _check_size(offsets[-1] * chance, "edges")
+    chosen = generator.choice(offsets[-1], generator.binomial(offsets[-1], chance), replace=False)
+    source = offsets.searchsorted(chosen, side="right") - 1
+    return np.array([source, first[source] + chosen - offsets[source]])
+
+
+def _check_size(size: float, what: str) -> None:
+    if size > MAX_SIZE:
+        raise LimitError(f"That would be {size:,.0f} {what}; generators stop at {MAX_SIZE:,}.")
+
+
+def _numbered(n: int) -> Array:
+    _check_size(n, "nodes")
+    return np.arange(n)
+
+
+def _graph(n: int, source: Array, target: Array, **node_data: Array) -> Graph:
+    return Graph(Nodes.range(n), canonical(EdgeTable(source, target), int(n), False), False, node_data)

@@ -1,0 +1,3 @@
+"""The NetworkX backend and Dask."""
+
+__all__: list[str] = []

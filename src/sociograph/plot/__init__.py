@@ -1,0 +1,3 @@
+"""Pictures, drawn with matplotlib."""
+
+__all__: list[str] = []

@@ -1,0 +1,1 @@
+"""Slow, plain versions of the fast kernels, to check them against."""
