@@ -12,6 +12,7 @@ from .errors import (
     UnknownNodeError,
 )
 from .graph import Graph
+from .hierarchy import Hierarchy
 from .join import table
 from .networkx import from_networkx, to_networkx
 from .partition import Partition
@@ -22,6 +23,7 @@ __all__ = [
     "ConvergenceError",
     "FileFormatError",
     "Graph",
+    "Hierarchy",
     "InputError",
     "InputTypeError",
     "LimitError",
