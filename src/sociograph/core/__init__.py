@@ -1,6 +1,7 @@
 """The graph, how it is built, the result types and the errors."""
 
 from .convert import from_adjacency, from_biadjacency
+from .cover import Cover
 from .errors import (
     ConvergenceError,
     FileFormatError,
@@ -21,6 +22,7 @@ from .tables import from_edges
 
 __all__ = [
     "ConvergenceError",
+    "Cover",
     "FileFormatError",
     "Graph",
     "Hierarchy",
