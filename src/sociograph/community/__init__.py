@@ -1,3 +1,9 @@
 """What belongs together: communities in one network."""
 
-__all__: list[str] = []
+from .comparison import adjusted_rand, normalized_mutual_info, overlapping_nmi
+
+__all__ = [
+    "adjusted_rand",
+    "normalized_mutual_info",
+    "overlapping_nmi",
+]

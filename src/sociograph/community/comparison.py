@@ -1,0 +1,211 @@
+"""How far two clusterings agree."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..core.arrays import one_hot
+from ..core.checks import check_choice
+from ..core.errors import InputError, InputTypeError
+from ..core.labelled import Labelled
+from ..core.nodes import Nodes, name_array, number_names
+from ..core.partition import Partition, as_labels, is_groups
+from ..core.types import Array, PartitionLike
+
+_AVERAGES: dict[str, Any] = {
+    "arithmetic": lambda a, b: (a + b) / 2,
+    "geometric": lambda a, b: np.sqrt(a * b),
+    "min": min,
+    "max": max,
+}
+
+
+def normalized_mutual_info(a: PartitionLike, b: PartitionLike, *, average: str = "arithmetic") -> float:
+    """The information that two partitions share, from 0 (none) to 1 (the same clusters).
+
+    I(a; b) over the ``average`` of the entropies H(a) and H(b): "arithmetic" (as in scikit-learn and
+    igraph), "geometric", "min" or "max". Each is a Partition, a list of sets, a dict or labels in node
+    order. Nodes are matched by name, and one that a Partition leaves unassigned is a cluster of its own.
+    Many small clusters score well by chance, which ``adjusted_rand`` corrects for.
+
+    >>> import sociograph as sg
+    >>> round(sg.normalized_mutual_info([0, 0, 1, 1], ["x", "x", "y", "z"]), 4)
+    0.8
+    """
+    mean = _AVERAGES[check_choice("average", average, _AVERAGES)]
+    joint, first, second = _contingency(a, b)
+    if len(joint) == len(first) == len(second):
+        return 1.0
+    if min(len(first), len(second)) == 1:
+        return 0.0
+    both, *entropies = (_information(sizes / sizes.sum()).sum() for sizes in (joint, first, second))
+    return float(np.clip((sum(entropies) - both) / mean(*entropies), 0, 1))
+
+
+def adjusted_rand(a: PartitionLike, b: PartitionLike) -> float:
+    """The agreement of two partitions on pairs of nodes: 1 if they are the same, near 0 by chance.
+
+    (pairs together in both - expected) / (mean of the pairs together in each - expected), after Hubert
+    and Arabie (1985). It takes what ``normalized_mutual_info`` takes.
+
+    >>> import sociograph as sg
+    >>> round(sg.adjusted_rand([{"a", "b"}, {"c", "d"}], {"a": 0, "b": 0, "c": 1, "d": 2}), 4)
+    0.5714
+    """
+    table = _contingency(a, b)
+    # Python integers, because the products pass 2^63 from about 80,000 nodes.
+    both, first, second = (int(np.sum(sizes * (sizes - 1) // 2)) for sizes in table)
+    n = int(table[0].sum())
+    pairs = n * (n - 1) // 2
+    if both == first == second:
+        return 1.0
+    return 2 * (both * pairs - first * second) / ((first + second) * pairs - 2 * first * second)
+
+
+def overlapping_nmi(a: Any, b: Any) -> float:
+    """Normalized mutual information for clusters that may overlap, from 0 to 1 (the same clusters).
+
+    Each cluster is a yes-or-no variable on the nodes, explained by its best match on the other side;
+    the shared information is divided by the larger total entropy (McDaid, Greene and Hurley, 2011).
+    Each side is a list of sets, a Cover (its ``groups()``), a Partition, a dict from name to a label
+    or a set of labels, or labels in node order. A node that only one side names is in no cluster
+    of the other. On partitions it is mostly lower than ``normalized_mutual_info``.
+
+    >>> import sociograph as sg
+    >>> round(sg.overlapping_nmi([{1, 2, 3}, {3, 4, 5}], [{1, 2, 3}, {4, 5}]), 4)
+    0.7163
+    """
+    a, b = _listed(a, "a"), _listed(b, "b")
+    sides = [_named_groups(a, b, "a"), _named_groups(b, a, "b")]
+    columns = [name_array([name for group in groups for name in group]) for groups, _ in sides]
+    codes, nodes = number_names([*columns, *(name_array(names) for _, names in sides)])
+    if all(len(column) for column in columns) and not np.isin(codes[2], codes[3]).any():
+        raise InputError(
+            f"a and b name different nodes, such as {sides[0][1][0]!r} and {sides[1][1][0]!r}, "
+            "and none in common. Use the same names in both."
+        )
+    first, second = (
+        _incidence(code, groups, len(nodes)) for code, (groups, _) in zip(codes, sides, strict=False)
+    )
+    return _overlap_information(first, second)
+
+
+def _listed(clustering: Any, what: str) -> Any:
+    if isinstance(clustering, str) or not isinstance(clustering, Iterable):
+        raise InputTypeError(
+            f"{what} must be a result, a list of sets, a dict or one label a node, not {clustering!r}."
+        )
+    if hasattr(clustering, "items") or (isinstance(clustering, np.ndarray) and clustering.ndim == 1):
+        return clustering
+    if len(shape := getattr(clustering, "shape", ())) > 1:
+        raise InputError(f"{what} must hold one label a node, not an array of shape {shape}.")
+    return list(clustering)
+
+
+def _is_named(clustering: Any) -> bool:
+    return hasattr(clustering, "items") or (isinstance(clustering, list) and is_groups(clustering))
+
+
+def _node_order(clustering: Any, other: Any) -> Nodes:
+    """The nodes of a clustering, in the order that the other's bare labels are taken to follow."""
+    if isinstance(clustering, Labelled):
+        return clustering.nodes
+    if not _is_named(clustering):
+        return _node_order(other, clustering) if _is_named(other) else Nodes.range(len(clustering))
+    if hasattr(clustering, "items"):
+        nodes = Nodes.of(clustering.keys())
+        plain_order = not isinstance(clustering, Mapping) or nodes == number_names([nodes.array])[1]
+    else:
+        nodes = number_names([name_array([name for group in clustering for name in group])])[1]
+        plain_order = nodes == Nodes.range(len(nodes))
+    if not (plain_order or _is_named(other)):
+        raise InputError(
+            "One clustering names its nodes and the other is a bare list of labels, whose order is not "
+            "known. Pass dict(zip(graph.nodes, labels)) for the list."
+        )
+    return nodes
+
+
+def _contingency(a: Any, b: Any) -> tuple[Array, Array, Array]:
+    """The sizes of the intersections, of a's clusters and of b's, without the empty ones."""
+    a, b = _listed(a, "a"), _listed(b, "b")
+    nodes = _node_order(b, a) if isinstance(b, Labelled) and not _is_named(a) else _node_order(a, b)
+    first, second = _labels(a, nodes, "a"), _labels(b, nodes, "b")
+    joint = first * (second.max(initial=0) + 1) + second
+    joint, first, second = (np.unique(labels, return_counts=True)[1] for labels in (joint, first, second))
+    return joint, first, second
+
+
+def _labels(clustering: Any, nodes: Nodes, what: str) -> Array:
+    if hasattr(clustering, "harden"):
+        raise InputTypeError(f"{what} is a Cover. Pass {what}.harden(), or use overlapping_nmi.")
+    if isinstance(clustering, Partition) and (alone := clustering.labels < 0).any():
+        labels = np.where(alone, clustering.n_clusters + alone.cumsum(), clustering.labels)
+        clustering = Partition(clustering.nodes, labels)
+    return as_labels(clustering, nodes, f"clustering {what}")
+
+
+def _information(shares: Array) -> Array:
+    return -shares * np.log(np.where(shares > 0, shares, 1.0))
+
+
+def _named_groups(clustering: Any, other: Any, what: str) -> tuple[list[Any], Any]:
+    """The clusters as collections of names, and every name that the clustering knows."""
+    if isinstance(clustering, Labelled) and hasattr(clustering, "groups"):
+        return clustering.groups(), clustering.nodes
+    if isinstance(clustering, list) and (is_groups(clustering) or not clustering):
+        return clustering, [name for group in clustering for name in group]
+    if hasattr(clustering, "items") and any(is_groups([value]) for _, value in clustering.items()):
+        groups: dict[Any, list[Any]] = {}
+        for name, labels in clustering.items():
+            for label in labels if is_groups([labels]) else [labels]:
+                groups.setdefault(label, []).append(name)
+        return list(groups.values()), list(clustering.keys())
+    nodes = Nodes.of(clustering.keys()) if _is_named(clustering) else _node_order(clustering, other)
+    if not (_is_named(clustering) or _is_named(other)):
+        nodes = Nodes.range(min(len(clustering), len(other)))  # so that unequal lengths are an error
+    return Partition(nodes, as_labels(clustering, nodes, f"clustering {what}")).groups(), nodes
+
+
+def _incidence(members: Array, groups: list[Any], n: int) -> csr_array:
+    """A row for each cluster, with a one for each member."""
+    clusters = np.arange(len(groups)).repeat(np.fromiter(map(len, groups), dtype=np.intp))
+    matrix = csr_array(one_hot(clusters, len(groups)).T @ one_hot(members, n))
+    matrix.data[:] = 1
+    return matrix
+
+
+def _overlap_information(first: csr_array, second: csr_array) -> float:
+    n = max(first.shape[1], 1)
+    sizes = [np.diff(side.indptr) for side in (first, second)]
+    entropies = [_information(size / n) + _information(1 - size / n) for size in sizes]
+    largest = max(entropy.sum() for entropy in entropies)
+    if largest == 0:  # every cluster holds all nodes or none
+        return float(bool(first.nnz) == bool(second.nnz))
+    rows, columns, shared = _possible_matches(first, second)
+    only_first, only_second = sizes[0][rows] - shared, sizes[1][columns] - shared
+    agree = _information(shared / n) + _information((n - shared - only_first - only_second) / n)
+    differ = _information(only_first / n) + _information(only_second / n)
+    # A cluster predicts its own complement perfectly, but is no match for it.
+    mutual = np.where(agree >= differ, entropies[0][rows] + entropies[1][columns] - agree - differ, 0)
+    total = 0.0
+    for clusters, size in zip((rows, columns), sizes, strict=True):
+        best = np.zeros(len(size))
+        np.maximum.at(best, clusters, mutual)
+        total += best.sum()
+    return min(round(float(total / 2 / largest), 14), 1.0)
+
+
+def _possible_matches(first: csr_array, second: csr_array) -> tuple[Array, Array, Array]:
+    """Pairs of clusters that could match, and how many nodes each pair shares.
+
+    Two disjoint clusters pass the test for a match only if they hold half the nodes between them.
+    """
+    shared = first @ second.T
+    large = [4 * np.diff(side.indptr)[:, None] >= side.shape[1] for side in (first, second)]
+    every = [csr_array(np.ones(mask.shape)) for mask in large]
+    with_large = csr_array(large[0]) @ every[1].T + every[0] @ csr_array(large[1]).T
+    table = (shared + with_large / 4).tocoo()  # the fraction only keeps a place for an empty intersection
+    return table.row, table.col, np.floor(table.data)
