@@ -10,7 +10,7 @@ from .errors import InputError, InputTypeError
 from .nodes import Nodes, is_missing, name_array, object_array, plain
 from .types import Array
 
-_NAME_COLUMNS = ("id", "node", "name")
+NAME_COLUMNS = ("id", "node", "name")
 
 
 def attribute_array(values: Iterable[Any]) -> Array:
@@ -35,7 +35,7 @@ def node_table(node_data: Any) -> tuple[Nodes, dict[Any, Any]] | None:
         return None
     if not columns.names and not hasattr(node_data, "iloc"):
         raise InputError("The node table has no columns.")
-    key = columns.named(*_NAME_COLUMNS)
+    key = columns.named(*NAME_COLUMNS) if columns.key is None else columns.key
     index = node_data.index if hasattr(node_data, "iloc") else None
     # An unnamed index of integers is only what filtering or sorting left of the row numbers.
     if index is not None and (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
@@ -14,6 +15,15 @@ from .errors import InputError, InputTypeError
 from .nodes import plain
 
 _EDGES = "(source, target) or (source, target, weight) rows, an array of them, or a table with named columns"
+_END_NAMES = (
+    ("source", "target"),
+    ("from", "to"),
+    ("src", "dst"),
+    ("node1", "node2"),
+    ("sender", "recipient"),
+    ("sender", "receiver"),
+    ("origin", "destination"),
+)
 
 
 @dataclass(frozen=True)
@@ -21,11 +31,13 @@ class Columns:
     """A table whose columns are fetched only when used.
 
     ``names`` has None for a column without a name. ``place(row)`` says where a row is, for errors.
+    In a table of nodes, ``key`` is the position of their names, if that is known.
     """
 
     names: Sequence[Any]
     fetch: Callable[[int], Any]
     place: Callable[[int], str] = "row {}".format
+    key: int | None = None
 
     def named(self, *wanted: str) -> int | None:
         """The position of the column with one of these lower-case names, in any letter case."""
@@ -64,6 +76,17 @@ class Columns:
         if self.names[position] is not None:
             return f"column {self.names[position]!r}"
         return "the third column" if position == 2 else f"column {position}"
+
+
+def end_columns(names: Sequence[Any]) -> tuple[int, int] | None:
+    """The positions of a pair of columns such as source and target, or FromNodeId and ToNodeId."""
+    exact = [str(name).strip().casefold() for name in names]
+    stems = [re.sub(r"(node)?(id|name)?$", "", re.sub(r"[\s._:-]", "", name), count=1) for name in exact]
+    for spellings in (exact, stems):
+        for source, target in _END_NAMES:
+            if source in spellings and target in spellings:
+                return spellings.index(source), spellings.index(target)
+    return None
 
 
 def frame_columns(data: Any) -> Columns | None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .attributes import node_attributes, node_table, table_attributes
-from .columns import Columns, edge_columns
+from .columns import Columns, edge_columns, end_columns
 from .edges import EdgeTable, canonical, check_values
 from .errors import InputError
 from .graph import Graph
@@ -15,7 +15,6 @@ from .nodes import Nodes, first_missing, name_array, number_names, object_array,
 from .types import Array, Duplicates
 
 Column = str | int | None
-END_NAMES = (("source", "target"), ("from", "to"), ("src", "dst"))
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def from_edges(
     """Build a graph from ``(u, v)`` or ``(u, v, w)`` rows, an array, or a table with named columns.
 
     ``source``, ``target``, ``weight``, ``length`` and ``edge_type`` take a column's name or position.
-    The ends default to columns named source and target (or from and to, or src and dst), else to the
+    The ends default to columns named source and target (or from and to, or the like), else to the
     first two. A weight is a strength: the column named weight, or the third of three unnamed columns;
     ``weight=False`` takes none, and ``length`` declares distances instead.
 
@@ -69,6 +68,19 @@ def from_edges(
         columns, roles = Columns([None, None], lambda _: []), Roles(0, 1, None, False, None, "")
     else:
         roles = column_roles(columns, source, target, weight, length, edge_type)
+    return graph_from_columns(columns, roles, directed, nodes, node_data, bipartite, duplicates)
+
+
+def graph_from_columns(
+    columns: Columns,
+    roles: Roles,
+    directed: bool,
+    nodes: Iterable[Hashable] | None,
+    node_data: Any,
+    bipartite: bool,
+    duplicates: Duplicates | None,
+) -> Graph:
+    """The rest of ``from_edges``, once it is settled which column holds what."""
     ends, names = _numbered_ends(columns, roles, bipartite)
     listed = node_table(node_data)
     if nodes is not None:
@@ -114,11 +126,11 @@ def column_roles(
         return [i for i in range(len(columns.names)) if i not in taken.values()]
 
     wants_weight = weight is not False and length is None and "weight" not in taken
-    if source is None or target is None:
-        for source_name, target_name in END_NAMES:
-            if None not in (pair := (columns.named(source_name), columns.named(target_name))):
-                claim("source", pair[0])
-                claim("target", pair[1])
+    if (source is None or target is None) and (pair := end_columns(columns.names)):
+        for role, position in zip(("source", "target"), pair, strict=True):
+            claim(role, columns.named(str(columns.names[position]).strip().casefold()))  # not if it repeats
+        for role, position in zip(("target", "source"), pair, strict=True):
+            claim(role, position)  # source="to" turns the edges round
     if wants_weight:
         claim("weight", columns.named("weight"))
     for role in ("source", "target"):
@@ -140,6 +152,14 @@ def column_roles(
     else:
         note = ""
     return Roles(taken["source"], taken["target"], value, length is not None, taken.get("edge_type"), note)
+
+
+def side_tags(columns: Columns, roles: Roles) -> list[Hashable]:
+    """What keeps the two sides of a bipartite graph apart: their columns' names, or else positions."""
+    tags = [i if columns.names[i] is None else columns.names[i] for i in (roles.source, roles.target)]
+    if tags[0] == tags[1]:
+        raise InputError(f"bipartite=True needs two different column names, but both are {tags[0]!r}.")
+    return tags
 
 
 def _name_column(columns: Columns, position: int) -> Array:
@@ -172,9 +192,7 @@ def _numbered_ends(columns: Columns, roles: Roles, bipartite: bool) -> tuple[lis
     positions = [roles.source, roles.target]
     if not bipartite:
         return _numbered(columns, positions, "node name")
-    tags = [i if columns.names[i] is None else columns.names[i] for i in positions]
-    if tags[0] == tags[1]:
-        raise InputError(f"bipartite=True needs two different column names, but both are {tags[0]!r}.")
+    tags = side_tags(columns, roles)
     sides = [_numbered(columns, [i], "node name") for i in positions]
     tagged = [object_array((tag, name) for name in side[1]) for tag, side in zip(tags, sides, strict=True)]
     places, names = number_names(tagged)

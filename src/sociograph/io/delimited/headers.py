@@ -1,0 +1,160 @@
+"""Whether a row names the columns, and whether the lines above it are a title."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from ...core.columns import end_columns
+from .lines import BLANKS, Dialect, Row, filled
+from .values import MISSING, is_number
+
+# What people call the columns that hold nodes, and the columns beside them.
+_NODE_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """account actor airport alter article author borrower buyer callee caller character child citation
+        cited citing city club company country course customer dest destination doc document drug dst ego
+        employee end entity event film first follow followed followee follower following friend from gene
+        group hashtag head hero host id idx index item label left lender manager member mentee mentor movie
+        name neighbor neighbour node object orig origin page paper parent partner people person player
+        predecessor product protein receiver recipient right second seller sender sink source src start
+        station student subject successor tag tail target teacher team term tgt to trg user username vertex
+        winner loser word von nach quelle ziel origen destino cible bron doel""",
+    )
+)
+_VALUE_WORDS = frozenset({"weight", "length", "distance", "count", "value", "strength", "timestamp"})
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
+_NUMBERED = re.compile(r"(.*?[^\W\d_])(?:[ ._-]?[012]|[ ._-][abijAB]|(?<=[a-z])[AB])")
+_FEW_ROWS = 5
+
+
+def names_ends(cells: list[str]) -> bool:
+    """Whether a row has a pair of headings such as Source and Target."""
+    return end_columns(cells) is not None
+
+
+def is_edge_header(first: Row, body: list[Row], recurs: Callable[[str], bool], dialect: Dialect) -> bool:
+    """Whether the first row of an edge table is a header. Stops where that cannot be told.
+
+    ``recurs(name)`` says whether a name is a field in any other row of the file.
+    """
+    columns = [
+        i for i, own in enumerate(first.cells) if own or any(any(row.cells[i : i + 1]) for row in body)
+    ]
+    cells = [first.cells[i] for i in columns]
+    below = [
+        [row.cells[i] for row in body if i < len(row.cells) and row.cells != first.cells] for i in columns
+    ]
+    if len(cells) < 2 or dialect.has_dicts:
+        return False
+    if is_default_header(cells):
+        return not cells[0] or (bool(body) and not any(map(is_number, below[0] + below[1])))
+    is_index = all(below[0]) and len(set(below[0])) == len(below[0])
+    if not cells[0] and len(cells) > 2 and is_index and not _has_number(cells):
+        return True  # pandas and R give their index column no name
+    ends, names = cells[:2], below[0] + below[1]
+    numeric = [_holds_numbers(column) for column in below]
+    if names_ends(cells) and not _is_one_of_a_series(ends, names):
+        return not any(is_number(own) for own in ends) and not (all(map(recurs, ends)) and _has_number(cells))
+    if _has_number(cells) and not all(map(_is_node_word, ends)):
+        return False
+    unlike = [own for own, numbers in zip(cells, numeric, strict=True) if numbers and _is_word(own)]
+    if any(own.casefold() in _VALUE_WORDS for own in unlike):
+        return True
+    if not all(ends) or any(map(recurs, ends)) or _is_one_of_a_series(ends, names):
+        return False
+    if all(map(_is_node_word, ends)) or (_is_numbered_pair(ends) and body):
+        return True
+    if len(unlike) > 1 or (unlike and (unlike[0] not in ends or len(body) >= _FEW_ROWS)):
+        return True
+    if any(map(_is_node_word, ends)) or (body and _stands_out(body, ends, below, dialect)):
+        raise dialect.error(
+            first.line,
+            f"may be a header or an edge: {dialect.quote(first.cells)} shares no name with another row. "
+            "Pass header=True or header=False.",
+        )
+    return False
+
+
+def is_default_header(cells: list[str]) -> bool:
+    """Whether a row is the 0, 1, 2 that pandas writes above columns without names."""
+    numbers = cells[1:] if not cells[0] else cells
+    return len(numbers) > 1 and numbers == list(map(str, range(len(numbers))))
+
+
+def is_title(row: Row, table: list[Row], has_header: bool, recurs: Callable[[str], bool]) -> bool:
+    """Whether a row above the table is plainly no broken or misplaced row of it."""
+    cells = [own for own in row.cells if own]
+    text = " ".join(cells)
+    if not _WORD.search(text) or is_number(cells[0]):
+        return has_header and len(cells) == 1
+    body = table[1:] if has_header else table
+    if body and all(is_number(own) for other in body for own in other.cells[:2] if own):
+        return (
+            not any(map(is_number, cells[1:2])) or filled(row.cells) != filled(body[0].cells) or ":" in text
+        )
+    apart = table[0].line > row.line + 1
+    if has_header:
+        return len(cells) == 1 or (
+            not any(map(recurs, cells[:2])) and (apart or bool(re.search(r"\S \S+ |:", text)))
+        )
+    return apart and " " in text and not any(map(recurs, cells[:2]))
+
+
+def _has_number(cells: list[str]) -> bool:
+    return any(map(is_number, cells))
+
+
+def _holds_numbers(column: list[str]) -> bool:
+    present = [own for own in column if own.casefold() not in MISSING]
+    return bool(present) and sum(map(is_number, present)) >= 0.9 * len(present)
+
+
+def _is_word(text: str) -> bool:
+    """Whether a cell above numbers is a heading, and not a missing or mistyped number."""
+    return (
+        text.casefold() not in MISSING | {"inf", "infinity"} and _WORD.match(text.lstrip("#:_(")) is not None
+    )
+
+
+def _is_node_word(text: str) -> bool:
+    words = [word.casefold() for word in _WORD.findall(text)]
+    known = [
+        word in _NODE_WORDS or word.removesuffix("s").removesuffix("id") in _NODE_WORDS for word in words
+    ]
+    return any(known) and all(found or len(word) == 1 for found, word in zip(known, words, strict=True))
+
+
+def _is_numbered_pair(ends: list[str]) -> bool:
+    """Whether two cells are like V1 and V2, or colour_a and colour_b."""
+    first, second = map(_NUMBERED.fullmatch, ends)
+    return first is not None and second is not None and first[1] == second[1] and ends[0] != ends[1]
+
+
+def _is_one_of_a_series(ends: list[str], names: list[str]) -> bool:
+    """Whether the rows below go on as user3 and user4 do after user1 and user2."""
+
+    def stem(name: str) -> str:
+        return re.sub(r"\d+|(?<=[a-z _-])[A-Z]$|(?<=[ _-])[a-z]$", "\0", name)
+
+    stems = {stem(name) for name in ends if stem(name) != name}
+    return any(stem(name) in stems for name in names if name not in ends)
+
+
+def _look(name: str) -> tuple[bool, ...]:
+    return name.islower(), name.isupper(), len(name) == 1, "@" in name, any(map(str.isdigit, name))
+
+
+def _stands_out(body: list[Row], ends: list[str], below: list[list[str]], dialect: Dialect) -> bool:
+    """Whether a first row that shares no name with the rest would be odd as an edge."""
+    names = below[0] + below[1]
+    if not names or len(names) < 2 * len(body):  # it is repeated, as edges may be
+        return False
+    looks = set(map(_look, names))
+    if not any(_look(name) in looks for name in ends):
+        return True
+    if dialect.delimiter == BLANKS or len(body) < _FEW_ROWS or max(map(len, ends)) == 1:
+        return False
+    counts = Counter(names)
+    lone_pairs = sum(counts[u] == counts[v] == 1 for u, v in zip(below[0], below[1], strict=False))
+    return 2 * lone_pairs < len(body)

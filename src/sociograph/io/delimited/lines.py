@@ -1,0 +1,121 @@
+"""From text to rows of fields."""
+
+import csv
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ...core.display import cell
+from ...core.errors import FileFormatError
+
+BLANKS = " "  # as a delimiter: any run of spaces and tabs
+BLOCK = 2**18  # characters worked on at a time, so that the arrays for them stay in the cache
+DICT_START = re.compile(r"[ \t,;|]\{(?=['\"}\d])")
+_TRAILING_COMMENT = re.compile(r"[ \t]#[ \t]")
+_STAND_IN = "\x1f"  # the csv module takes a delimiter of one character only
+
+
+class Row(NamedTuple):
+    """The fields of a row, and the line it starts on, counted from 1."""
+
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How the lines of a file split into fields."""
+
+    file: str
+    delimiter: str
+    comment: re.Pattern[str]
+    has_dicts: bool = False  # each line ends in NetworkX's {'weight': 2}
+
+    def error(self, line: int, problem: str) -> FileFormatError:
+        """The error for a problem with a line."""
+        return FileFormatError(f"Line {line} of {self.file} {problem}")
+
+    def quote(self, cells: list[str]) -> str:
+        """A row in short, for a message."""
+        return repr(cell(self.delimiter.join(cells)))
+
+    def rows(self, lines: Iterable[str], first_line: int = 1) -> Iterator[tuple[int, list[str]]]:
+        """The line number and fields of each row that is neither empty nor a comment."""
+        numbered = enumerate(lines, first_line)
+        is_comment = self.comment.match
+        for number, line in numbered:
+            if not is_comment(line):
+                cells = self.split(line, number, numbered)
+                if any(cells):
+                    yield number, cells
+
+    def split(self, line: str, number: int = 0, following: Iterable[tuple[int, str]] = ()) -> list[str]:
+        """The fields of a line, without blanks around them. A quoted one may go on in ``following``."""
+        if self.has_dicts and (start := DICT_START.search(line)):
+            return [*self._fields(line[: start.start()], number, ()), line[start.start() + 1 :].rstrip()]
+        return self._fields(line, number, following)
+
+    def _fields(self, line: str, number: int, following: Iterable[tuple[int, str]]) -> list[str]:
+        if self.delimiter == BLANKS and "#" in line and (comment := _TRAILING_COMMENT.search(line)):
+            before = line[: comment.start()]
+            line = before if before.count('"') % 2 == 0 and len(before.split()) > 1 else line
+        if '"' in line:
+            cells = self._quoted_fields(line, number, following)
+        elif self.delimiter != BLANKS:
+            cells = line.split(self.delimiter)
+        elif line.isascii():
+            return line.split()
+        else:  # a no-break space is part of a name
+            cells = re.split("[ \t]+", line.strip())
+        return list(map(str.strip, cells))
+
+    def _quoted_fields(self, line: str, number: int, following: Iterable[tuple[int, str]]) -> list[str]:
+        delimiter = self.delimiter if len(self.delimiter) == 1 else _STAND_IN
+        is_open = line.count('"') % 2 == 1
+        if self.delimiter == BLANKS:
+            line = line.strip().replace("\t", " ")
+        lines: Iterable[str] = [line.replace(self.delimiter, delimiter)]
+        if is_open:
+            more = ("\n" + text.replace(self.delimiter, delimiter) for _, text in following)
+            lines = itertools.chain(lines, more)
+        try:
+            cells = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=is_open))
+        except csv.Error as error:
+            raise self.error(
+                number,
+                f"has a quotation mark that is not closed properly ({error}). "
+                'Close it; inside a quoted name, write a quotation mark twice: "6"" nail".',
+            ) from error
+        return cells if delimiter == self.delimiter else [c.replace(delimiter, self.delimiter) for c in cells]
+
+
+def blocks(text: str, start: int = 0) -> Iterator[str]:
+    """The text from an offset on, in pieces of whole lines that each end in a line break."""
+    while start < len(text):
+        end = text.find("\n", start + BLOCK) + 1 or len(text)
+        block = text[start:end]
+        yield block if block.endswith("\n") else block + "\n"
+        start = end
+
+
+def lines_of(text: str, start: int = 0) -> Iterator[str]:
+    """The lines from an offset on, never all in memory at once."""
+    return itertools.chain.from_iterable(block[:-1].split("\n") for block in blocks(text, start))
+
+
+def offset_of(text: str, line: int) -> int:
+    """Where a line starts, or the end of the text if there is no such line."""
+    offset = 0
+    for _ in range(min(line - 1, len(text))):
+        offset = text.find("\n", offset) + 1 or len(text)
+    return offset
+
+
+def filled(cells: list[str]) -> int:
+    """The number of fields up to the last that is not empty."""
+    count = len(cells)
+    while count and not cells[count - 1]:
+        count -= 1
+    return count

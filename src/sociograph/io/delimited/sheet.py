@@ -1,0 +1,190 @@
+"""The table in a text: its header, its columns of cells, and the line of each row."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...core.errors import FileFormatError, LimitError
+from ...core.types import Array
+from .dialect import SAMPLE
+from .digits import number_columns
+from .headers import is_title, names_ends
+from .lines import BLANKS, Dialect, Row, blocks, filled, lines_of, offset_of
+from .values import Cells, as_cells, is_number, joined
+
+MAX_COLUMNS = 20_000  # more than a spreadsheet holds
+_TITLE_ROWS = 30
+_BATCH = 20_000  # rows that exist as Python lists at one time
+
+HeaderTest = Callable[[Row, list[Row], Callable[[str], bool], Dialect], bool]
+Part = tuple[Array, list[Cells]]  # the lines and the columns of some rows
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table. ``header`` is None if it has none, and has "" for a column without a name."""
+
+    dialect: Dialect
+    header: list[str] | None
+    columns: list[Cells]
+    lines: Array
+
+    def place(self, row: int) -> str:
+        """Where a row is, for a message."""
+        return f"line {self.lines[row]} of {self.dialect.file}"
+
+    def is_empty(self, position: int) -> bool:
+        """Whether a column has neither a name nor a value."""
+        column = self.columns[position]
+        return not (self.header and self.header[position]) and column.dtype == object and not any(column)
+
+
+def read_sheet(text: str, dialect: Dialect, header: bool | HeaderTest, min_width: int) -> Sheet:
+    """Read the table. ``header`` says if its first row names the columns, or is a function to tell."""
+    sample = [Row(*row) for row in itertools.islice(dialect.rows(lines_of(text)), SAMPLE)]
+    if not sample:
+        return Sheet(dialect, None, [], np.zeros(0, dtype=int))
+    first, has_header = _table_start(text, sample, dialect, header, min_width)
+    model, body = sample[first], sample[first + has_header :]
+    names = model.cells if has_header else None
+    if names and body and len(body[0].cells) == len(names) + 1 and _has_row_names(text, body[0]):
+        model = Row(model.line, ["", *names])
+    if len(model.cells) > MAX_COLUMNS:
+        raise LimitError(f"Line {model.line} of {dialect.file} has more than {MAX_COLUMNS:,} fields.")
+    if len(model.cells) < min_width:
+        raise _wrong_width(model, None, dialect)
+    parts = list(_parts(text, body[0].line, model, names, dialect)) if body else []
+    lines = np.concatenate([lines for lines, _ in parts]) if parts else np.zeros(0, dtype=int)
+    columns = [joined([columns.pop(0) for _, columns in parts]) for _ in model.cells]
+    return Sheet(dialect, model.cells if has_header else None, columns, lines)
+
+
+def _table_start(
+    text: str, sample: list[Row], dialect: Dialect, header: bool | HeaderTest, min_width: int
+) -> tuple[int, bool]:
+    """Which row of the sample is the first of the table, and whether it is a header."""
+    widths = Counter(len(row.cells) for row in sample if filled(row.cells) >= min_width)
+    if min_width == 1 and len(widths) > 1:
+        del widths[1]
+    width = widths.most_common(1)[0][0] if widths else len(sample[0].cells)
+    least = min(2, Counter(filled(row.cells) for row in reversed(sample)).most_common(1)[0][0])
+    top = sample[:_TITLE_ROWS]
+    full = (i for i, row in enumerate(top) if _fits(row.cells, width) and sum(map(bool, row.cells)) >= least)
+    first = next(full, 0)
+    if header is not False:
+        first = next((i for i, row in enumerate(top) if _is_plain_header(row, width, sample[i + 1 :])), first)
+    table = sample[first:]
+
+    def recurs(name: str) -> bool:
+        return _recurs(name, text, table, dialect)
+
+    has_header = header if isinstance(header, bool) else header(table[0], table[1:], recurs, dialect)
+    for row in sample[:first]:
+        if not is_title(row, table, has_header, lambda name: name in table[0].cells or recurs(name)):
+            if has_header and _fits(row.cells, width):
+                raise dialect.error(
+                    table[0].line,
+                    f"looks like a header, but line {row.line} above it like a row. Pass header=False if "
+                    f"both are rows, or skip_lines={table[0].line - 1} if the table starts at the header.",
+                )
+            mend = f" If it is a title, pass skip_lines={table[0].line - 1}."
+            raise _wrong_width(row, table[0], dialect, mend)
+    return first, has_header
+
+
+def _fits(cells: list[str], width: int) -> bool:
+    return filled(cells) <= width <= len(cells)
+
+
+def _is_plain_header(row: Row, width: int, below: list[Row]) -> bool:
+    """Whether a row has headings for the two ends, and is no sentence or edge with those words in it."""
+    if len(row.cells) > width + 1 and below and len(below[0].cells) == width:
+        return False
+    return names_ends(row.cells) and not any(is_number(own) and len(own) != 4 for own in row.cells)
+
+
+def _has_row_names(text: str, row: Row) -> bool:
+    """R's write.table starts each row with its quoted number, and gives that column no heading."""
+    return row.cells[0].isdecimal() and text.startswith('"', offset_of(text, row.line))
+
+
+def _recurs(name: str, text: str, table: list[Row], dialect: Dialect) -> bool:
+    """Whether a name is a field below the table's first row, other than in copies of that row."""
+    if any(name in row.cells and row.cells != table[0].cells for row in table):
+        return True
+    position = offset_of(text, table[-1].line)
+    pattern = re.compile(rf"{re.escape(name)}(?!\w)")
+    while name and (found := pattern.search(text, position)):
+        position = text.find("\n", found.end()) + 1 or len(text)
+        line = text[text.rfind("\n", 0, found.start()) + 1 : position].rstrip("\n")
+        if line.count('"') % 2 == 0 and not dialect.comment.match(line):
+            cells = dialect.split(line)
+            if name in cells and cells != table[0].cells:
+                return True
+    return False
+
+
+def _parts(text: str, line: int, model: Row, header: list[str] | None, dialect: Dialect) -> Iterator[Part]:
+    """The rows from a line on, a block at a time: on arrays where a block is all numbers."""
+    start = offset_of(text, line)
+    known: dict[str, str] = {}
+    if text.find('"', start) >= 0:  # a quoted field may go on in the next block
+        yield from _text_parts(dialect.rows(lines_of(text, start), line), model, header, dialect, known)
+        return
+    for block in blocks(text, start):
+        count = block.count("\n")
+        if (columns := number_columns(block, dialect.delimiter, len(model.cells))) is not None:
+            yield np.arange(line, line + count, dtype=np.uint32), columns
+        else:
+            yield from _text_parts(dialect.rows(lines_of(block), line), model, header, dialect, known)
+        line += count
+
+
+def _text_parts(
+    rows: Iterable[tuple[int, list[str]]],
+    model: Row,
+    header: list[str] | None,
+    dialect: Dialect,
+    known: dict[str, str],
+) -> Iterator[Part]:
+    width = len(model.cells)
+    rows = (row for row in rows if row[1] != header)  # files joined end to end repeat their header
+    while True:
+        lines, flat = [], []
+        for line, cells in itertools.islice(rows, _BATCH):
+            lines.append(line)
+            flat += cells if len(cells) == width else _fitted(Row(line, cells), model, dialect)
+        if not lines:
+            return
+        yield np.array(lines, dtype=np.uint32), [as_cells(flat[i::width], known) for i in range(width)]
+
+
+def _fitted(row: Row, model: Row, dialect: Dialect) -> list[str]:
+    """A row of another width than the model, if it differs only in empty fields at its end."""
+    cells, width = row.cells, len(model.cells)
+    if dialect.delimiter == "\t" and len(cells) < width and all(cells):
+        numbers = " ".join(cells).split()  # between numbers, a space does for a tab
+        cells = numbers if len(numbers) == width and all(map(is_number, numbers)) else cells
+    if len(cells) < filled(model.cells) or filled(cells) > width:
+        raise _wrong_width(row, model, dialect)
+    return (cells + [""] * width)[:width]
+
+
+def _wrong_width(row: Row, model: Row | None, dialect: Dialect, more: str = "") -> FileFormatError:
+    count = filled(row.cells)
+    found = f"has {count} field{'s' * (count != 1)}"
+    wanted = "an edge needs 2" if model is None else f"line {model.line} has {filled(model.cells)}"
+    at = "spaces and tabs" if dialect.delimiter == BLANKS else repr(dialect.delimiter)
+    if model is not None and count > filled(model.cells):
+        mend = f"Put double quotes round a field that holds {at}, or remove the extra fields"
+    else:
+        mend = "Complete or remove the line"
+    return dialect.error(
+        row.line,
+        f"{found} where {wanted}: {dialect.quote(row.cells)}. {mend}; "
+        f"or pass delimiter= if the fields are not parted by {at}.{more}",
+    )
