@@ -115,7 +115,9 @@ class Cover(Mapping[Any, dict[int, float]]):
         """``{name: {cluster: share}}`` for the members of more than one of ``groups(threshold)``."""
         counted = self._counted(threshold)
         rows = np.flatnonzero(np.diff(counted.indptr) > 1)
-        return {name: _row(counted, row) for name, row in zip(self._nodes.take(rows), rows, strict=True)}
+        return {
+            name: _row(counted, row) for name, row in zip(self._nodes.take(rows), rows.tolist(), strict=True)
+        }
 
     def harden(self) -> Partition:
         """Each member in the cluster of its greatest share; on a tie, the one with more shares in all."""

@@ -1,0 +1,159 @@
+"""k-means on arrays: greedy k-means++ starts (Arthur and Vassilvitskii), then Lloyd's rounds.
+
+After Hamerly, each point remembers how much nearer its centre is than the next, and is looked at again
+only when the centres have moved that far.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from ..core.arrays import one_hot
+from ..core.errors import ConvergenceError, InputError
+from ..core.types import Array
+from .space import Space
+
+_ROUGH = 1e-5  # a restart ends when a round gains less than this share; only the best is run to its end
+
+
+class Fit(NamedTuple):
+    """Clusters, their centres, and the total cost."""
+
+    labels: Array
+    centers: Array
+    cost: float
+
+
+def too_few_distinct(n_clusters: int, n_distinct: int, thing: str) -> InputError:
+    """The error for more clusters than there are different things to put in them."""
+    found = f"is only 1 distinct {thing}" if n_distinct == 1 else f"are only {n_distinct:,} distinct {thing}s"
+    if not n_distinct:
+        return InputError(f"There are no {thing}s to cluster.")
+    return InputError(f"n_clusters is {n_clusters:,}, but there {found}. Ask for at most {n_distinct:,}.")
+
+
+def spread_out(
+    costs_to: Callable[[Array], Array], n: int, n_clusters: int, generator: "np.random.Generator", thing: str
+) -> Array:
+    """The k-means++ choice of starts among ``n`` things. ``costs_to(some)`` gives a row of costs for each."""
+    chosen = [generator.integers(n)]
+    nearest = costs_to(np.array(chosen))[0]
+    n_trials = 2 + int(np.log(n_clusters))
+    while len(chosen) < n_clusters:
+        running = nearest.cumsum()
+        if not running[-1] > 0:
+            raise too_few_distinct(n_clusters, len(chosen), thing)
+        trials = running.searchsorted((1 - generator.random(n_trials)) * running[-1])
+        costs = np.minimum(costs_to(trials), nearest)
+        best = costs.sum(axis=1).argmin()
+        chosen.append(trials[best])
+        nearest = costs[best]
+    return np.array(chosen)
+
+
+def best_fit(
+    space: Space,
+    n_clusters: int,
+    restarts: int,
+    max_iter: int,
+    generator: "np.random.Generator",
+    report: Callable[[int], object],
+) -> Fit:
+    """The cheapest of several rough runs."""
+
+    def costs_to(rows: Array) -> Array:
+        return space.costs(space.dense(rows))
+
+    def run(done: int) -> Fit:
+        starts = spread_out(costs_to, len(space), n_clusters, generator, space.thing)
+        fit = settle(space, space.dense(starts), max_iter, _ROUGH)
+        report(done + 1)
+        return fit
+
+    return min(map(run, range(restarts)), key=lambda fit: fit.cost)
+
+
+def settle(space: Space, centers: Array, max_iter: int, rough: float = 0.0) -> Fit:
+    """Lloyd's rounds until no point moves, or the centres' moves gain less than ``rough`` of the cost."""
+    n_clusters = len(centers)
+    labels, costs, margins = nearest_centers(space, centers)
+    enough = rough * costs.sum()
+    sums = sizes = None
+    seen = set()
+    for _ in range(max_iter):
+        exact = sums is None or sizes is None or not sizes.all()
+        if exact:
+            margins[_fill_empty(space, centers, labels)] = 0.0
+            sums, sizes = space.sums(one_hot(labels, n_clusters).T), np.bincount(labels, minlength=n_clusters)
+        assert sums is not None and sizes is not None
+        before, centers = centers, space.means(sums, sizes, centers)
+        moves = space.moves(before, centers)
+        # Means do not minimise Jaccard costs, so there, or through rounding, the rounds can go in a circle.
+        state = hash(labels.tobytes()) if exact or space.metric == "jaccard" else None
+        if state in seen or (rough and sizes @ moves <= enough):
+            break
+        if state is not None:
+            seen.add(state)
+        steps = np.sqrt(moves)
+        margins -= (steps + steps.max()).take(labels)
+        movers, targets = _find_movers(space, centers, labels, margins)
+        if len(movers):
+            transfer = _transfer(labels[movers], targets, n_clusters)
+            sums, sizes = sums + space.take(movers).sums(transfer), sizes + transfer.sum(axis=1)
+            labels[movers] = targets
+        elif exact or rough:
+            break
+        else:
+            sums = None  # running sums gather rounding errors, so the last round starts afresh
+    else:
+        if not rough:
+            raise ConvergenceError(f"k-means still moved points after {max_iter:,} rounds. Raise max_iter.")
+    return Fit(labels, centers, float(space.own_costs(centers, labels).sum()))
+
+
+def nearest_centers(space: Space, centers: Array) -> tuple[Array, Array, Array]:
+    """Each point's nearest centre, its cost, and by what distance it beats the second nearest."""
+    labels = np.empty(len(space), dtype=np.intp)
+    least, second = np.empty((2, len(space)))
+    for block in space.blocks(len(centers)):
+        costs = space.take(block).costs(centers)
+        labels[block], least[block] = costs.argmin(axis=0), costs.min(axis=0)
+        costs[labels[block], np.arange(costs.shape[1])] = np.inf
+        second[block] = costs.min(axis=0)
+    return labels, least, np.sqrt(second) - np.sqrt(least)
+
+
+def _find_movers(space: Space, centers: Array, labels: Array, margins: Array) -> tuple[Array, Array]:
+    """The points that now have a nearer centre, and those centres. Renews the margins that were used up."""
+    doubtful = np.flatnonzero(margins <= 0)
+    if 2 * len(doubtful) > len(space):  # gathering so many would cost more than it saves
+        doubtful = np.arange(len(space))
+    else:
+        space = space.take(doubtful)
+    targets, _, renewed = nearest_centers(space, centers)
+    margins[doubtful] = renewed
+    moving = targets != labels[doubtful]
+    return doubtful[moving], targets[moving]
+
+
+def _transfer(sources: Array, targets: Array, n_clusters: int) -> csc_array:
+    """A column for each mover, with -1 for the cluster it leaves and 1 for the one it joins."""
+    n = len(sources)
+    rows = np.column_stack([sources, targets]).ravel()
+    return csc_array((np.tile([-1.0, 1.0], n), rows, 2 * np.arange(n + 1)), shape=(n_clusters, n))
+
+
+def _fill_empty(space: Space, centers: Array, labels: Array) -> list[int]:
+    """Give each empty cluster the worst-placed point that another can spare, and return those points."""
+    sizes = np.bincount(labels, minlength=len(centers))
+    if sizes.all():
+        return []
+    costs, moved = space.own_costs(centers, labels), []
+    for cluster in np.flatnonzero(sizes == 0):
+        point = int(np.where(sizes[labels] > 1, costs, -1.0).argmax())
+        sizes[labels[point]] -= 1
+        labels[point], sizes[cluster] = cluster, 1
+        moved.append(point)
+    return moved
