@@ -1,0 +1,30 @@
+"""What a file may ask of us. The limits keep a small file from claiming a huge amount of memory."""
+
+from ..core.errors import LimitError
+
+MAX_DEPTH = 100  # of XML elements or GML lists
+SPARE_NODES = 10_000_000  # that a header may declare, beyond one for each character of the file
+SPARE_VALUES = 20_000_000  # of node attributes, missing ones too, beyond one for each character
+
+
+def check_declared_nodes(n: int, size: int, line: int) -> None:
+    """Refuse a number of nodes that a file of ``size`` characters has no use for."""
+    if n > SPARE_NODES + size:
+        raise LimitError(
+            f"line {line} declares {n:,} nodes. The limit is {SPARE_NODES:,}, and one more for each "
+            "character of the file. Correct the number."
+        )
+
+
+def check_attribute_count(n_nodes: int, n_attributes: int, size: int) -> None:
+    """Refuse a table of node attributes that would be huge and nearly empty."""
+    if n_nodes * n_attributes > SPARE_VALUES + size:
+        raise LimitError(
+            f"{n_nodes:,} nodes with {n_attributes:,} different attributes pass the limit of "
+            f"{SPARE_VALUES:,} values, and one more for each character of the file. Remove rare attributes."
+        )
+
+
+def too_deep(line: int) -> LimitError:
+    """The error for nesting past ``MAX_DEPTH``."""
+    return LimitError(f"line {line} is nested deeper than the limit of {MAX_DEPTH} levels. Flatten the file.")

@@ -1,0 +1,85 @@
+"""One function that opens a graph file of any format."""
+
+from typing import Any
+
+from ..core.errors import InputError, InputTypeError
+from ..core.graph import Graph
+from ..core.types import Duplicates
+from .assemble import Choices, assemble
+from .edgelist import read_edgelist
+from .formats import format_of
+from .gexf import read_gexf
+from .gml import read_gml
+from .graphml import read_graphml
+from .matrix_market import read_matrix_market
+from .metis import read_metis
+from .pajek import read_pajek
+from .source import Source, read_contents, read_text, source_name
+
+_XML_READERS = {"graphml": read_graphml, "gexf": read_gexf}
+_READERS: dict[str, Any] = {
+    **_XML_READERS,
+    "gml": read_gml,
+    "pajek": read_pajek,
+    "paj": read_pajek,
+    "mtx": read_matrix_market,
+    "metis": read_metis,
+}
+
+
+def read_graph(
+    path: Source,
+    *,
+    format: str | None = None,
+    directed: bool | None = None,
+    weight: str | int | bool | None = None,
+    length: str | int | None = None,
+    edge_type: str | int | bool | None = None,
+    duplicates: Duplicates | None = None,
+    names: str | None = None,
+    network: int | str | None = None,
+    encoding: str | None = None,
+    **options: Any,
+) -> Graph:
+    """Read GraphML, GEXF, GML, Pajek, Matrix Market, METIS or an edge list, gzipped or not.
+
+    ``path`` is a path or an open file. Its extension gives the format, unless ``format`` is "graphml",
+    "gexf", "gml", "pajek", "mtx", "metis" or "edgelist". Files with other extensions go to
+    ``read_edgelist``, with any further ``options``.
+
+    Nodes keep the file's order and attributes. They are named by their labels where the ids only number
+    them and each has its own label; ``names`` chooses "id" or an attribute instead. The graph is directed
+    if any edge is, and an undirected edge then leads both ways; ``directed`` overrides that.
+
+    The edge attribute weight, or else value, is the strength, and 1 where an edge lacks it. ``weight``,
+    ``length`` and ``edge_type`` name other attributes, and ``duplicates`` merges repeated edges, as in
+    ``from_edges``. ``network`` picks one of several graphs in a file, by position or name.
+
+    >>> import io, sociograph as sg
+    >>> file = io.StringIO('*Vertices 3\\n1 "Ann"\\n2 "Bo"\\n3 "Cy"\\n*Arcs\\n1 2 0.5\\n')
+    >>> sg.read_graph(file, format="pajek")
+    <Graph: 3 nodes, 1 edge, directed, weights from 'weight'>
+    """
+    name, format = source_name(path), format_of(path, format)
+    if format == "edgelist":
+        if names is not None or network is not None:
+            raise InputTypeError(f"names= and network= do not apply to {name}, which is an edge list.")
+        shared: dict[str, Any] = {
+            "directed": directed,
+            "weight": weight,
+            "length": length,
+            "edge_type": edge_type,
+        }
+        shared |= {"duplicates": duplicates, "encoding": encoding}
+        return read_edgelist(path, **options, **{k: v for k, v in shared.items() if v is not None})
+    if options:
+        raise InputTypeError(f"{next(iter(options))}= is not an option of read_graph for a {format} file.")
+    # XML declares its own encoding.
+    undecoded = format in _XML_READERS and encoding is None
+    data = read_contents(path) if undecoded else read_text(path, encoding or "utf-8-sig")
+    try:
+        contents = _READERS[format](data, network)
+        return assemble(contents, Choices(directed, weight, length, edge_type, names, duplicates))
+    except InputError as error:
+        message = str(error)
+        raise type(error)(f"Cannot read {name}: {message[0].lower()}{message[1:]}") from None
