@@ -1,0 +1,79 @@
+"""Array steps that the MajorClust kernels and the minimum cut share."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csgraph, csr_array
+
+from ..core.arrays import keep_entries, one_hot, run_starts, with_values, without_loops
+from ..core.types import Array
+
+MARGIN = 1 + 1e-10  # a sum of weights is greater than another only by this factor: ties survive rounding
+_BATCHES = 8  # in a sweep at least, so that most nodes see what the others have just done
+_BATCH_ENTRIES = 2**16  # keeps a batch in the processor's cache
+
+
+def strong_ties(matrix: csr_array, threshold: float = 0.0) -> csr_array:
+    """The matrix without self-loops and without the entries under ``threshold``."""
+    return without_loops(keep_entries(matrix, matrix.data >= threshold) if threshold else matrix)
+
+
+def summable(matrix: csr_array) -> csr_array:
+    """The matrix, scaled down only if its sum could overflow: scaling more would lose tiny weights."""
+    return with_values(matrix, matrix.data / 2.0**64) if matrix.data.max(initial=0.0) > 1e285 else matrix
+
+
+def components(matrix: csr_array) -> Array:
+    """The component of each node of a symmetric matrix."""
+    return csgraph.connected_components(matrix, connection="strong")[1]
+
+
+def linked(source: Array, target: Array, n: int) -> Array:
+    """Labels from 0 for ``n`` things, equal for the two ends of each pair."""
+    pairs = csr_array((np.ones(len(source)), (source, target)), shape=(n, n))
+    return csgraph.connected_components(pairs, directed=False)[1]
+
+
+def contracted(matrix: csr_array, labels: Array) -> csr_array:
+    """The weight between each two labels. The diagonal holds twice the weight inside a label."""
+    members = one_hot(labels, labels.max(initial=-1) + 1)
+    return members.T.tocsr() @ (matrix @ members)
+
+
+def batches(queue: Array, sizes: Array, fewest: int = _BATCHES) -> Iterator[Array]:
+    """Split a queue of nodes, which bring ``sizes`` entries of work each, into consecutive sorted parts."""
+    ends = sizes.cumsum()
+    part = ends // _BATCH_ENTRIES + np.arange(len(queue)) * fewest // max(len(queue), 1)
+    for start, end in pairwise([*np.flatnonzero(run_starts(part)).tolist(), len(queue)]):
+        yield np.sort(queue[start:end])
+
+
+def tally(rows: Array, labels: Array, weights: Array | None, n_labels: int) -> tuple[Array, Array, Array]:
+    """The distinct pairs of row and label, in order, and the total weight of each. None means ones."""
+    bits = int(n_labels).bit_length()
+    keys = rows.astype(np.int64, copy=False) << bits | labels
+    if weights is None:
+        keys.sort()
+        starts = np.flatnonzero(run_starts(keys))
+        totals = np.diff(starts, append=len(keys)).astype(np.float64)
+    else:
+        order = keys.argsort()
+        keys = keys.take(order)
+        starts = np.flatnonzero(run_starts(keys))
+        totals = np.add.reduceat(weights.take(order), starts)
+    keys = keys.take(starts)
+    return keys >> bits, keys & (2**bits - 1), totals
+
+
+def row_maxima(rows: Array, values: Array) -> Array:
+    """For each value, the greatest of its row."""
+    greatest = np.full(rows.max(initial=-1) + 1, -np.inf)
+    np.maximum.at(greatest, rows, values)
+    return greatest.take(rows)
+
+
+def best_of_rows(rows: Array, values: Array) -> Array:
+    """The position of the first greatest value in each row. Each row's values stand together."""
+    best = np.flatnonzero(values == row_maxima(rows, values))
+    return best[run_starts(rows.take(best))]
