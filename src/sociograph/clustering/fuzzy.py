@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core.checks import check_number
 from ..core.errors import ConvergenceError
 from ..core.types import Array
 from .lloyd import Fit
@@ -24,6 +25,11 @@ class _Round(NamedTuple):
     shares: Array  # for the centres that the round began with, a row a cluster
     cost: float  # likewise
     centers: Array  # the next ones
+
+
+def check_fuzziness(fuzziness: float | None) -> float | None:
+    """Return a ``fuzziness=`` option if it is usable."""
+    return None if fuzziness is None else check_number("fuzziness", fuzziness, above=1, at_most=100)
 
 
 def shares_from(costs: Array, fuzziness: float) -> Array:

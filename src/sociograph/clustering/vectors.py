@@ -10,7 +10,7 @@ from ..core.errors import InputError, LimitError
 from ..core.progress import reporting
 from ..core.types import Progress, Seed
 from .fitted import VectorCover, VectorPartition
-from .fuzzy import fuzzy_fit, softest_fit
+from .fuzzy import check_fuzziness, fuzzy_fit, softest_fit
 from .lloyd import Fit, best_fit, settle, too_few_distinct
 from .rows import Matrix, Vectors, as_rows
 from .space import Metric, Space
@@ -83,7 +83,7 @@ def fuzzy_cmeans(
     >>> cover.fuzziness, cover.memberships[3].round(3).tolist(), list(cover.overlaps())
     (2.0, [0.5, 0.5], [3])
     """
-    fuzziness = None if fuzziness is None else check_number("fuzziness", fuzziness, above=1, at_most=100)
+    fuzziness = check_fuzziness(fuzziness)
     tol = check_number("tol", tol, above=0)
     rows = as_rows(X, nodes)
     space = Space.of(rows.matrix, metric)
