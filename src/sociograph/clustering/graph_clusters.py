@@ -37,14 +37,14 @@ def graph_kmeans(
     graphs: Graphs,
     n_clusters: int,
     *,
-    restarts: int = 10,
+    n_restarts: int = 10,
     distances: Any = None,
     rng: Seed = 0,
     **options: Any,
 ) -> Partition:
     """Split a list or dict of graphs into clusters, each graph with the nearest of their median graphs.
 
-    This is Schenker, Last, Bunke and Kandel's k-means for graphs. The best of ``restarts`` runs is then
+    This is Schenker, Last, Bunke and Kandel's k-means for graphs. The best of ``n_restarts`` runs is then
     improved by swapping medians. ``centers`` holds the medians' positions, or their keys in a dict, and
     the ``objective`` is the total distance to them. ``distances`` and ``options`` are as in
     ``median_graph``.
@@ -55,7 +55,7 @@ def graph_kmeans(
     >>> dict(clusters), clusters.centers.tolist()
     ({'ab': 0, 'abc': 0, 'bc': 0, 'xy': 1}, ['abc', 'xy'])
     """
-    names, _, fit = _crisp_fit(graphs, n_clusters, restarts, distances, rng, options)
+    names, _, fit = _crisp_fit(graphs, n_clusters, n_restarts, distances, rng, options)
     return Partition(names, fit.labels, "graph k-means", centers=names.array[fit.centers], objective=fit.cost)
 
 
@@ -65,7 +65,7 @@ def fuzzy_graph_cmeans(
     *,
     fuzziness: float | None = None,
     median_exponent: float | None = None,
-    restarts: int = 10,
+    n_restarts: int = 10,
     distances: Any = None,
     rng: Seed = 0,
     **options: Any,
@@ -87,7 +87,7 @@ def fuzzy_graph_cmeans(
     fuzziness = check_fuzziness(fuzziness)
     if median_exponent is not None:
         median_exponent = check_number("median_exponent", median_exponent, above=0)
-    names, matrix, crisp = _crisp_fit(graphs, n_clusters, restarts, distances, rng, options)
+    names, matrix, crisp = _crisp_fit(graphs, n_clusters, n_restarts, distances, rng, options)
     if fuzziness is None:
         fit, fuzziness = softest_medians(matrix, crisp.centers, median_exponent)
     else:
@@ -99,15 +99,18 @@ def fuzzy_graph_cmeans(
 
 
 def _crisp_fit(
-    graphs: Graphs, n_clusters: int, restarts: int, distances: Any, rng: Seed, options: dict[str, Any]
+    graphs: Graphs, n_clusters: int, n_restarts: int, distances: Any, rng: Seed, options: dict[str, Any]
 ) -> tuple[Nodes, Array, Fit]:
-    n_clusters, restarts = check_integer("n_clusters", n_clusters, 1), check_integer("restarts", restarts, 1)
+    n_clusters, n_restarts = (
+        check_integer("n_clusters", n_clusters, 1),
+        check_integer("n_restarts", n_restarts, 1),
+    )
     generator = as_generator(rng)
     names, members = as_collection(graphs)
     if n_clusters > len(members):
         raise too_few_distinct(n_clusters, len(members), "graph")
     matrix = _distances(names, members, distances, options)
-    return names, matrix, best_medians(matrix, n_clusters, restarts, generator)
+    return names, matrix, best_medians(matrix, n_clusters, n_restarts, generator)
 
 
 def _distances(names: Nodes, members: list[Graph], given: Any, options: dict[str, Any]) -> Array:

@@ -56,7 +56,7 @@ def spread_out(
 def best_fit(
     space: Space,
     n_clusters: int,
-    restarts: int,
+    n_restarts: int,
     max_iter: int,
     generator: "np.random.Generator",
     report: Callable[[int], object],
@@ -72,7 +72,7 @@ def best_fit(
         report(done + 1)
         return fit
 
-    return min(map(run, range(restarts)), key=lambda fit: fit.cost)
+    return min(map(run, range(n_restarts)), key=lambda fit: fit.cost)
 
 
 def settle(space: Space, centers: Array, max_iter: int, rough: float = 0.0) -> Fit:

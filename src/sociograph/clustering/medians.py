@@ -18,11 +18,11 @@ def first_least(totals: Array) -> int:
     return int((totals <= totals.min() * (1 + _ROUNDING)).argmax())
 
 
-def best_medians(distances: Array, n_clusters: int, restarts: int, generator: "np.random.Generator") -> Fit:
+def best_medians(distances: Array, n_clusters: int, n_restarts: int, generator: "np.random.Generator") -> Fit:
     """The best of several runs from spread-out starts, improved until no swap of a median helps."""
     starts = (
         spread_out(distances.__getitem__, len(distances), n_clusters, generator, "graph")
-        for _ in range(restarts)
+        for _ in range(n_restarts)
     )
     best = min((_alternate(distances, medians) for medians in starts), key=lambda fit: fit.cost)
     return _alternate(distances, _swapped(distances, best.centers))

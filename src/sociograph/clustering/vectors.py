@@ -23,7 +23,7 @@ def kmeans(
     n_clusters: int,
     *,
     metric: Metric = "euclidean",
-    restarts: int = 10,
+    n_restarts: int = 10,
     max_iter: int = 10_000,
     nodes: Iterable[Hashable] | None = None,
     rng: Seed = 0,
@@ -39,7 +39,7 @@ def kmeans(
     - "cosine": ``1 - x.c / (|x| |c|)``. Rows count by direction alone, and centres have unit length.
     - "jaccard": ``1 - x.c / (x.x + c.c - x.c)``, which on 0/1 rows is the Jaccard distance of sets.
 
-    Under the last two a row of zeros is like nothing, and stays unassigned (-1). The best of ``restarts``
+    Under the last two a row of zeros is like nothing, and stays unassigned (-1). The best of ``n_restarts``
     k-means++ starts is run until no row moves (MacQueen; Lloyd; Arthur and Vassilvitskii).
 
     >>> import sociograph as sg
@@ -51,7 +51,7 @@ def kmeans(
     """
     rows = as_rows(X, nodes)
     space = Space.of(rows.matrix, metric)
-    start = _crisp_start(space, n_clusters, restarts, max_iter, rng, progress)
+    start = _crisp_start(space, n_clusters, n_restarts, max_iter, rng, progress)
     return VectorPartition(rows, space, settle(space, start.centers, max_iter))
 
 
@@ -61,7 +61,7 @@ def fuzzy_cmeans(
     *,
     fuzziness: float | None = None,
     metric: Metric = "euclidean",
-    restarts: int = 10,
+    n_restarts: int = 10,
     tol: float = 1e-8,
     max_iter: int = 10_000,
     nodes: Iterable[Hashable] | None = None,
@@ -89,16 +89,19 @@ def fuzzy_cmeans(
     space = Space.of(rows.matrix, metric)
     if check_integer("n_clusters", n_clusters, 1) <= len(space):
         _check_cells("memberships", len(space), n_clusters)
-    crisp = _crisp_start(space, n_clusters, restarts, max_iter, rng, progress).centers
+    crisp = _crisp_start(space, n_clusters, n_restarts, max_iter, rng, progress).centers
     if fuzziness is None:
         return VectorCover(rows, space, *softest_fit(space, crisp, tol, max_iter))
     return VectorCover(rows, space, fuzzy_fit(space, crisp, fuzziness, tol, max_iter), fuzziness)
 
 
 def _crisp_start(
-    space: Space, n_clusters: int, restarts: int, max_iter: int, rng: Seed, progress: Progress
+    space: Space, n_clusters: int, n_restarts: int, max_iter: int, rng: Seed, progress: Progress
 ) -> Fit:
-    n_clusters, restarts = check_integer("n_clusters", n_clusters, 1), check_integer("restarts", restarts, 1)
+    n_clusters, n_restarts = (
+        check_integer("n_clusters", n_clusters, 1),
+        check_integer("n_restarts", n_restarts, 1),
+    )
     max_iter, generator = check_integer("max_iter", max_iter, 1), as_generator(rng)
     if not len(space):
         but = "" if space.metric == "euclidean" else " that are not all zeros"
@@ -111,8 +114,8 @@ def _crisp_start(
     else:
         raise too_few_distinct(n_clusters, len(distinct), space.thing)
     _check_cells("centres", n_clusters, space.points.shape[1])
-    with reporting(progress, restarts, "k-means") as report:
-        return best_fit(space, n_clusters, restarts, max_iter, generator, report)
+    with reporting(progress, n_restarts, "k-means") as report:
+        return best_fit(space, n_clusters, n_restarts, max_iter, generator, report)
 
 
 def _row_keys(points: Matrix) -> Iterator[int]:
