@@ -49,7 +49,7 @@ def assemble(contents: Contents, choices: Choices) -> Graph:
     if directed is None:
         directed = bool(contents.arcs.any()) if len(edges) else contents.directed
     edges = _merged(edges, contents.arcs, len(nodes), directed, choices.duplicates, describe)
-    meant = is_length or choices.weight or (contents.hints and contents.hints.values)
+    meant = is_length or choices.weight or choices.duplicates or (contents.hints and contents.hints.values)
     if contents.ones_are_filler and not meant and edges.values is not None and (edges.values == 1).all():
         edges = replace(edges, values=None)
     note = _note(contents, edges, None if choices.duplicates == "count" else value_key, type_key)
@@ -71,7 +71,7 @@ def _take_names(contents: Contents, columns: dict[str, Any], wanted: str | None)
     if key is None and isinstance(ids, np.ndarray):
         return Nodes(ids)
     texts = ids if key is None else columns.pop(key)
-    if key is not None and not _only_count(ids):
+    if key is not None and not _only_count(ids) and texts != ids:
         columns["id" if "id" not in columns else "node_id"] = integers_or_text(ids)
     if contents.hints is None or wanted is not None:
         return Nodes(name_array(integers_or_text(texts)))
@@ -204,6 +204,9 @@ def _merged(
     """The canonical table. In a directed graph an undirected edge leads both ways."""
     if not directed or arcs.all():
         return canonical(edges, n, directed, duplicates, describe)
+    if not arcs.any():  # merged first, since the file may already list each edge both ways
+        edges, duplicates = canonical(edges, n, False, duplicates, describe), None
+        arcs = np.zeros(len(edges), dtype=bool)
     mirrored = np.flatnonzero(~arcs & (edges.source != edges.target))
     rows = np.concatenate([np.arange(len(edges)), mirrored])
     both = replace(

@@ -1,5 +1,6 @@
 """A graph made ready for writing: its names and values as text, and the hints that bring them back."""
 
+import itertools
 import math
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -60,11 +61,11 @@ class Document:
         A ``reserved`` key has a meaning in the format, so only the ``native`` attributes may take one.
         """
         keyed: dict[str, Column] = {}
-        taken = set(reserved)
+        taken, suffixes = set(reserved), itertools.count(1)
         for column in self.columns:
-            key = spell(str(column.name))
+            key = stem = spell(str(column.name))
             while column.name not in native and key.lower() in taken:
-                key += "_"
+                key = f"{stem}_{next(suffixes)}"
             taken.add(key.lower())
             keyed[key] = column
             self.hints.attributes[key] = [literal(column.name, "The attribute name"), column.kind]

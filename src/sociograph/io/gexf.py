@@ -17,13 +17,9 @@ _TIMES = ("start", "end", "timestamp")
 def read_gexf(data: bytes | str, network: Network) -> Contents:
     """Positions, sizes and colours become attributes. Time is ignored: every node and edge is read."""
     contents = _Reader().read(data, network)
-    if contents.hints is None:
-        columns = dict(contents.node_columns)
-        if columns.get("label") == contents.ids:
-            del columns["label"]
-        elif all(node.isdecimal() or GENERATED_ID.fullmatch(node) for node in contents.ids):
-            contents.label_keys = ("label",)
-        contents.node_columns = columns
+    numbered = all(node.isdecimal() or GENERATED_ID.fullmatch(node) for node in contents.ids)
+    if contents.hints is None and (numbered or contents.node_columns.get("label") == contents.ids):
+        contents.label_keys = ("label",)
     return contents
 
 

@@ -53,7 +53,8 @@ def _records(text: str) -> Iterator[tuple[str, Record, int]]:
     for match in _TOKEN.finditer(text):
         kind, key = match.lastgroup, match["key"]
         if kind == "word" or kind == "text":
-            value = number_or_text(match[kind]) if kind == "word" else unescape(match[kind])
+            is_bare = kind == "word" and key != "label"  # the label 007 is not 7
+            value = number_or_text(match[kind]) if is_bare else unescape(match[kind])
             if role == "graph" and key.lower() in ("node", "edge"):
                 raise _unexpected(text, match.start("key"))
             add_value(record, prefix + key, Repeated() if match[kind] == _NETWORKX_LIST else value)

@@ -26,7 +26,8 @@ def graphml_lines(document: Document) -> Iterator[str]:
     yield from xml_head(document)
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
     for k, (key, column) in enumerate(columns.items()):
-        yield f'  <key id="d{k}" for="node" attr.name="{xml_value(key)}" attr.type="{xml_type(column, "int")}"/>'
+        kind = xml_type(column, "int")
+        yield f'  <key id="d{k}" for="node" attr.name="{xml_value(key)}" attr.type="{kind}"/>'
     for key, kind in document.edge_keys().items():
         yield f'  <key id="{key}" for="edge" attr.name="{key}" attr.type="{kind}"/>'
     yield f'  <graph edgedefault="{"directed" if document.directed else "undirected"}">'

@@ -30,9 +30,9 @@ class Hints:
     filler: list[str] = field(default_factory=list)  # keys written only because other programs need them
 
     def comment(self) -> str:
-        """One line of ASCII, without the two hyphens that would end an XML comment."""
+        """One line of ASCII, without markup or the two hyphens that would end an XML comment."""
         settings = {key: value for key, value in asdict(self).items() if value}
-        return f"{MARK} {json.dumps(settings)}".replace("--", "-\\u002d")
+        return f"{MARK} {json.dumps(settings)}".replace("--", "-\\u002d").replace("<", "\\u003c")
 
 
 def parse_hints(text: str, line: int) -> Hints:

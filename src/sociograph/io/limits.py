@@ -4,14 +4,15 @@ from ..core.errors import LimitError
 
 MAX_DEPTH = 100  # of XML elements or GML lists
 SPARE_NODES = 10_000_000  # that a header may declare, beyond one for each character of the file
+SPARE_NAMED_NODES = 1_000_000  # the same where each node costs a Python object
 SPARE_VALUES = 20_000_000  # of node attributes, missing ones too, beyond one for each character
 
 
-def check_declared_nodes(n: int, size: int, line: int) -> None:
+def check_declared_nodes(n: int, size: int, line: int, spare: int = SPARE_NODES) -> None:
     """Refuse a number of nodes that a file of ``size`` characters has no use for."""
-    if n > SPARE_NODES + size:
+    if n > spare + size:
         raise LimitError(
-            f"line {line} declares {n:,} nodes. The limit is {SPARE_NODES:,}, and one more for each "
+            f"line {line} declares {n:,} nodes. The limit is {spare:,}, and one more for each "
             "character of the file. Correct the number."
         )
 

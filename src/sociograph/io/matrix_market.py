@@ -13,7 +13,7 @@ from ..core.types import Array
 from .contents import Contents, Network, check_complete, choose_network, cut_off
 from .document import Document
 from .hints import find_hints
-from .limits import check_declared_nodes
+from .limits import SPARE_NAMED_NODES, check_declared_nodes
 from .number_lines import NumberLines, header_numbers, node_positions, read_numbers, split_header
 from .values import brief
 
@@ -34,7 +34,10 @@ def read_matrix_market(text: str, network: Network) -> Contents:
     sparse = layout == "coordinate"
     expected = "the numbers of rows, columns and entries" if sparse else "the numbers of rows and columns"
     height, width, *declared = header_numbers(words, range(2 + sparse, 3 + sparse), line, expected)
-    check_declared_nodes(height if height == width else height + width, len(text), line)
+    if height == width:
+        check_declared_nodes(height, len(text), line)
+    else:
+        check_declared_nodes(height + width, len(text), line, SPARE_NAMED_NODES)
     if height != width and symmetry != "general":
         raise FileFormatError(f"line {line} gives a {symmetry} matrix two different sides. Correct it.")
 

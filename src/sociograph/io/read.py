@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..core.checks import check_choice
 from ..core.errors import InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.types import Duplicates
@@ -11,6 +12,7 @@ from .formats import format_of
 from .gexf import read_gexf
 from .gml import read_gml
 from .graphml import read_graphml
+from .limits import check_attribute_count
 from .matrix_market import read_matrix_market
 from .metis import read_metis
 from .pajek import read_pajek
@@ -74,11 +76,14 @@ def read_graph(
         return read_edgelist(path, **options, **{k: v for k, v in shared.items() if v is not None})
     if options:
         raise InputTypeError(f"{next(iter(options))}= is not an option of read_graph for a {format} file.")
+    check_choice("directed", directed, (None, True, False))
     # XML declares its own encoding.
     undecoded = format in _XML_READERS and encoding is None
     data = read_contents(path) if undecoded else read_text(path, encoding or "utf-8-sig")
     try:
         contents = _READERS[format](data, network)
+        if contents.hints:
+            check_attribute_count(len(contents.ids), len(contents.hints.attributes), len(data))
         return assemble(contents, Choices(directed, weight, length, edge_type, names, duplicates))
     except InputError as error:
         message = str(error)

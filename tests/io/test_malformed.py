@@ -1,0 +1,147 @@
+"""A damaged or absurd file gets an error of ours that says where."""
+
+import contextlib
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sociograph as sg
+
+from .formats import AB, SAMPLES, WRITTEN, everything, gexf, graphml, read, written
+
+BANNER = "%%MatrixMarket matrix coordinate real general\n"
+INTEGER_KEY = '<key id="k" for="node" attr.type="int"/>'
+
+
+def our_file(format):
+    rows = [("Ann", 7, 2.25, "kin"), (7, ("x", 1), 0.125, "work")]
+    if format == "mtx":
+        return written(sg.from_edges(rows, weight=2), format)
+    data = {"age": [31, 20, 45], "rank": [0.25, 0.5, 0.125], "town": {7: "Rome"}}
+    return written(sg.from_edges(rows, length=2, edge_type=3, node_data=data), format)
+
+
+FILES = [*SAMPLES.items(), *((format, our_file(format)) for format in WRITTEN)]
+IDS = [*SAMPLES, *(f"our {format}" for format in WRITTEN)]
+
+
+@pytest.mark.parametrize(
+    ("format", "text", "words"),
+    [
+        ("gml", "graph [\nnode [ id 1 ]\nnode [ id 1 ] ]", "line 3 repeats the id"),
+        ("gml", "graph [\nnode [ id 1 ]\nedge [ source 1 target 2 ] ]", "line 3 links '2'"),
+        ("gml", "graph [\nnode [ id 1 ]\nedge [ source 1 ] ]", "line 3 has no target"),
+        ("gml", 'graph [\nnode [ label "a" ] ]', "line 2 has no id"),
+        ("gml", 'graph [\nnode [ id 1 label "a ] ]', "line 2"),
+        ("gml", "graph [\nnode [ id 1\nnode [ id 2 ] ]", "line 3 is not directly inside"),
+        ("gml", "graph [ node [ id 1 ] ]\nnode [ id 2 ]", "line 2 is not directly inside"),
+        ("gml", "graph [ node [ id 1 ]\nedge [ source 1 target 1 weight 0,5 ] ]", "line 2 is '0,5'"),
+        ("pajek", "*Vertices 2\n*Edges\n1 2\n\n0 1\n", "line 5 names node 0"),
+        ("pajek", "*Vertices 2\n*Edges\n1 2\n1\n", "line 4 should hold"),
+        ("pajek", "*Vertices 2\n*Edges\n1 2 1 2\n", "line 3 should hold"),
+        ("pajek", "*Vertices 2\n*Edges\n1 2 0,5\n", "line 3 has '0,5'.*point"),
+        ("pajek", "*Vertices 2\n*Edges\n1 2 -1\n", "line 3 is -1"),
+        ("pajek", "*Vertices 2\n*Edges 2\n1 2\n", "line 2 declares 2 links"),
+        ("pajek", "*Vertices 2\n*Egdes\n1 2\n", "line 2 starts the section"),
+        ("pajek", "*Vertices 3\n1 a\n2 b", "cut off at line 3"),
+        ("pajek", '*Vertices 1\n1 "a\n*Edges\n', "line 2 opens a quote"),
+        ("pajek", "*Vertices 1\n1 Ann Lee\n*Edges\n", "line 2 ends in 'Lee'"),
+        ("pajek", "*Vertices 2\n1 a\n1 b\n*Edges\n", "line 3 lists vertex 1 again"),
+        ("pajek", "*Vertices 2\n*Matrix\n0 1\n1\n", "line 4 should hold a matrix row"),
+        ("pajek", "*Edges\n1 2\n", "line 1 starts links before"),
+        ("pajek", "*Vertices 2\n*Edges\n*Vector v\n*Vertices 2\n1\n", "line 3 declares 2 values"),
+        ("mtx", "2 2 1\n1 2 1\n", "line 1 should be a banner"),
+        ("mtx", BANNER + "2 2 2\n1 2 1\n", "cut off at line 3"),
+        ("mtx", BANNER + "2 2 1\n1 2 1\n2 1 1\n", "line 4 comes after"),
+        ("mtx", BANNER + "2 2 1\n1 3 1\n", "line 3 names node 3"),
+        ("mtx", BANNER + "2 2 1\n1 2\n", "line 3 should hold 3"),
+        ("mtx", BANNER + "2 2 1000000000000000\n1 2 1\n", "cut off"),
+        ("mtx", BANNER.replace("coordinate", "array") + "900000 900000\n1\n", "cut off"),
+        ("metis", "3 1\n2\n\n\n", "line 2 links node 1 to 2, but line 3"),
+        ("metis", "2 1 1\n2 5\n1 6\n", "does not link back"),
+        ("metis", "2 5\n2\n1\n", "line 1 declares 5 edges"),
+        ("metis", "5 1\n2\n1\n", "cut off at line 3"),
+        ("graphml", graphml(AB + '<edge source="a" target="c"/>'), "line 4 links 'c'"),
+        ("graphml", graphml('<node id="a"><data key="k">x</data></node>', INTEGER_KEY), "line 4 gives 'k'"),
+        ("graphml", graphml('<node id="a"><data key="k">1</data></node>'), "<data> in line 4"),
+        ("graphml", graphml(AB + "<hyperedge/>"), "<hyperedge> in line 4"),
+        ("graphml", graphml('<node id="R&D"/>'), "line 4, column"),
+        ("graphml", graphml(AB, direction="sideways"), "<graph> in line 3"),
+        ("graphml", gexf(AB), "<gexf> in line 1"),
+        ("gexf", gexf(AB + AB), "line 3 repeats"),
+        ("gexf", gexf('<node id="a"><attvalue for="0" value="1"/></node>'), "<attvalue> in line 3"),
+        ("gml", '# sociograph: {"names": []}\ngraph [ ]', "comment in line 1 is damaged"),
+    ],
+)
+def test_the_error_names_the_place(format, text, words):
+    with pytest.raises(sg.InputError, match=words):
+        read(text, format)
+
+
+@pytest.mark.parametrize("format", SAMPLES)
+def test_an_empty_file_is_no_graph(format):
+    with pytest.raises(sg.FileFormatError, match="line 1"):
+        read("", format)
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("pajek", "*Vertices 2000000000\n*Edges\n"),
+        ("metis", "99999999999999999999 0\n"),
+        ("metis", "1 0 10 999999999999\n1\n"),
+        ("mtx", BANNER + "3000000000 3000000000 0\n"),
+        ("mtx", BANNER + "1 5000000 0\n"),
+        ("gml", "graph [" + "a [" * 100_000),
+        ("graphml", "<graphml>" + "<a>" * 100_000),
+        ("gexf", '<!DOCTYPE gexf [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>' + gexf('<node id="&b;"/>')),
+        ("graphml", '<!DOCTYPE graphml [<!ENTITY a SYSTEM "other.txt">]>' + graphml("&a;")),
+        ("gml", "graph [" + "".join(f"node [ id {i} a{i} 1 ]" for i in range(5000)) + "]"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_absurd_files_pass_a_limit(format, text):
+    with pytest.raises(sg.LimitError, match="limit"):
+        read(text, format)
+
+
+# Another program's Pajek file has neither a count nor an end mark that would show a cut.
+@pytest.mark.parametrize(("format", "text"), FILES[:3] + FILES[4:], ids=IDS[:3] + IDS[4:])
+def test_a_cut_never_gives_part_of_a_graph(format, text):
+    whole = everything(read(text, format))
+    for end in range(len(text)):
+        try:
+            assert everything(read(text[:end], format)) == whole, text[:end]
+        except sg.InputError as error:
+            assert re.search(r"line \d", str(error))
+
+
+PIECES = [
+    *"[]{}<>\"'&%#*:,.-\\ \n0é²",
+    "",
+    "-1",
+    "1e999",
+    "nan",
+    "9" * 30,
+    "9" * 5000,
+    "null",
+    "[]",
+    "node",
+    "graph",
+]
+
+
+@pytest.mark.parametrize(("format", "text"), FILES, ids=IDS)
+@settings(max_examples=100)
+@given(st.data())
+def test_a_mutated_file_gives_a_graph_or_an_error_of_ours(format, text, data):
+    parts = re.findall(data.draw(st.sampled_from([r"\w+|\W", r".*\n", r"<[^>]*>|\S+|\s"])), text)
+    places = st.integers(0, len(parts) - 1)
+    for _ in range(data.draw(st.integers(1, 3))):
+        parts[data.draw(places)] = data.draw(st.sampled_from(PIECES) | st.sampled_from(parts.copy()))
+    with contextlib.suppress(sg.InputError):
+        graph = read("".join(parts), format)
+        assert len(set(graph.nodes)) == graph.adjacency.shape[0]
+        assert all(len(values) == graph.n_nodes for values in graph.node_data.values())
