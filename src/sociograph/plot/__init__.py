@@ -1,3 +1,6 @@
 """Pictures, drawn with matplotlib."""
 
-__all__: list[str] = []
+from .network import draw
+from .positions import Positions, layout
+
+__all__ = ["Positions", "draw", "layout"]

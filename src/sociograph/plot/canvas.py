@@ -1,0 +1,105 @@
+"""What every picture needs of matplotlib: axes, literal text, and a key beside the drawing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from ..core.errors import InputTypeError
+from ..core.extras import require
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # or "$x$" would be typeset
+MOST_TICKS = 60
+_LONGEST_TEXT = 32
+
+
+def as_axes(ax: Axes | None, size: tuple[float, float] = (8, 4.5)) -> Axes:
+    """The given axes, or those of a new figure of ``size`` inches."""
+    if ax is None:
+        return require("matplotlib.pyplot", "plot").subplots(figsize=size, layout="constrained")[1]
+    if not isinstance(ax, require("matplotlib.axes", "plot").Axes):
+        raise InputTypeError(
+            f"ax must be one matplotlib Axes, as from `figure, ax = plt.subplots()`, not {type(ax).__name__}."
+        )
+    return ax
+
+
+def short_text(value: object) -> str:
+    """A name on one short line. Control characters are spelled out: no font has them, and SVG bars them."""
+    text = " ".join(str(value).split())
+    text = text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 3] + "..."
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def ink() -> Any:
+    """The colour of text in the current style."""
+    return require("matplotlib", "plot").rcParams["text.color"]
+
+
+def paper(ax: Axes) -> Any:
+    """The colour behind the drawing."""
+    return ax.get_facecolor()[:3]
+
+
+def size_in_points(ax: Axes) -> tuple[float, float]:
+    """The room that the axes have once the figure has been laid out."""
+    figure: Any = ax.figure.figure  # the whole figure, also from a subfigure
+    if (engine := figure.get_layout_engine()) is not None:
+        engine.execute(figure)
+    return tuple(ax.bbox.size * 72 / figure.dpi)
+
+
+def name_ticks(ax: Axes, axis: Any, positions: Iterable[float], names: Sequence[object]) -> None:
+    """Write names along an axis if they fit, and otherwise leave it bare."""
+    texts = list(map(short_text, names)) if len(names) <= MOST_TICKS else []
+    length = size_in_points(ax)[axis is ax.yaxis]
+    fontsize = min(9.0, 0.8 * length / max(len(texts), 1))
+    if not texts or fontsize < 4.5:
+        axis.set_ticks([])
+        return
+    upright = axis is ax.yaxis or 0.7 * fontsize * max(map(len, texts)) * len(texts) < length
+    axis.set_ticks(list(positions), texts, fontsize=fontsize, rotation=0 if upright else 90, **LITERAL)
+    axis.set_tick_params(length=0)
+
+
+def add_legend(ax: Axes, entries: Sequence[tuple[Any, str]], title: str, **placement: Any) -> Any:
+    """A legend of ``(colour, text)`` pairs, in as many columns as the height of the axes calls for."""
+    from matplotlib.lines import Line2D
+
+    handles = [Line2D([], [], linestyle="", marker="o", markersize=7, color=color) for color, _ in entries]
+    rows = max(int(size_in_points(ax)[1] / 13) - 2, 1)
+    legend = ax.legend(
+        handles,
+        ["-"] * len(entries),  # matplotlib may leave out an entry whose text starts with an underscore
+        title=short_text(title),
+        ncols=-(-len(entries) // rows),
+        fontsize=8,
+        title_fontsize=9,
+        frameon=False,
+        alignment="left",
+        handletextpad=0.2,
+        columnspacing=0.6,
+        borderaxespad=0,
+        **placement,
+    )
+    legend.get_title().update(LITERAL)
+    for label, (_, text) in zip(legend.get_texts(), entries, strict=True):
+        label.update({"text": text, **LITERAL})
+    return legend
+
+
+def add_colorbar(ax: Axes, scale: Any, title: str, bounds: tuple[float, float, float, float]) -> None:
+    """A colour bar within ``bounds``, which are shares of the axes."""
+    bar = ax.figure.colorbar(scale, cax=ax.inset_axes(bounds))
+    bar.set_label(short_text(title), fontsize=9, **LITERAL)
+    bar.ax.tick_params(labelsize=8, which="both")
+    bar.ax.yaxis.get_offset_text().set_fontsize(8)
+    bar.ax.spines[:].set_visible(False)
+
+
+def open_frame(ax: Axes) -> None:
+    """Leave only the left and lower lines of the frame."""
+    ax.spines[["top", "right"]].set_visible(False)

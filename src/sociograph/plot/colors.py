@@ -1,0 +1,162 @@
+"""The colour of each node, and the key that explains it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..core.attributes import node_values
+from ..core.cover import Cover
+from ..core.errors import InputError, InputTypeError
+from ..core.graph import Graph
+from ..core.nodes import Nodes, is_missing, name_array, number_names, object_array
+from ..core.partition import Partition, as_labels, is_groups, largest_first
+from ..core.types import Array
+from .canvas import short_text
+from .values import as_numbers, named_values, result_rows
+
+# Six colours of Okabe and Ito; then, in turn, the colour farthest from all before it, in normal vision
+# and under the three kinds of dichromacy as simulated by Machado, Oliveira and Fernandes (2009).
+PALETTE = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#443300", "#112299", "#dd0044"),
+    *("#00ee88", "#9988ff", "#880077", "#771133", "#bbaa55", "#aadd55", "#884400", "#99ddaa", "#446633"),
+    *("#006666", "#ff6688"),
+)
+GREY = "#bbbbbb"  # for clusters past the palette, and for nodes without a value
+
+
+@dataclass(frozen=True)
+class Coloring:
+    """An RGBA row for each node, with a legend's ``entries`` or a colour bar's ``scale``."""
+
+    colors: Array
+    title: str = ""
+    entries: list[tuple[Any, str]] = field(default_factory=list)
+    scale: Any = None
+    shares: csr_array | None = None  # a row for each node and a column for each colour, where there are pies
+
+
+def cluster_colors(labels: Array) -> Array:
+    """The RGBA colour of each cluster number. -1 is no cluster."""
+    from matplotlib.colors import to_rgba_array
+
+    return to_rgba_array([*PALETTE, GREY])[np.minimum(labels, len(PALETTE))]
+
+
+def cluster_entries(clusters: Array, names: Sequence[Any], unassigned: bool = False) -> list[tuple[Any, str]]:
+    """A legend's ``(colour, text)`` for some rising cluster numbers."""
+    colored = clusters[clusters < len(PALETTE)].tolist()
+    entries = [(PALETTE[cluster], short_text(names[cluster])) for cluster in colored]
+    rest = [f"{len(clusters) - len(colored):,} more"] * (len(clusters) > len(colored)) + ["none"] * unassigned
+    return [*entries, (GREY, ", or ".join(rest))] if rest else entries
+
+
+def shares_by_color(cover: Cover) -> csr_array:
+    """The memberships, with all clusters past the palette added up in one last column."""
+    shares = csr_array(cover.memberships)
+    columns = np.minimum(shares.indices, len(PALETTE))
+    merged = csr_array((shares.data, columns, shares.indptr), (len(cover), len(PALETTE) + 1), copy=True)
+    merged.sum_duplicates()
+    return merged
+
+
+def node_coloring(graph: Graph, color: Any) -> Coloring:
+    """Read the ``color=`` option of ``draw``."""
+    from matplotlib.colors import is_color_like, to_rgba_array
+
+    color = PALETTE[0] if color is None else color
+    if isinstance(color, str | tuple) and is_color_like(color) and not _is_attribute(graph, color):
+        return Coloring(to_rgba_array([color]).repeat(graph.n_nodes, axis=0))
+    if isinstance(color, Cover):
+        return _by_cover(color, graph.nodes)
+    if isinstance(color, Partition):
+        return _by_cluster(partition_labels(color, graph.nodes, "color"), range(color.n_clusters), color.name)
+    if isinstance(color, Iterable) and not isinstance(color, str) and not hasattr(color, "items"):
+        color = list(color)
+        if is_groups(color) and not (len(color) == graph.n_nodes and all(map(_is_rgb, color))):
+            return _by_category(as_labels(color, graph.nodes, "color"), "cluster")
+    values, title = named_values(graph, color, "color")
+    if values.dtype == object and all(map(_is_spelled_color, values)):
+        return Coloring(to_rgba_array(list(values)))
+    if values.dtype.kind == "f" or (values.dtype == object and _are_measurements(values)):
+        return by_number(as_numbers(values, graph.nodes, "color"), title)
+    return _by_category(values, title)
+
+
+def partition_labels(partition: Partition, nodes: Nodes, option: str) -> Array:
+    """Each node's cluster in a partition of these or other nodes, or -1."""
+    return np.append(partition.labels, -1)[result_rows(partition, nodes, option)]
+
+
+def categories(values: Array) -> tuple[Array, list[Any]]:
+    """Number the distinct values, largest group first, with -1 for a missing one; and list them."""
+    (codes,), distinct = number_names([name_array(values)])
+    missing = np.fromiter(map(is_missing, [*distinct, None]), dtype=bool)
+    codes = np.where(missing[codes], -1, codes)
+    order, _ = largest_first(codes)
+    number = np.full(len(distinct) + 1, -1)
+    number[order] = np.arange(len(order))
+    return number[codes], distinct.take(order)
+
+
+def by_number(numbers: Array, title: str, logarithmic: bool = False) -> Coloring:
+    """Colours along a scale. NaN is grey."""
+    from matplotlib import cm, colormaps, colors
+
+    known = numbers[~np.isnan(numbers)]
+    if not len(known):
+        return Coloring(cluster_colors(np.full(len(numbers), -1)))
+    low, high = known.min(), known.max()
+    if low == high:
+        low, high, logarithmic = min(low, 0.0), max(high, 0.0) or float(low == 0), False
+    scale = cm.ScalarMappable(
+        (colors.LogNorm if logarithmic else colors.Normalize)(low, high),
+        colormaps["viridis"].with_extremes(bad=GREY),
+    )
+    return Coloring(scale.to_rgba(np.ma.masked_invalid(numbers)), title, scale=scale)
+
+
+def _is_attribute(graph: Graph, name: object) -> bool:
+    return isinstance(name, str) and name in graph.node_data
+
+
+def _is_rgb(value: Any) -> bool:
+    from matplotlib.colors import is_color_like
+
+    return isinstance(value, tuple | list | np.ndarray) and is_color_like(value)
+
+
+def _is_spelled_color(value: Any) -> bool:
+    """Whether a value can only be meant as a colour. "b", "C1" and "0" are more likely names of classes."""
+    from matplotlib.colors import CSS4_COLORS, is_color_like
+
+    if isinstance(value, str):
+        return (value in CSS4_COLORS or value.startswith(("#", "tab:"))) and is_color_like(value)
+    return _is_rgb(value)
+
+
+def _are_measurements(values: Array) -> bool:
+    kinds = {type(value) for value in values if np.ndim(value) or not is_missing(value)}
+    return float in kinds and kinds <= {int, float}
+
+
+def _by_category(values: Array, title: str) -> Coloring:
+    labels, names = categories(values)
+    return _by_cluster(labels, names, title)
+
+
+def _by_cluster(labels: Array, names: Sequence[Any], title: str) -> Coloring:
+    entries = cluster_entries(np.unique(labels[labels >= 0]), names, bool((labels < 0).any()))
+    return Coloring(cluster_colors(labels), title, entries)
+
+
+def _by_cover(cover: Cover, nodes: Nodes) -> Coloring:
+    rows = result_rows(cover, nodes, "color")
+    labels = np.append(cover.harden().labels, -1)[rows]
+    clusters = np.unique(csr_array(cover.memberships)[rows[rows >= 0]].indices)
+    entries = cluster_entries(clusters, range(cover.n_clusters), bool((labels < 0).any()))
+    shares = shares_by_color(cover)
+    shares.resize(len(cover) + 1, shares.shape[1])  # an empty last row, for nodes that the cover lacks
+    return Coloring(cluster_colors(labels), cover.name, entries, shares=shares[rows])

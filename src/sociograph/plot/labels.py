@@ -1,0 +1,97 @@
+"""Names beside the most important nodes, never on top of each other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..core.arrays import top_positions
+from ..core.checks import check_integer
+from ..core.errors import InputTypeError
+from ..core.graph import Graph
+from ..core.types import Array
+from .canvas import LITERAL, paper, short_text
+from .values import listed_names, named_values
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_ALL_UP_TO = 20  # nodes
+_USUAL_COUNT = 12
+_MOST_TRIED = 2_000  # more than any page holds
+_MARGIN = 1.5  # points round each label
+_STYLE = {"size": 8.5, "ha": "center", "va": "center", "zorder": 5, "gid": "label", **LITERAL}
+_SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
+
+
+def chosen_labels(graph: Graph, labels: Any, importance: Array) -> dict[int, str]:
+    """Read the ``labels=`` option of ``draw`` as ``{position: text}``, the most important first."""
+    texts: Any = graph.nodes
+    if isinstance(labels, str):
+        texts, labels = named_values(graph, labels, "labels")[0], None
+    if labels is None:
+        labels = _ALL_UP_TO if graph.n_nodes <= _ALL_UP_TO else _USUAL_COUNT
+    if isinstance(labels, bool):
+        labels = graph.n_nodes * labels
+    if isinstance(labels, int | np.integer):
+        chosen = top_positions(importance, min(check_integer("labels", labels), _MOST_TRIED))
+    elif isinstance(labels, Mapping):
+        chosen = listed_names(graph.nodes, labels, "labels")
+        texts = dict(zip(chosen.tolist(), labels.values(), strict=True))
+        chosen = chosen[top_positions(importance[chosen], _MOST_TRIED)]
+    elif isinstance(labels, Iterable):
+        chosen = listed_names(graph.nodes, labels, "labels")[:_MOST_TRIED]
+    else:
+        raise InputTypeError(
+            "labels must be a count, True or False, a list of nodes, a dict of texts by node, or the name "
+            f"of a node attribute, not {labels!r}."
+        )
+    return {node: short_text(texts[node]) for node in chosen.tolist() if texts[node] is not None}
+
+
+def add_labels(ax: Axes, labels: Mapping[int, str], points: Array, radii: Array, corners: Array) -> None:
+    """Put each label where it hides least, and leave it out if every place is taken.
+
+    ``radii`` and the two ``corners`` of the space that labels may use are in points.
+    """
+    from matplotlib.patheffects import withStroke
+
+    per_pixel = 72 / ax.figure.dpi
+    centres = (ax.transData.transform(points) - ax.bbox.min) * per_pixel
+    obstacles = top_positions(radii, 500)
+    taken = np.zeros((0, 2, 2))  # the middle and the half-size of each label so far
+    halo = [withStroke(linewidth=2, foreground=paper(ax), alpha=0.85)]
+    for node, text in labels.items():
+        label = ax.text(points[node, 0], points[node, 1], text, **_STYLE)
+        half = label.get_window_extent().size * per_pixel / 2 + _MARGIN
+        offsets = _places(half, radii[node])
+        middles = centres[node] + offsets
+        free = ((middles - half >= corners[0]) & (middles + half <= corners[1])).all(axis=1)
+        free &= ~(np.abs(middles[:, None] - taken[:, 0]) < half + taken[:, 1]).all(axis=2).any(axis=1)
+        if not free.any():
+            label.remove()
+            continue
+        others = obstacles[obstacles != node]
+        hidden = _hidden_area(middles, half - _MARGIN, centres[others], radii[others])
+        best = np.where(free, hidden + np.arange(len(free)), np.inf).argmin()
+        label.update({"transform": _shifted(ax, offsets[best]), "path_effects": halo, "in_layout": False})
+        taken = np.append(taken, [[middles[best], half]], axis=0)
+
+
+def _places(half: Array, radius: float) -> Array:
+    """Offsets from a node's centre to the middle of a label that touches it, on each side and corner."""
+    return _SIDES * (half + radius / np.abs(_SIDES).sum(axis=1, keepdims=True) ** 1.2 - _MARGIN / 2)
+
+
+def _hidden_area(middles: Array, half: Array, centres: Array, radii: Array) -> Array:
+    """How much of the nodes, taken as squares, a label at each of ``middles`` would cover."""
+    overlap = half + radii[:, None] - np.abs(middles[:, None] - centres)
+    return overlap.clip(0, 2 * radii[:, None]).prod(axis=2).sum(axis=1)
+
+
+def _shifted(ax: Axes, offset: Array) -> Any:
+    from matplotlib.transforms import ScaledTranslation
+
+    return ax.transData + ScaledTranslation(offset[0] / 72, offset[1] / 72, ax.figure.dpi_scale_trans)

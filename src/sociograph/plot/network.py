@@ -1,0 +1,164 @@
+"""The picture of a network."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..core.accept import as_graph
+from ..core.checks import as_generator, check_integer, check_number
+from ..core.extras import require
+from ..core.graph import Graph
+from ..core.types import Array, GraphLike, Progress, Seed
+from .canvas import LITERAL, add_colorbar, add_legend, as_axes, short_text, size_in_points
+from .colors import Coloring, node_coloring
+from .labels import add_labels, chosen_labels
+from .marks import add_edges, add_nodes, add_pies, add_rings
+from .positions import check_drawable, layout
+from .values import node_points, node_sizes
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+FIGURE_SIZE = (8.5, 6.5)
+MAX_EDGES_DRAWN = 200_000
+_COLORBAR_WIDTH = 70  # points, with its numbers and title
+_NOTE_HEIGHT = 12
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that a network picture shows, in node order."""
+
+    points: Array
+    coloring: Coloring
+    sizes: Array | float | None  # from 0 to 1 for each node, or one area in square points, or automatic
+    labels: Mapping[int, str]
+    notes: Sequence[str]
+    ringed: Array | None = None
+
+
+def draw(
+    graph: GraphLike,
+    *,
+    color: Any = None,
+    size: Any = None,
+    labels: Any = None,
+    pos: Any = None,
+    legend: bool = True,
+    max_edges: int = MAX_EDGES_DRAWN,
+    weighted: bool = True,
+    rng: Seed = 0,
+    progress: Progress = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw a network on ``ax``, or on a new figure, and return the axes.
+
+    ``color`` is a partition (a colour a cluster), a ``Cover`` (pies for shared members), scores (a colour
+    scale), a node attribute's name, or one colour. ``size`` is scores or an attribute's name, which set
+    each node's area, or one area in square points. Both also take a dict, or values in node order.
+
+    ``labels`` is how many of the largest nodes to name (12 by default, and all in a graph of up to 20),
+    True for all, a list of nodes, a dict of texts, or an attribute's name. Labels never overlap: one that
+    finds no room is left out. ``pos`` gives each node's ``(x, y)``; by default it is ``layout(graph)``.
+
+    Stronger edges are wider, and directed ones have arrows. Of more than ``max_edges`` edges a random
+    sample is drawn, and the picture says so.
+
+    >>> import sociograph as sg
+    >>> graph = sg.datasets.karate_club()
+    >>> ax = sg.draw(graph, color="club", size=sg.pagerank(graph), labels=3)
+    >>> [label.get_text() for label in ax.texts if label.get_gid() == "label"]
+    ['33', '0', '32']
+    """
+    graph = as_graph(graph)
+    check_drawable(graph)
+    require("matplotlib", "plot")
+    max_edges, generator = check_integer("max_edges", max_edges), as_generator(rng)
+    coloring = node_coloring(graph, color)
+    sizes: Array | float | None = None
+    importance, notes = np.diff(graph.matrix("both", False).indptr), []
+    if isinstance(size, Real):
+        sizes = check_number("size", size, above=0)
+    elif size is not None:
+        importance, name = node_sizes(graph, size)
+        sizes, notes = importance, [f"size: {short_text(name)}"] * bool(name and legend)
+    texts = chosen_labels(graph, labels, importance)
+    if pos is None:
+        pos = layout(graph, weighted=weighted, rng=generator, progress=progress)
+    coloring = coloring if legend else Coloring(coloring.colors, shares=coloring.shares)
+    scene = Scene(node_points(graph.nodes, pos), coloring, sizes, texts, notes)
+    return render(as_axes(ax, FIGURE_SIZE), graph, scene, weighted, max_edges, generator)
+
+
+def render(
+    ax: Axes, graph: Graph, scene: Scene, weighted: bool, max_edges: int, generator: np.random.Generator
+) -> Axes:
+    """Draw a scene. The key and the notes stay inside the axes, so no figure cuts them off."""
+    source, target, entries = graph.pairs()
+    ends, strengths = np.column_stack([source, target]), graph.matrix("out", weighted).data[entries]
+    notes = list(scene.notes)
+    if len(ends) > max_edges:
+        notes.append(f"{max_edges:,} of {len(ends):,} edges drawn")
+        sample = generator.choice(len(ends), max_edges, replace=False)
+        ends, strengths = ends[sample], strengths[sample]
+
+    ax.set_axis_off()
+    whole = np.array(size_in_points(ax))
+    room = np.maximum(whole - [_add_key(ax, scene.coloring, whole[0]), 0], whole / 3)
+    if notes:
+        ax.text(1, 0, "; ".join(notes), transform=ax.transAxes, ha="right", va="bottom", size=8, **LITERAL)
+    floor = _NOTE_HEIGHT * bool(notes)
+    if not graph.n_nodes:
+        return ax
+    radii = _radii(scene, room)
+    _frame(ax, scene.points, whole, np.array([[0, floor], room]), radii.max() + 12 * bool(scene.labels) + 3)
+    add_edges(ax, ends, strengths, scene.points, radii, scene.coloring.colors, graph.directed)
+    add_nodes(ax, scene.points, radii, scene.coloring.colors)
+    if scene.coloring.shares is not None:
+        add_pies(ax, scene.coloring.shares, scene.points, radii)
+    if scene.ringed is not None:
+        add_rings(ax, scene.points[scene.ringed], radii[scene.ringed])
+    add_labels(ax, scene.labels, scene.points, radii, np.array([[0, floor], room]))
+    return ax
+
+
+def _add_key(ax: Axes, coloring: Coloring, width: float) -> float:
+    """Explain the colours at the right edge, and give the width in points that this takes."""
+    if coloring.scale is not None:
+        bounds = (1 - (_COLORBAR_WIDTH - 8) / width, 0.25, 8 / width, 0.5)
+        add_colorbar(ax, coloring.scale, coloring.title, bounds)
+        return _COLORBAR_WIDTH
+    if not coloring.entries:
+        return 0.0
+    legend = add_legend(ax, coloring.entries, coloring.title, loc="center right")
+    legend.set_in_layout(False)
+    return legend.get_window_extent().width * 72 / ax.figure.dpi
+
+
+def _radii(scene: Scene, room: Array) -> Array:
+    """Radii in points that leave the edges visible, whatever the number of nodes and the size of the axes."""
+    n = len(scene.points)
+    if isinstance(scene.sizes, float):
+        return np.full(n, scene.sizes**0.5 / 2)
+    spacing = room.min() / n**0.5
+    usual = np.clip(0.15 * spacing * (1 + np.log10(n) / 8), 0.3, 0.025 * room.min())
+    if scene.sizes is None or not scene.sizes.any():
+        return np.full(n, usual)
+    largest = min(1.1 * usual / scene.sizes.mean() ** 0.5, 3 * usual + 5, 0.045 * room.min())
+    return np.maximum(largest * np.sqrt(scene.sizes), max(min(usual, 1.0), 0.4 * usual))
+
+
+def _frame(ax: Axes, points: Array, whole: Array, corners: Array, margin: float) -> None:
+    """Set limits, at one scale for x and y, that centre the points between two corners within the axes."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    room = corners[1] - corners[0]
+    per_point = ((high - low) / np.maximum(room - 2 * margin, np.abs(room) / 2)).max()
+    per_point = per_point or max(np.abs(low).max(), 1.0) / whole.max()
+    origin = (low + high) / 2 - corners.mean(axis=0) * per_point
+    limits = np.array([origin, origin + whole * per_point])
+    ax.set(xlim=limits[:, 0], ylim=limits[:, 1], aspect="equal")

@@ -1,0 +1,137 @@
+"""Where to draw each node."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csgraph, csr_array
+
+from ..core.accept import as_graph
+from ..core.arrays import entry_rows, run_starts, with_values, without_loops
+from ..core.checks import as_generator
+from ..core.display import ROWS_SHOWN, html_table
+from ..core.errors import LimitError
+from ..core.extras import require
+from ..core.graph import Graph
+from ..core.labelled import Labelled
+from ..core.progress import reporting
+from ..core.types import Array, GraphLike, Progress, Seed
+from .forces import force_positions
+from .packing import packed
+from .stress import small_positions
+
+MAX_NODES = 1_000_000
+MAX_EDGES = 10_000_000
+_SMALL = 200  # nodes; a component up to this size is laid out with dense matrices
+_BATCH_ENTRIES = 200_000  # of those matrices, at a time
+
+
+class Positions(Labelled[tuple[float, float]]):
+    """A read-only mapping from each node's name to its ``(x, y)``, as made by ``layout``.
+
+    Pass it as ``pos=`` to ``draw``, or to NetworkX's drawing functions.
+    """
+
+    @property
+    def array(self) -> Array:
+        """The positions as a read-only array with a row for each node."""
+        return self._values
+
+    def __getitem__(self, name: Any) -> tuple[float, float]:
+        x, y = self._values[self._nodes.index(name)].tolist()
+        return x, y
+
+    def values(self) -> Any:
+        """The positions, in node order."""
+        return list(map(tuple, self._values.tolist()))
+
+    def to_pandas(self) -> Any:
+        """The positions as a DataFrame with the columns ``x`` and ``y``, indexed by name."""
+        pandas = require("pandas", "pandas")
+        return pandas.DataFrame(self._values.copy(), self._nodes.to_pandas(pandas), ["x", "y"])
+
+    def _title(self) -> str:
+        return f"Positions of {len(self):,} node{'s' * (len(self) != 1)}"
+
+    def __repr__(self) -> str:
+        return f"<{self._title()}>"
+
+    def _repr_html_(self) -> str:
+        rows = zip(self._nodes[:ROWS_SHOWN], *self._values[:ROWS_SHOWN].T.tolist(), strict=True)
+        return html_table(self._title(), ["node", "x", "y"], rows, len(self))
+
+
+def layout(graph: GraphLike, *, weighted: bool = True, rng: Seed = 0, progress: Progress = None) -> Positions:
+    """Positions in the plane, within -1 to 1, that put linked nodes close and communities apart.
+
+    Components of up to 200 nodes are laid out by stress majorization (Gansner, Koren and North 2004),
+    larger ones by multilevel forces (Hu 2005), and all are then packed side by side. A stronger edge is
+    drawn shorter. Direction and self-loops are ignored. It needs no matplotlib.
+
+    Past 1,000,000 nodes or 10,000,000 edges it raises ``LimitError``.
+
+    >>> import sociograph as sg
+    >>> positions = sg.layout(sg.datasets.karate_club())
+    >>> positions, positions.array.shape
+    (<Positions of 34 nodes>, (34, 2))
+    """
+    graph = as_graph(graph)
+    check_drawable(graph)
+    generator = as_generator(rng)
+    strengths = _tempered(without_loops(graph.matrix("out", weighted)))
+    component = csgraph.connected_components(strengths, connection="strong")[1]
+    sizes = np.bincount(component)
+    order = np.lexsort((component, -sizes[component]))
+    sizes = np.sort(sizes)[::-1]
+    points = np.zeros(graph.n_nodes, dtype=complex)
+    with reporting(progress, graph.n_nodes, "layout") as report:
+        for rows, found in _component_positions(strengths[order][:, order], sizes, generator):
+            points[rows] = found
+            report(rows.stop)
+    coordinates = np.zeros((graph.n_nodes, 2))
+    if graph.n_nodes > 1:
+        coordinates[order] = packed(points, sizes)[:, None].view(np.float64)
+        coordinates -= (coordinates.min(axis=0) + coordinates.max(axis=0)) / 2
+        coordinates /= np.abs(coordinates).max()
+    return Positions(graph.nodes, coordinates, "position")
+
+
+def check_drawable(graph: Graph) -> None:
+    """Refuse a graph that is too large to lay out or draw."""
+    if graph.n_nodes > MAX_NODES or graph.n_edges > MAX_EDGES:
+        raise LimitError(
+            f"The graph has {graph.n_nodes:,} nodes and {graph.n_edges:,} edges, and pictures stop at "
+            f"{MAX_NODES:,} nodes or {MAX_EDGES:,} edges. Draw a part of it, from subgraph() or "
+            "ego_network(), or use plot_adjacency()."
+        )
+
+
+def _tempered(matrix: csr_array) -> csr_array:
+    """Symmetric strengths near 1, so that no edge, however strong or weak, rules the picture."""
+    logs = np.log(matrix.data)
+    typical = np.median(logs) if matrix.nnz else 0.0
+    tempered = with_values(matrix, np.exp((0.5 * (logs - typical)).clip(-2, 2)))
+    return tempered.maximum(tempered.T).tocsr()
+
+
+def _component_positions(
+    strengths: csr_array, sizes: Array, generator: "np.random.Generator"
+) -> Iterator[tuple[slice, Array]]:
+    """Lay out components that are runs of rows, largest first. Small ones of one size go together."""
+    first_of_size = np.flatnonzero(run_starts(sizes))
+    start = 0
+    for size, count in zip(sizes[first_of_size], np.diff(first_of_size, append=len(sizes)), strict=True):
+        # A component that gets a speck of the picture needs no polish.
+        effort = float(np.clip(5 * np.sqrt(size / strengths.shape[0]), 0.15, 1))
+        batch_size = 1 if size > _SMALL else _BATCH_ENTRIES // size**2
+        for done in range(0, count, batch_size):
+            rows = slice(start, start := start + int(size * min(batch_size, count - done)))
+            block = strengths[rows, rows]
+            if size > _SMALL:
+                yield rows, force_positions(block, effort, generator)
+            elif size > 2:
+                stack = np.zeros((block.shape[0], size))
+                stack[entry_rows(block), block.indices % size] = block.data
+                yield rows, small_positions(stack.reshape(-1, size, size), effort, generator).ravel()
+            else:
+                yield rows, np.arange(block.shape[0]) % size
