@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # or "$x$" would be typeset
-MOST_TICKS = 60
+MOST_TICKS = 80
 _LONGEST_TEXT = 32
 
 
@@ -52,10 +52,12 @@ def size_in_points(ax: Axes) -> tuple[float, float]:
     return tuple(ax.bbox.size * 72 / figure.dpi)
 
 
-def name_ticks(ax: Axes, axis: Any, positions: Iterable[float], names: Sequence[object]) -> None:
-    """Write names along an axis if they fit, and otherwise leave it bare."""
+def name_ticks(
+    ax: Axes, axis: Any, positions: Iterable[float], names: Sequence[object], share: float = 1.0
+) -> None:
+    """Write names along a ``share`` of an axis if they fit, and otherwise leave it bare."""
     texts = list(map(short_text, names)) if len(names) <= MOST_TICKS else []
-    length = size_in_points(ax)[axis is ax.yaxis]
+    length = share * size_in_points(ax)[axis is ax.yaxis]
     fontsize = min(9.0, 0.8 * length / max(len(texts), 1))
     if not texts or fontsize < 4.5:
         axis.set_ticks([])

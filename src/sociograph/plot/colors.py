@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..core.attributes import node_values
 from ..core.cover import Cover
-from ..core.errors import InputError, InputTypeError
+from ..core.errors import InputError
 from ..core.graph import Graph
-from ..core.nodes import Nodes, is_missing, name_array, number_names, object_array
+from ..core.nodes import Nodes, is_missing, name_array, number_names
 from ..core.partition import Partition, as_labels, is_groups, largest_first
 from ..core.types import Array
 from .canvas import short_text
@@ -45,8 +44,9 @@ def cluster_colors(labels: Array) -> Array:
     return to_rgba_array([*PALETTE, GREY])[np.minimum(labels, len(PALETTE))]
 
 
-def cluster_entries(clusters: Array, names: Sequence[Any], unassigned: bool = False) -> list[tuple[Any, str]]:
-    """A legend's ``(colour, text)`` for some rising cluster numbers."""
+def cluster_entries(labels: Array, names: Sequence[Any]) -> list[tuple[Any, str]]:
+    """A legend's ``(colour, text)`` for the clusters that occur among some labels."""
+    clusters, unassigned = np.unique(labels[labels >= 0]), bool((labels < 0).any())
     colored = clusters[clusters < len(PALETTE)].tolist()
     entries = [(PALETTE[cluster], short_text(names[cluster])) for cluster in colored]
     rest = [f"{len(clusters) - len(colored):,} more"] * (len(clusters) > len(colored)) + ["none"] * unassigned
@@ -71,26 +71,38 @@ def node_coloring(graph: Graph, color: Any) -> Coloring:
         return Coloring(to_rgba_array([color]).repeat(graph.n_nodes, axis=0))
     if isinstance(color, Cover):
         return _by_cover(color, graph.nodes)
-    if isinstance(color, Partition):
-        return _by_cluster(partition_labels(color, graph.nodes, "color"), range(color.n_clusters), color.name)
-    if isinstance(color, Iterable) and not isinstance(color, str) and not hasattr(color, "items"):
-        color = list(color)
-        if is_groups(color) and not (len(color) == graph.n_nodes and all(map(_is_rgb, color))):
-            return _by_category(as_labels(color, graph.nodes, "color"), "cluster")
+    if isinstance(color, str) and not _is_attribute(graph, color):
+        raise InputError(
+            f"color={color!r} is neither a colour nor a node attribute. "
+            f"The attributes are {list(graph.node_data)}."
+        )
+    color = list(color) if _is_listing(color) else color
+    grouped = isinstance(color, list) and is_groups(color)
+    if isinstance(color, Partition) or (
+        grouped and not (len(color) == len(graph) and all(map(_is_rgb, color)))
+    ):
+        return _by_cluster(*named_clusters(graph, color, "color"))
     values, title = named_values(graph, color, "color")
     if values.dtype == object and all(map(_is_spelled_color, values)):
         return Coloring(to_rgba_array(list(values)))
     if values.dtype.kind == "f" or (values.dtype == object and _are_measurements(values)):
         return by_number(as_numbers(values, graph.nodes, "color"), title)
-    return _by_category(values, title)
+    return _by_cluster(*_categories(values), title)
 
 
-def partition_labels(partition: Partition, nodes: Nodes, option: str) -> Array:
-    """Each node's cluster in a partition of these or other nodes, or -1."""
-    return np.append(partition.labels, -1)[result_rows(partition, nodes, option)]
+def named_clusters(graph: Graph, partition: Any, option: str) -> tuple[Array, Sequence[Any], str]:
+    """Each node's cluster number or -1, the name of each cluster, and what they are clusters of."""
+    partition = partition.harden() if isinstance(partition, Cover) else partition
+    if isinstance(partition, Partition):
+        labels = np.append(partition.labels, -1)[result_rows(partition, graph.nodes, option)]
+        return labels, range(partition.n_clusters), partition.name
+    if _is_listing(partition) and is_groups(partition := list(partition)):
+        return *_categories(as_labels(partition, graph.nodes, option)), "cluster"
+    values, title = named_values(graph, partition, option)
+    return *_categories(values), title
 
 
-def categories(values: Array) -> tuple[Array, list[Any]]:
+def _categories(values: Array) -> tuple[Array, list[Any]]:
     """Number the distinct values, largest group first, with -1 for a missing one; and list them."""
     (codes,), distinct = number_names([name_array(values)])
     missing = np.fromiter(map(is_missing, [*distinct, None]), dtype=bool)
@@ -122,6 +134,10 @@ def _is_attribute(graph: Graph, name: object) -> bool:
     return isinstance(name, str) and name in graph.node_data
 
 
+def _is_listing(values: Any) -> bool:
+    return isinstance(values, Iterable) and not isinstance(values, str) and not hasattr(values, "items")
+
+
 def _is_rgb(value: Any) -> bool:
     from matplotlib.colors import is_color_like
 
@@ -142,21 +158,16 @@ def _are_measurements(values: Array) -> bool:
     return float in kinds and kinds <= {int, float}
 
 
-def _by_category(values: Array, title: str) -> Coloring:
-    labels, names = categories(values)
-    return _by_cluster(labels, names, title)
-
-
 def _by_cluster(labels: Array, names: Sequence[Any], title: str) -> Coloring:
-    entries = cluster_entries(np.unique(labels[labels >= 0]), names, bool((labels < 0).any()))
+    entries = cluster_entries(labels, names)
     return Coloring(cluster_colors(labels), title, entries)
 
 
 def _by_cover(cover: Cover, nodes: Nodes) -> Coloring:
     rows = result_rows(cover, nodes, "color")
     labels = np.append(cover.harden().labels, -1)[rows]
-    clusters = np.unique(csr_array(cover.memberships)[rows[rows >= 0]].indices)
-    entries = cluster_entries(clusters, range(cover.n_clusters), bool((labels < 0).any()))
+    clusters = csr_array(cover.memberships)[rows[rows >= 0]].indices
+    entries = cluster_entries(np.append(labels, clusters), range(cover.n_clusters))
     shares = shares_by_color(cover)
     shares.resize(len(cover) + 1, shares.shape[1])  # an empty last row, for nodes that the cover lacks
     return Coloring(cluster_colors(labels), cover.name, entries, shares=shares[rows])

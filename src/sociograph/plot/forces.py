@@ -7,6 +7,7 @@ clustering", 2007). Repulsion is a convolution on a mesh, so a step takes time i
 A position is a complex number.
 """
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -18,6 +19,7 @@ from ..core.types import Array
 from .stress import jitter, stress_positions
 
 _COARSEST = 100  # nodes
+MOST_SEEN_SINGLY = 20_000  # nodes or edges; more blur into an image
 _MOMENTUM = 0.85
 _STEPS_PER_STIFFNESS = 4  # the springs' stiffness changes slowly, and costs more than a step
 
@@ -37,8 +39,13 @@ _GATHER = _Phase(n_steps=120, first_move=0.03, slack=0.55, decay=1.75, unit=1.5,
 _SPREAD = _Phase(n_steps=50, first_move=0.0015, slack=0.4, decay=2.3, unit=1.0, gravity=0.05)
 
 
-def force_positions(strengths: csr_array, effort: float, generator: "np.random.Generator") -> Array:
-    """Positions for a connected graph without loops. ``effort``, at most 1, scales the number of steps."""
+def force_positions(
+    strengths: csr_array, effort: float, generator: "np.random.Generator", report: Callable[[float], object]
+) -> Array:
+    """Positions for a connected graph without loops.
+
+    ``effort``, at most 1, scales the number of steps. ``report`` is told the share of the work done.
+    """
     # Each node has the same pull to share among its edges, or the hubs would draw all into one knot.
     share = 1 / strengths.sum(axis=1)
     springs = with_values(
@@ -53,12 +60,18 @@ def force_positions(strengths: csr_array, effort: float, generator: "np.random.G
 
     n_cells = int(np.clip(16 * round(len(share) ** 0.5 / 6), 48, 128))
     positions = _coarsest_positions(*levels.pop(), generator)
+    done, total = 0, sum(len(masses) for _, masses in levels) * _GATHER.n_steps + len(share) * _SPREAD.n_steps
     while levels:
         springs, masses = levels.pop()
         spacing = (positions.std() or 1.0) / len(positions) ** 0.5
         positions = positions[parents.pop()] + 0.3 * spacing * jitter(len(masses), generator)
-        positions = _relax(springs, masses, positions, _GATHER, n_cells // 2 if levels else n_cells, effort)
-    return _relax(springs, masses, positions, _SPREAD, n_cells, effort)
+        for phase in [_GATHER] if levels else [_GATHER, _SPREAD]:
+            for share_done in _relax(
+                springs, masses, positions, phase, n_cells // (2 if levels else 1), effort
+            ):
+                report((done + share_done * len(masses) * phase.n_steps) / total)
+            done += len(masses) * phase.n_steps
+    return _unstacked(springs, positions, generator) if len(positions) <= MOST_SEEN_SINGLY else positions
 
 
 def _merge_neighbours(springs: csr_array, masses: Array, generator: "np.random.Generator") -> Array:
@@ -83,12 +96,12 @@ def _coarsest_positions(springs: csr_array, masses: Array, generator: "np.random
 
 def _relax(
     springs: csr_array, masses: Array, positions: Array, phase: _Phase, n_cells: int, effort: float
-) -> Array:
-    """Move the nodes along the forces, with momentum, in ever shorter steps."""
+) -> Iterator[float]:
+    """Move the positions in place along the forces, in ever shorter steps, and give the share done."""
     rows, velocity = entry_rows(springs), np.zeros_like(positions)
     n_steps = round(phase.n_steps * effort)
     for step in range(n_steps):
-        positions = positions - (masses @ positions) / masses.sum()
+        positions -= (masses @ positions) / masses.sum()
         width = max(np.ptp(positions.real), np.ptp(positions.imag))
         if step % _STEPS_PER_STIFFNESS == 0:
             in_units = (positions * (n_cells / width / phase.unit)).astype(np.complex64)
@@ -102,6 +115,21 @@ def _relax(
         longest = width * phase.first_move * (1 - step / n_steps) ** 2
         velocity *= longest / np.maximum(np.abs(velocity), longest)
         positions += velocity
+        yield (step + 1) / n_steps
+
+
+def _unstacked(springs: csr_array, positions: Array, generator: "np.random.Generator") -> Array:
+    """Part the nodes that lie on top of each other. The mesh is too coarse to see them."""
+    from scipy.spatial import KDTree
+
+    mean_edge = np.abs(positions[entry_rows(springs)] - positions[springs.indices]).mean()
+    room = min(0.8 * positions.std() / len(positions) ** 0.5, 0.4 * mean_edge)
+    positions = positions + 0.01 * room * jitter(len(positions), generator)
+    for _ in range(8):
+        points = positions[:, None].view(np.float64)
+        gaps, nearest = KDTree(points).query(points, [2, 3, 4])
+        pushes = (positions[:, None] - positions[nearest]) * (room - gaps).clip(min=0) / (gaps + 1e-9 * room)
+        positions = positions + 0.35 * pushes.sum(axis=1)
     return positions
 
 

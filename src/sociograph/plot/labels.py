@@ -51,21 +51,20 @@ def chosen_labels(graph: Graph, labels: Any, importance: Array) -> dict[int, str
     return {node: short_text(texts[node]) for node in chosen.tolist() if texts[node] is not None}
 
 
-def add_labels(ax: Axes, labels: Mapping[int, str], points: Array, radii: Array, corners: Array) -> None:
-    """Put each label where it hides least, and leave it out if every place is taken.
+def add_labels(ax: Axes, labels: Mapping[int, str], points: Array, radii: Array, corners: Array) -> list[int]:
+    """Put each label where it hides least, and leave it out if every place is taken. Gives the nodes named.
 
     ``radii`` and the two ``corners`` of the space that labels may use are in points.
     """
-    from matplotlib.patheffects import withStroke
-
     per_pixel = 72 / ax.figure.dpi
     centres = (ax.transData.transform(points) - ax.bbox.min) * per_pixel
     obstacles = top_positions(radii, 500)
     taken = np.zeros((0, 2, 2))  # the middle and the half-size of each label so far
-    halo = [withStroke(linewidth=2, foreground=paper(ax), alpha=0.85)]
+    named = []
+    backing = {"boxstyle": "round,pad=0.12", "facecolor": paper(ax), "alpha": 0.7, "linewidth": 0}
     for node, text in labels.items():
         label = ax.text(points[node, 0], points[node, 1], text, **_STYLE)
-        half = label.get_window_extent().size * per_pixel / 2 + _MARGIN
+        half = np.array(label.get_window_extent().size) * per_pixel / 2 + _MARGIN
         offsets = _places(half, radii[node])
         middles = centres[node] + offsets
         free = ((middles - half >= corners[0]) & (middles + half <= corners[1])).all(axis=1)
@@ -76,8 +75,10 @@ def add_labels(ax: Axes, labels: Mapping[int, str], points: Array, radii: Array,
         others = obstacles[obstacles != node]
         hidden = _hidden_area(middles, half - _MARGIN, centres[others], radii[others])
         best = np.where(free, hidden + np.arange(len(free)), np.inf).argmin()
-        label.update({"transform": _shifted(ax, offsets[best]), "path_effects": halo, "in_layout": False})
+        label.update({"transform": _shifted(ax, offsets[best]), "bbox": backing, "in_layout": False})
         taken = np.append(taken, [[middles[best], half]], axis=0)
+        named.append(node)
+    return named
 
 
 def _places(half: Array, radius: float) -> Array:

@@ -16,6 +16,7 @@ from ..core.graph import Graph
 from ..core.types import Array, GraphLike, Progress, Seed
 from .canvas import LITERAL, add_colorbar, add_legend, as_axes, short_text, size_in_points
 from .colors import Coloring, node_coloring
+from .forces import MOST_SEEN_SINGLY
 from .labels import add_labels, chosen_labels
 from .marks import add_edges, add_nodes, add_pies, add_rings
 from .positions import check_drawable, layout
@@ -28,6 +29,7 @@ FIGURE_SIZE = (8.5, 6.5)
 MAX_EDGES_DRAWN = 200_000
 _COLORBAR_WIDTH = 70  # points, with its numbers and title
 _NOTE_HEIGHT = 12
+_CROWD = 100  # nodes
 
 
 @dataclass(frozen=True)
@@ -112,18 +114,20 @@ def render(
     room = np.maximum(whole - [_add_key(ax, scene.coloring, whole[0]), 0], whole / 3)
     if notes:
         ax.text(1, 0, "; ".join(notes), transform=ax.transAxes, ha="right", va="bottom", size=8, **LITERAL)
-    floor = _NOTE_HEIGHT * bool(notes)
+    corners = np.array([[0, _NOTE_HEIGHT * bool(notes)], room])
     if not graph.n_nodes:
         return ax
     radii = _radii(scene, room)
-    _frame(ax, scene.points, whole, np.array([[0, floor], room]), radii.max() + 12 * bool(scene.labels) + 3)
+    _frame(ax, scene.points, whole, corners, radii.max() + 12 * bool(scene.labels) + 3)
     add_edges(ax, ends, strengths, scene.points, radii, scene.coloring.colors, graph.directed)
     add_nodes(ax, scene.points, radii, scene.coloring.colors)
     if scene.coloring.shares is not None:
         add_pies(ax, scene.coloring.shares, scene.points, radii)
+    named = add_labels(ax, scene.labels, scene.points, radii, corners)
     if scene.ringed is not None:
-        add_rings(ax, scene.points[scene.ringed], radii[scene.ringed])
-    add_labels(ax, scene.labels, scene.points, radii, np.array([[0, floor], room]))
+        add_rings(ax, scene.points[scene.ringed], radii[scene.ringed], 1.5)
+    elif graph.n_nodes > _CROWD:  # or nobody could tell whose name a label is
+        add_rings(ax, scene.points[named], radii[named], 0.7)
     return ax
 
 
@@ -146,11 +150,22 @@ def _radii(scene: Scene, room: Array) -> Array:
     if isinstance(scene.sizes, float):
         return np.full(n, scene.sizes**0.5 / 2)
     spacing = room.min() / n**0.5
-    usual = np.clip(0.15 * spacing * (1 + np.log10(n) / 8), 0.3, 0.025 * room.min())
+    usual = np.clip(0.14 * spacing * (1 + np.log10(n) / 8), 0.3, 5 + 0.015 * room.min())
+    usual = min(usual, max(0.45 * _typical_gap(scene.points, room), 1.5))
     if scene.sizes is None or not scene.sizes.any():
         return np.full(n, usual)
-    largest = min(1.1 * usual / scene.sizes.mean() ** 0.5, 3 * usual + 5, 0.045 * room.min())
+    largest = min(1.1 * usual / scene.sizes.mean() ** 0.5, 3 * usual + 5, 7 + 0.03 * room.min())
     return np.maximum(largest * np.sqrt(scene.sizes), max(min(usual, 1.0), 0.4 * usual))
+
+
+def _typical_gap(points: Array, room: Array) -> float:
+    """Roughly the distance on the page from a node to the nearest other."""
+    from scipy.spatial import KDTree
+
+    per_point = (np.ptp(points, axis=0) / room).max()
+    if not per_point or len(points) > MOST_SEEN_SINGLY:
+        return np.inf
+    return np.median(KDTree(points).query(points, [2])[0]) / per_point
 
 
 def _frame(ax: Axes, points: Array, whole: Array, corners: Array, margin: float) -> None:

@@ -1,6 +1,7 @@
 """Where to draw each node."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -57,7 +58,7 @@ class Positions(Labelled[tuple[float, float]]):
         return f"<{self._title()}>"
 
     def _repr_html_(self) -> str:
-        rows = zip(self._nodes[:ROWS_SHOWN], *self._values[:ROWS_SHOWN].T.tolist(), strict=True)
+        rows = zip(self.nodes[:ROWS_SHOWN], *self._values[:ROWS_SHOWN].T.tolist(), strict=True)
         return html_table(self._title(), ["node", "x", "y"], rows, len(self))
 
 
@@ -83,11 +84,8 @@ def layout(graph: GraphLike, *, weighted: bool = True, rng: Seed = 0, progress: 
     sizes = np.bincount(component)
     order = np.lexsort((component, -sizes[component]))
     sizes = np.sort(sizes)[::-1]
-    points = np.zeros(graph.n_nodes, dtype=complex)
     with reporting(progress, graph.n_nodes, "layout") as report:
-        for rows, found in _component_positions(strengths[order][:, order], sizes, generator):
-            points[rows] = found
-            report(rows.stop)
+        points = _component_positions(strengths[order][:, order], sizes, generator, report)
     coordinates = np.zeros((graph.n_nodes, 2))
     if graph.n_nodes > 1:
         coordinates[order] = packed(points, sizes)[:, None].view(np.float64)
@@ -115,11 +113,11 @@ def _tempered(matrix: csr_array) -> csr_array:
 
 
 def _component_positions(
-    strengths: csr_array, sizes: Array, generator: "np.random.Generator"
-) -> Iterator[tuple[slice, Array]]:
+    strengths: csr_array, sizes: Array, generator: "np.random.Generator", report: Callable[[int], object]
+) -> Array:
     """Lay out components that are runs of rows, largest first. Small ones of one size go together."""
     first_of_size = np.flatnonzero(run_starts(sizes))
-    start = 0
+    points, start = np.zeros(strengths.shape[0], dtype=complex), 0
     for size, count in zip(sizes[first_of_size], np.diff(first_of_size, append=len(sizes)), strict=True):
         # A component that gets a speck of the picture needs no polish.
         effort = float(np.clip(5 * np.sqrt(size / strengths.shape[0]), 0.15, 1))
@@ -128,10 +126,16 @@ def _component_positions(
             rows = slice(start, start := start + int(size * min(batch_size, count - done)))
             block = strengths[rows, rows]
             if size > _SMALL:
-                yield rows, force_positions(block, effort, generator)
+                points[rows] = force_positions(block, effort, generator, partial(_report_share, report, rows))
             elif size > 2:
                 stack = np.zeros((block.shape[0], size))
                 stack[entry_rows(block), block.indices % size] = block.data
-                yield rows, small_positions(stack.reshape(-1, size, size), effort, generator).ravel()
+                points[rows] = small_positions(stack.reshape(-1, size, size), effort, generator).ravel()
             else:
-                yield rows, np.arange(block.shape[0]) % size
+                points[rows] = np.arange(block.shape[0]) % size
+            report(rows.stop)
+    return points
+
+
+def _report_share(report: Callable[[int], object], rows: slice, share: float) -> None:
+    report(rows.start + int(share * (rows.stop - rows.start)))

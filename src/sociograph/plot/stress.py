@@ -54,7 +54,7 @@ def _edge_lengths(strengths: Array) -> Array:
 
 def _pushed_apart(positions: Array, n_steps: int) -> Array:
     """Part the nodes that lie much closer than an even spread would put them."""
-    room = 1.7 * positions.std(axis=1)[:, None, None] / positions.shape[1] ** 0.5
+    room = 1.85 * positions.std(axis=1)[:, None, None] / (positions.shape[1] + 10) ** 0.5
     height = positions.imag.std(axis=1)[:, None, None]
     room = np.minimum(room, np.maximum(height, 3 * room / positions.shape[1] ** 0.5))  # a chain has less
     for _ in range(n_steps):

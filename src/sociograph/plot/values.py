@@ -12,6 +12,7 @@ from ..core.errors import InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.labelled import EdgeNames, Labelled
 from ..core.nodes import Nodes, is_missing
+from ..core.scores import Scores
 from ..core.types import Array
 from .positions import Positions
 
@@ -19,7 +20,9 @@ from .positions import Positions
 def result_rows(result: Labelled[Any] | Cover, nodes: Nodes, option: str) -> Array:
     """The row of each node in a result, or -1. The result may come from a larger or smaller graph."""
     if isinstance(result.nodes, EdgeNames):
-        raise InputTypeError(f"{option} needs a value for each node, but {result.name} has one for each edge.")
+        raise InputTypeError(
+            f"{option} needs a value for each node, but {result.name} has one for each edge."
+        )
     if result.nodes == nodes:
         return np.arange(len(nodes))
     rows = result.nodes.find_all(nodes)
@@ -35,11 +38,12 @@ def named_values(graph: Graph, values: Any, option: str) -> tuple[Array, str]:
     if isinstance(values, str):
         if values not in graph.node_data:
             raise InputError(
-                f"{option}={values!r} is not a node attribute. The graph has {list(graph.node_data) or 'none'}."
+                f"{option}={values!r} is not a node attribute. The attributes are {list(graph.node_data)}."
             )
         return graph.node_data[values], values
     if isinstance(values, Labelled) and not isinstance(values, Positions):
-        return np.append(np.asarray(values), np.nan)[result_rows(values, graph.nodes, option)], values.name
+        array = values.array if isinstance(values, Scores) else np.asarray(values)
+        return np.append(array, np.nan)[result_rows(values, graph.nodes, option)], values.name
     name = getattr(values, "name", None)
     return node_values(graph.nodes, values, option), name if isinstance(name, str) else ""
 
@@ -95,7 +99,15 @@ def listed_names(nodes: Nodes, names: Iterable[Any], option: str) -> Array:
     return np.array(list(dict.fromkeys(nodes.positions(names, option).tolist())), dtype=np.intp)
 
 
-def _check_complete(missing: Array, nodes: Nodes, option: str) -> None:
+def check_result(value: object, kind: type, source: str) -> None:
+    """Refuse anything but the result type that a picture is made for."""
+    if not isinstance(value, kind):
+        raise InputTypeError(
+            f"This picture shows the {kind.__name__} that {source} returns, not a {type(value).__name__}."
+        )
+
+
+def _check_complete(missing: Any, nodes: Nodes, option: str) -> None:
     if missing.any():
         raise InputError(
             f"{option} has no finite value for node {nodes[missing.argmax()]!r}. Every node needs one."
