@@ -14,8 +14,9 @@ from ..core.types import Array, Seed
 from .collection import Graphs, as_collection
 from .distances import graph_distances
 from .fuzzy import check_fuzziness
-from .lloyd import Fit, too_few_distinct
+from .lloyd import Fit
 from .medians import best_medians, first_least, fuzzy_medians, softest_medians
+from .starts import too_few_distinct
 
 
 def median_graph(graphs: Graphs, *, distances: Any = None, **options: Any) -> Graph:

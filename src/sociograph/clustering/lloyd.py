@@ -1,21 +1,18 @@
-"""k-means on arrays: greedy k-means++ starts (Arthur and Vassilvitskii), then Lloyd's rounds.
+"""Lloyd's rounds of k-means, on arrays.
 
 After Hamerly, each point remembers how much nearer its centre is than the next, and is looked at again
 only when the centres have moved that far.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csc_array
 
 from ..core.arrays import one_hot
-from ..core.errors import ConvergenceError, InputError
+from ..core.errors import ConvergenceError
 from ..core.types import Array
 from .space import Space
-
-_ROUGH = 1e-5  # a restart ends when a round gains less than this share; only the best is run to its end
 
 
 class Fit(NamedTuple):
@@ -24,55 +21,6 @@ class Fit(NamedTuple):
     labels: Array
     centers: Array
     cost: float
-
-
-def too_few_distinct(n_clusters: int, n_distinct: int, thing: str) -> InputError:
-    """The error for more clusters than there are different things to put in them."""
-    found = f"is only 1 distinct {thing}" if n_distinct == 1 else f"are only {n_distinct:,} distinct {thing}s"
-    if not n_distinct:
-        return InputError(f"There are no {thing}s to cluster.")
-    return InputError(f"n_clusters is {n_clusters:,}, but there {found}. Ask for at most {n_distinct:,}.")
-
-
-def spread_out(
-    costs_to: Callable[[Array], Array], n: int, n_clusters: int, generator: "np.random.Generator", thing: str
-) -> Array:
-    """The k-means++ choice of starts among ``n`` things. ``costs_to(some)`` gives a row of costs for each."""
-    chosen = [generator.integers(n)]
-    nearest = costs_to(np.array(chosen))[0]
-    n_trials = 2 + int(np.log(n_clusters))
-    while len(chosen) < n_clusters:
-        running = nearest.cumsum()
-        if not running[-1] > 0:
-            raise too_few_distinct(n_clusters, len(chosen), thing)
-        trials = running.searchsorted((1 - generator.random(n_trials)) * running[-1])
-        costs = np.minimum(costs_to(trials), nearest)
-        best = costs.sum(axis=1).argmin()
-        chosen.append(trials[best])
-        nearest = costs[best]
-    return np.array(chosen)
-
-
-def best_fit(
-    space: Space,
-    n_clusters: int,
-    n_restarts: int,
-    max_iter: int,
-    generator: "np.random.Generator",
-    report: Callable[[int], object],
-) -> Fit:
-    """The cheapest of several rough runs."""
-
-    def costs_to(rows: Array) -> Array:
-        return space.costs(space.dense(rows))
-
-    def run(done: int) -> Fit:
-        starts = spread_out(costs_to, len(space), n_clusters, generator, space.thing)
-        fit = settle(space, space.dense(starts), max_iter, _ROUGH)
-        report(done + 1)
-        return fit
-
-    return min(map(run, range(n_restarts)), key=lambda fit: fit.cost)
 
 
 def settle(space: Space, centers: Array, max_iter: int, rough: float = 0.0) -> Fit:

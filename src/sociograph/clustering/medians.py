@@ -6,7 +6,8 @@ from ..core.arrays import one_hot
 from ..core.errors import ConvergenceError
 from ..core.types import Array
 from .fuzzy import FUZZINESS_LADDER, is_flat, shares_from
-from .lloyd import Fit, spread_out
+from .lloyd import Fit
+from .starts import spread_out
 
 _BLOCK_CELLS = 2**16
 _MOST_ROUNDS = 1_000

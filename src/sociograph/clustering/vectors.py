@@ -8,12 +8,13 @@ from scipy.sparse import issparse
 from ..core.checks import as_generator, check_integer, check_number
 from ..core.errors import InputError, LimitError
 from ..core.progress import reporting
-from ..core.types import Progress, Seed
+from ..core.types import Array, Progress, Seed
 from .fitted import VectorCover, VectorPartition
 from .fuzzy import check_fuzziness, fuzzy_fit, softest_fit
-from .lloyd import Fit, best_fit, settle, too_few_distinct
+from .lloyd import settle
 from .rows import Matrix, Vectors, as_rows
 from .space import Metric, Space
+from .starts import best_centers, too_few_distinct
 
 _MOST_CELLS = 500_000_000  # in the centres, or in the memberships: 4 GB
 
@@ -40,7 +41,7 @@ def kmeans(
     - "jaccard": ``1 - x.c / (x.x + c.c - x.c)``, which on 0/1 rows is the Jaccard distance of sets.
 
     Under the last two a row of zeros is like nothing, and stays unassigned (-1). The best of ``n_restarts``
-    k-means++ starts is run until no row moves (MacQueen; Lloyd; Arthur and Vassilvitskii).
+    k-means++ starts is improved by relocating centres, then run until no row moves (MacQueen; Lloyd).
 
     >>> import sociograph as sg
     >>> clusters = sg.kmeans([[0, 0], [0, 1], [0, 2], [9, 0], [9, 2]], 2)
@@ -49,10 +50,11 @@ def kmeans(
     >>> clusters.assign([[8, 8]]).tolist()
     [1]
     """
+    max_iter = check_integer("max_iter", max_iter, 1)
     rows = as_rows(X, nodes)
     space = Space.of(rows.matrix, metric)
-    start = _crisp_start(space, n_clusters, n_restarts, max_iter, rng, progress)
-    return VectorPartition(rows, space, settle(space, start.centers, max_iter))
+    start = _crisp_start(space, n_clusters, n_restarts, rng, progress)
+    return VectorPartition(rows, space, settle(space, start, max_iter))
 
 
 def fuzzy_cmeans(
@@ -85,24 +87,23 @@ def fuzzy_cmeans(
     """
     fuzziness = check_fuzziness(fuzziness)
     tol = check_number("tol", tol, above=0)
+    max_iter = check_integer("max_iter", max_iter, 1)
     rows = as_rows(X, nodes)
     space = Space.of(rows.matrix, metric)
     if check_integer("n_clusters", n_clusters, 1) <= len(space):
         _check_cells("memberships", len(space), n_clusters)
-    crisp = _crisp_start(space, n_clusters, n_restarts, max_iter, rng, progress).centers
+    crisp = _crisp_start(space, n_clusters, n_restarts, rng, progress)
     if fuzziness is None:
         return VectorCover(rows, space, *softest_fit(space, crisp, tol, max_iter))
     return VectorCover(rows, space, fuzzy_fit(space, crisp, fuzziness, tol, max_iter), fuzziness)
 
 
-def _crisp_start(
-    space: Space, n_clusters: int, n_restarts: int, max_iter: int, rng: Seed, progress: Progress
-) -> Fit:
+def _crisp_start(space: Space, n_clusters: int, n_restarts: int, rng: Seed, progress: Progress) -> Array:
     n_clusters, n_restarts = (
         check_integer("n_clusters", n_clusters, 1),
         check_integer("n_restarts", n_restarts, 1),
     )
-    max_iter, generator = check_integer("max_iter", max_iter, 1), as_generator(rng)
+    generator = as_generator(rng)
     if not len(space):
         but = "" if space.metric == "euclidean" else " that are not all zeros"
         raise InputError(f"There are no rows{but} to cluster.")
@@ -115,7 +116,7 @@ def _crisp_start(
         raise too_few_distinct(n_clusters, len(distinct), space.thing)
     _check_cells("centres", n_clusters, space.points.shape[1])
     with reporting(progress, n_restarts, "k-means") as report:
-        return best_fit(space, n_clusters, n_restarts, max_iter, generator, report)
+        return best_centers(space, n_clusters, n_restarts, generator, report)
 
 
 def _row_keys(points: Matrix) -> Iterator[int]:
