@@ -4,7 +4,7 @@ The first graph's nodes get partners one after another, and only the best partia
 Whatever comes out is a real match, so its size is a lower bound on the maximum.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,13 @@ import numpy as np
 from ..core.types import Array
 from .pattern import Pattern, completed
 
-_WIDTH = 128  # partial matches carried on, unless the second graph is so large that
+_WIDTH = 64  # partial matches carried on, unless the second graph is so large that
 _CELLS = 2**16  # their extensions would be more than this
 _HINT = 0.3  # of a typical edge: the bonus for partners whose surroundings are alike
 
 
-def beam_match(first: Pattern, second: Pattern, check_time: Callable[[], None]) -> list[int]:
-    """Each node's partner in the second graph, or -1."""
+def beam_match(first: Pattern, second: Pattern, steps: Iterator[object]) -> list[int]:
+    """Each node's partner in the second graph, or -1. Takes one of ``steps`` for each node."""
     nobody = second.n  # the column for no partner, which any number of nodes may take
     width = max(min(_WIDTH, _CELLS // (nobody + 1)), 8)
     unit = (first.graph.weights if first.edges else np.append(first.graph.node_weights, 1.0)).mean()
@@ -28,7 +28,7 @@ def beam_match(first: Pattern, second: Pattern, check_time: Callable[[], None]) 
     scores: Array = np.zeros(1)
     placed = set()
     for node in first.order:
-        check_time()
+        next(steps)
         options: Array = barred + (worth(node) + unit * hints[node])
         options += scores[:, None]
         for other, channel, weight in first.links[node]:

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -23,6 +24,7 @@ GraphMetric: TypeAlias = Literal["mcs", "wgu", "ugu"]
 Method: TypeAlias = Literal["exact", "approximate"]
 
 _MOST_NODES = 5_000  # in a graph with repeated labels
+_FEW_STEPS = 200  # of the exact search, with which the approximate one ends
 _BLOCK_CELLS = 2**18  # pairs in a batch of the sparse product
 _BATCH_PAIRS = 256  # and of the searches
 
@@ -123,12 +125,14 @@ class _Clock:
     limit: float
     started: float  # by the wall clock, which other processes share
 
-    def check(self) -> None:
-        if time.time() - self.started > self.limit:
-            raise LimitError(
-                f"The exact search for common subgraphs did not finish in {self.limit:g} seconds. Pass "
-                'method="approximate" for a fast lower bound on the common subgraph, or raise time_limit.'
-            )
+    def steps(self) -> Iterator[None]:
+        """Steps for a search, which end in an error when the time is up."""
+        while time.time() - self.started <= self.limit:
+            yield
+        raise LimitError(
+            f"The exact search for common subgraphs did not finish in {self.limit:g} seconds. Pass "
+            'method="approximate" for a fast lower bound on the common subgraph, or raise time_limit.'
+        )
 
 
 @dataclass(frozen=True)
@@ -156,8 +160,8 @@ def _search(first: Pattern, second: Pattern, clock: _Clock | None) -> list[int]:
     if first.rank == second.rank:
         return list(range(first.n))
     if clock is None:
-        return beam_match(first, second, lambda: None)
-    return best_match(first, second, beam_match(first, second, clock.check), clock.check)
+        return best_match(first, second, beam_match(first, second, repeat(None)), repeat(None, _FEW_STEPS))
+    return best_match(first, second, beam_match(first, second, clock.steps()), clock.steps())
 
 
 def _distances(metric: GraphMetric, common: Array, own: Array, other: Array) -> Array:

@@ -7,7 +7,7 @@ bounds what a branch can reach. McCreesh, Prosser and Trimble's McSplit bounds n
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from .pattern import Edge, Pattern, completed
 
@@ -16,14 +16,13 @@ _NODE = -1  # the kind of the loop that stands for a node's own weight
 Branches = Iterator[None]
 
 
-def best_match(
-    first: Pattern, second: Pattern, start: list[int], check_time: Callable[[], None]
-) -> list[int]:
-    """A match that no other beats; ``start`` if it is one."""
+def best_match(first: Pattern, second: Pattern, start: list[int], steps: Iterator[object]) -> list[int]:
+    """A match that no other beats, or if ``steps`` runs out first, the best so far, from ``start`` on."""
     search = _Search(first, second, start)
     stack = [search.branches()]  # not recursion, whose depth Python limits
-    while stack:
-        check_time()
+    for _ in steps:
+        if not stack:
+            break
         if next(stack[-1], True):
             stack.pop()
         else:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..core.cover import Cover
+from ..core.errors import InputError
 from ..core.partition import Partition
 from ..core.types import Array
 from .fuzzy import all_shares
@@ -53,7 +54,12 @@ def _new_space(
     X: Vectors, centers: Array, metric: Metric, columns: list[Any] | None
 ) -> tuple[Space, Array, int]:
     matrix = as_new_rows(X, centers.shape[1], columns)
-    space = Space.of(matrix, metric, centers)
+    with np.errstate(over="ignore", invalid="ignore"):
+        space = Space.of(matrix, metric, centers)
+    if not (in_range := space.squares < 1e300).all():
+        raise InputError(
+            f"New row {space.kept[in_range.argmin()]} is vastly larger than the centres. Check its units."
+        )
     return space, space.inward(centers), matrix.shape[0]
 
 

@@ -61,14 +61,20 @@ def settle(space: Space, centers: Array, max_iter: int, rough: float = 0.0) -> F
     return Fit(labels, centers, float(space.own_costs(centers, labels).sum()))
 
 
-def nearest_centers(space: Space, centers: Array) -> tuple[Array, Array, Array]:
-    """Each point's nearest centre, its cost, and by what distance it beats the second nearest."""
-    labels = np.empty(len(space), dtype=np.intp)
-    least, second = np.empty((2, len(space)))
-    for block in space.blocks(len(centers)):
-        costs = space.take(block).costs(centers)
-        labels[block], least[block] = costs.argmin(axis=0), costs.min(axis=0)
-        costs[labels[block], np.arange(costs.shape[1])] = np.inf
+def nearest_centers(space: Space, centers: Array, rows: Array | None = None) -> tuple[Array, Array, Array]:
+    """For all points or some: the nearest centre, its cost, and by what distance it beats the next."""
+    n = len(space) if rows is None else len(rows)
+    labels = np.empty(n, dtype=np.int64)
+    least, second = np.empty((2, n))
+    low_bits, numbers = (1 << len(centers).bit_length()) - 1, np.arange(len(centers))[:, None]
+    for block in space.blocks(len(centers), n):
+        costs = space.take(block if rows is None else rows[block]).costs(centers)
+        # Costs sort as their bits do. With the centre's number in the last bits, min is a quick argmin.
+        keys = costs.view(np.int64) & ~low_bits
+        keys |= numbers
+        labels[block] = keys.min(axis=0) & low_bits
+        flat, nearest = costs.ravel(), labels[block] * costs.shape[1] + np.arange(costs.shape[1])
+        least[block], flat[nearest] = flat[nearest], np.inf
         second[block] = costs.min(axis=0)
     return labels, least, np.sqrt(second) - np.sqrt(least)
 
@@ -76,11 +82,9 @@ def nearest_centers(space: Space, centers: Array) -> tuple[Array, Array, Array]:
 def _find_movers(space: Space, centers: Array, labels: Array, margins: Array) -> tuple[Array, Array]:
     """The points that now have a nearer centre, and those centres. Renews the margins that were used up."""
     doubtful = np.flatnonzero(margins <= 0)
-    if 2 * len(doubtful) > len(space):  # gathering so many would cost more than it saves
+    if everyone := 3 * len(doubtful) > 2 * len(space):  # gathering so many would cost more than it saves
         doubtful = np.arange(len(space))
-    else:
-        space = space.take(doubtful)
-    targets, _, renewed = nearest_centers(space, centers)
+    targets, _, renewed = nearest_centers(space, centers, None if everyone else doubtful)
     margins[doubtful] = renewed
     moving = targets != labels[doubtful]
     return doubtful[moving], targets[moving]

@@ -81,12 +81,15 @@ class Space:
         """A few points as a new dense array."""
         return self.points[rows].toarray() if issparse(self.points) else self.points[rows]
 
-    def blocks(self, n_centers: int) -> Iterator[slice]:
+    def blocks(self, n_centers: int, n_points: int | None = None) -> Iterator[slice]:
         """Runs of points whose costs to some centres make one block."""
         # Each product with sparse points copies the centres, so there a block must be worth that.
         least = self.points.shape[1] if issparse(self.points) else 64
         size = max(_BLOCK_CELLS // n_centers, least)
-        return (slice(start, start + size) for start in range(0, len(self), size))
+        return (
+            slice(start, start + size)
+            for start in range(0, len(self) if n_points is None else n_points, size)
+        )
 
     def costs(self, centers: Array) -> Array:
         """The cost of each point (a column) to each centre (a row)."""

@@ -51,7 +51,7 @@ def best_centers(
     generator: "np.random.Generator",
     report: Callable[[int], object],
 ) -> Array:
-    """The centres of the best trial run. Many points are tried on a sample, if that proves to stand for them."""
+    """The centres of the best trial run. Trials use a sample of many points, if it stands for them."""
     size = max(_SAMPLE, _SAMPLE_PER_CLUSTER * n_clusters)
     if len(space) > 3 * size:
         sample = space.take(np.sort(generator.choice(len(space), size, replace=False)))
