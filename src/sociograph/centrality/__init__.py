@@ -1,3 +1,29 @@
 """Who matters: centrality and prestige."""
 
-__all__: list[str] = []
+from .betweenness import betweenness_centrality, edge_betweenness_centrality
+from .centralization import centralization
+from .closeness import closeness_centrality, harmonic_centrality, reach_centrality
+from .degree import degree_centrality, strength
+from .eigenvector import eigenvector_centrality, hits
+from .katz import bonacich_power, katz_centrality
+from .pagerank import pagerank
+from .prestige import degree_prestige, proximity_prestige, rank_prestige
+
+__all__ = [
+    "betweenness_centrality",
+    "bonacich_power",
+    "centralization",
+    "closeness_centrality",
+    "degree_centrality",
+    "degree_prestige",
+    "edge_betweenness_centrality",
+    "eigenvector_centrality",
+    "harmonic_centrality",
+    "hits",
+    "katz_centrality",
+    "pagerank",
+    "proximity_prestige",
+    "rank_prestige",
+    "reach_centrality",
+    "strength",
+]

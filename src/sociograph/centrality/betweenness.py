@@ -1,0 +1,96 @@
+"""Betweenness of nodes and of edges."""
+
+from typing import Any
+
+import numpy as np
+
+from ..core.accept import as_graph
+from ..core.arrays import entry_rows
+from ..core.checks import as_generator, check_integer
+from ..core.labelled import EdgeNames
+from ..core.scores import Scores
+from ..core.types import GraphLike, Progress, Seed
+from .brandes import betweenness_credits, edge_credits
+
+
+def betweenness_centrality(
+    graph: GraphLike,
+    *,
+    normalized: bool = True,
+    weighted: bool = True,
+    n_samples: int | None = None,
+    rng: Seed = 0,
+    workers: int | None = None,
+    executor: Any = None,
+    progress: Progress = None,
+) -> Scores:
+    """How often each node lies between others: the sum over pairs of its share of their shortest paths.
+
+    A strong tie is a short one (length = 1/strength). Paths whose lengths differ only by rounding tie.
+    ``normalized`` divides by the number of pairs of other nodes. ``n_samples`` gives an unbiased estimate
+    from that many random sources in each component; smaller components are exact.
+
+    Freeman (1977), by the algorithm of Brandes (2001).
+
+    >>> import sociograph as sg
+    >>> sg.betweenness_centrality(sg.datasets.chain(4), normalized=False).array
+    array([0., 2., 2., 0.])
+    """
+    graph = as_graph(graph)
+    n = graph.n_nodes
+    credits = betweenness_credits(
+        graph.lengths("out", weighted),
+        graph.directed,
+        False,
+        n_samples=sample_size(n_samples, n),
+        generator=as_generator(rng),
+        workers=workers,
+        executor=executor,
+        progress=progress,
+    )
+    scale = max((n - 1) * (n - 2), 1) if normalized else 1 if graph.directed else 2
+    return Scores(graph.nodes, credits / scale, name="betweenness")
+
+
+def edge_betweenness_centrality(
+    graph: GraphLike,
+    *,
+    normalized: bool = True,
+    weighted: bool = True,
+    n_samples: int | None = None,
+    rng: Seed = 0,
+    workers: int | None = None,
+    executor: Any = None,
+    progress: Progress = None,
+) -> Scores:
+    """For each edge ``(u, v)``, the sum over pairs of nodes of its share of their shortest paths.
+
+    ``normalized`` divides by the number of pairs. A self-loop scores 0. The other options are those of
+    ``betweenness_centrality``.
+
+    >>> import sociograph as sg
+    >>> sg.edge_betweenness_centrality(sg.datasets.chain(4), normalized=False)[2, 1]
+    4.0
+    """
+    graph = as_graph(graph)
+    n = graph.n_nodes
+    lengths, edges = graph.lengths("out", weighted), EdgeNames(graph)
+    credits = edge_credits(
+        lengths,
+        graph.directed,
+        sample_size(n_samples, n),
+        as_generator(rng),
+        workers,
+        executor=executor,
+        progress=progress,
+    )
+    scores = np.zeros(len(edges))
+    scores[edges.source != edges.target] = credits[graph.directed | (entry_rows(lengths) < lengths.indices)]
+    if normalized:
+        scores /= max(n * (n - 1) / (1 if graph.directed else 2), 1)
+    return Scores(edges, scores, name="edge betweenness")
+
+
+def sample_size(n_samples: int | None, n: int, least: int = 1) -> int | None:
+    """The checked ``n_samples`` option; None if it takes in every node."""
+    return None if n_samples is None or check_integer("n_samples", n_samples, least) >= n else int(n_samples)

@@ -1,0 +1,160 @@
+"""Raw betweenness on arrays: reduce the graph, choose a kernel for each part, and add up the batches."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..core.arrays import rescaled, with_values
+from ..core.parallel import count_workers, map_batches
+from ..core.types import Array, Progress
+from .search.blocks import split_blocks
+from .search.dag import TightSearch
+from .search.distances import Dijkstra, plan_distances, search_depth, useful_entries
+from .search.levels import GROUP_SIZES, LevelSearch
+from .search.parts import SMALL, Part, landmark_distances, nearby_order, split_parts
+
+_MOST_CELLS = 1 << 23  # nodes times sources in a batch
+_LEVEL_CELLS = 1 << 17  # on one level, to make each NumPy call worth its overhead
+
+
+@dataclass(frozen=True)
+class _Plan:
+    search: LevelSearch | TightSearch
+    part: Part
+    weights: Array
+    sources: Array
+    shares: Array  # how many nodes each source stands for
+    entries: Array | slice  # of the part's matrix, that the search uses
+
+
+def betweenness_credits(
+    lengths: csr_array,
+    directed: bool,
+    on_edges: bool,
+    *,
+    n_samples: int | None = None,
+    generator: "np.random.Generator | None" = None,
+    workers: int | None = None,
+    executor: Any = None,
+    progress: Progress = False,
+) -> Array:
+    """For each node, or each entry of ``lengths``, its share of the shortest paths over all *ordered* pairs.
+
+    An entry counts the paths that take it in its own direction. With ``n_samples`` the result is an
+    unbiased estimate from that many sources in each component.
+    """
+    n = lengths.shape[0]
+    uniform = lengths.data.min(initial=np.inf) >= lengths.data.max(initial=0.0)
+    lengths = with_values(lengths, np.ones(lengths.nnz)) if uniform else _centered(lengths)
+    credits, weights = np.zeros(lengths.nnz if on_edges else n), np.ones(n)
+    places = None
+    if not directed and n_samples is None and n > SMALL:
+        blocks = split_blocks(lengths)
+        lengths, weights = blocks.lengths, blocks.weights
+        credits += blocks.entry_credits if on_edges else blocks.node_credits
+        places = blocks.entries if on_edges else blocks.original
+    parts = split_parts(lengths, directed, n_samples, generator)
+    plans = [_plan(part, weights[part.nodes], directed) for part in parts]
+    batches = [
+        (index, slice(start, start + plan.search.width))
+        for index, plan in enumerate(plans)
+        for start in range(0, plan.sources.shape[1], plan.search.width)
+    ]
+    work = sum(plan.part.lengths.nnz * plan.sources.shape[1] for plan in plans)
+    results = map_batches(
+        _search,
+        (plans, on_edges),
+        batches,
+        workers=count_workers(workers, work > 5e6),
+        executor=executor,
+        progress=progress,
+        label="betweenness",
+    )
+    sums: list[Any] = [0.0] * len(plans)
+    for result, (index, _) in zip(results, batches, strict=True):
+        sums[index] += result
+    searched = np.zeros(lengths.nnz if on_edges else lengths.shape[0])
+    for plan, total in zip(plans, sums, strict=True):
+        if on_edges:
+            in_part = np.zeros(plan.part.lengths.nnz)
+            in_part[plan.entries] = total
+            searched[plan.part.entries] = in_part
+        else:
+            searched[plan.part.nodes] = total
+    return searched if places is None else credits + np.bincount(places, searched, len(credits))
+
+
+def edge_credits(
+    lengths: csr_array,
+    directed: bool,
+    n_samples: int | None = None,
+    generator: "np.random.Generator | None" = None,
+    workers: int | None = None,
+    **options: Any,
+) -> Array:
+    """Raw edge betweenness, aligned with ``lengths.data``. The matrix is sorted and has no diagonal."""
+    credits = betweenness_credits(
+        lengths, directed, True, n_samples=n_samples, generator=generator, workers=workers, **options
+    )
+    return credits if directed else (credits + with_values(lengths, credits).T.tocsr().data) / 2
+
+
+def _centered(lengths: csr_array) -> csr_array:
+    """Lengths whose sums cannot overflow."""
+    return rescaled(lengths) if lengths.data.max() > 1e290 else lengths
+
+
+def _search(shared: tuple[list[_Plan], bool], batch: tuple[int, slice]) -> Array:
+    plan, on_edges = shared[0][batch[0]], shared[1]
+    sources, shares = plan.sources[:, batch[1]], plan.shares[:, batch[1]]
+    credits = plan.search.credits(sources, shares, on_edges)
+    if credits is None:  # too many paths to count in floats, which the other kernel can take in logarithms
+        part = plan.part
+        search = TightSearch(part.lengths, part.component, plan.weights, Dijkstra(part.lengths))
+        return search.credits(sources, shares, on_edges)
+    return credits
+
+
+def _plan(part: Part, weights: Array, directed: bool) -> _Plan:
+    lengths, sources = part.lengths, part.sources
+    n_sources, sizes = part.sample_sizes()
+    connected, unit = len(sources) == 1, bool((lengths.data == 1).all())
+    if connected:
+        sources = sources[:, np.diff(lengths.indptr)[sources[0]] > 0]
+    spread = None
+    if connected and sources.shape[1] > 4 * SMALL and sources.shape[1] * 16 > part.n:
+        places = landmark_distances(lengths, directed, not unit)[sources[0]]
+        order = nearby_order(places, GROUP_SIZES[0])
+        sources, spread = sources[:, order], places[order]
+    entries: Array | slice = slice(None)
+    search: LevelSearch | TightSearch
+    depth = search_depth(lengths, False) + 1 if unit else 0
+    if unit and depth**2 < 50 * part.n + 400:
+        group = _group_size(lengths, sources.shape[1], spread, depth)
+        n_groups = min(_LEVEL_CELLS * depth // (4 * group * part.n), _MOST_CELLS // (group * part.n))
+        search = LevelSearch(lengths, part.component, weights, group, max(n_groups, 1))
+    else:
+        if not unit:
+            entries, lengths = useful_entries(lengths, directed, sources.shape[1])
+        distances = plan_distances(lengths, sources.shape[1], False, connected)
+        search = TightSearch(lengths, part.component, weights, distances)
+    shares = (sources >= 0) * weights[sources] * (sizes / n_sources)[:, None]
+    return _Plan(search, part, weights, sources, shares, entries)
+
+
+def _group_size(lengths: csr_array, n_sources: int, places: Array | None, depth: int) -> int:
+    """The cheapest group, from how many levels each size would spread a node over."""
+    n = lengths.shape[0]
+
+    def cost(group: int) -> float:
+        levels = min(group, 1 + depth / 2)
+        if places is not None:
+            grouped = np.sort(
+                places[: len(places) // group * group].reshape(-1, group, places.shape[1]), axis=1
+            )
+            levels = 1 + (np.diff(grouped, axis=1) > 0).sum(axis=1).mean()
+        return levels * (40 + 12 * lengths.nnz / n + 3 * group) / min(group, n_sources)
+
+    return min((size for size in GROUP_SIZES if size * n <= max(_MOST_CELLS, GROUP_SIZES[0] * n)), key=cost)

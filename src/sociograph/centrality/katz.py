@@ -1,0 +1,97 @@
+"""Centralities that count walks of every length, each step discounted: Katz's and Bonacich's."""
+
+import numpy as np
+
+from ..core.checks import check_number
+from ..core.errors import InputError
+from ..core.operator import Operator, as_operable, operator_of
+from ..core.scores import Scores
+from ..core.types import Array, Direction, GraphLike
+from .eigenvector import largest_singular_triple
+from .linear import dot, entrywise, solve
+from .perron import spectral_radius
+
+_DEFAULT_SHARE = 0.5  # of the bound on the discount
+
+
+def katz_centrality(
+    graph: GraphLike,
+    *,
+    alpha: float | None = None,
+    direction: Direction = "in",
+    weighted: bool = True,
+    tol: float = 1e-10,
+    workers: int | None = None,
+) -> Scores:
+    """The walks that arrive at each node, each step counting ``alpha`` times: x = alpha A^T x + 1.
+
+    The scores have unit length. ``alpha`` must be below one over the largest eigenvalue, and defaults to
+    half of that; on a graph without cycles any value works, and the default uses the largest singular
+    value instead. Katz (1953).
+
+    >>> import sociograph as sg
+    >>> sg.katz_centrality(sg.from_edges([(0, 1), (1, 2)], directed=True), alpha=0.5).array.round(3)
+    array([0.398, 0.597, 0.696])
+    """
+    graph = as_operable(graph)
+    alpha = None if alpha is None else check_number("alpha", alpha, at_least=0)
+    operator = operator_of(graph, direction, weighted, workers)
+    walks = walk_sums(operator, "alpha", alpha, np.ones(graph.n_nodes), tol)
+    return Scores(graph.nodes, _with_length(walks, 1.0), name="katz")
+
+
+def bonacich_power(
+    graph: GraphLike,
+    *,
+    beta: float | None = None,
+    direction: Direction = "out",
+    weighted: bool = True,
+    tol: float = 1e-10,
+    workers: int | None = None,
+) -> Scores:
+    """Bonacich's (1987) power, x = (I - beta A)^-1 A 1, scaled so that the squares sum to n.
+
+    With a positive ``beta`` powerful neighbours make a node powerful; with a negative one, as in
+    bargaining, weak neighbours do. Its size has the bound and the default of Katz's ``alpha``. Self-loops
+    are ignored, and without other edges every score is 0.
+
+    >>> import sociograph as sg
+    >>> graph = sg.from_edges([(1, 2), (1, 3), (2, 4), (3, 5)])
+    >>> sg.bonacich_power(graph, beta=-0.3).array.round(4)
+    array([0.973 , 1.3379, 1.3379, 0.4865, 0.4865])
+    """
+    graph = as_operable(graph)
+    beta = None if beta is None else check_number("beta", beta)
+    operator = operator_of(graph, direction, weighted, workers).without_loops()
+    walks = walk_sums(operator, "beta", beta, operator.row_sums(), tol)
+    return Scores(graph.nodes, _with_length(walks, np.sqrt(graph.n_nodes)), name="power")
+
+
+def walk_sums(operator: Operator, name: str, discount: float | None, start: Array, tol: float) -> Array:
+    """The sum over k of (discount A)^k start, for a start scaled to at most 1. ``name`` is the option's."""
+    tol = check_number("tol", tol, above=0, below=1)
+    start = start / (np.abs(start).max(initial=0.0) or 1.0)
+    largest_row = operator.row_sums().max(initial=0.0)
+    if not largest_row or discount == 0:
+        return start
+    if discount is None:
+        radius = spectral_radius(operator) or largest_singular_triple(operator, operator.transposed(), tol)[0]
+        discount = _DEFAULT_SHARE / radius
+    elif abs(discount) * largest_row > 0.99:  # no eigenvalue exceeds a row's sum
+        radius = spectral_radius(operator)
+        if abs(discount) * radius > 1 - 1e-9:
+            raise InputError(
+                f"With {name}={discount:g} the sum over walks diverges: its size must be below "
+                f"1/{radius:.6g} = {1 / radius:.6g}, one over the largest eigenvalue. "
+                f"Leave {name} out for a safe value."
+            )
+    return solve(
+        operator, discount, start, entrywise(tol, start), f"The sum over walks with {name}={discount:g}"
+    )
+
+
+def _with_length(vector: Array, length: float) -> Array:
+    if not vector.any():
+        return vector
+    vector = vector / np.abs(vector).max()
+    return vector * (length / np.sqrt(dot(vector, vector)))

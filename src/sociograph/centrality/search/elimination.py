@@ -1,0 +1,89 @@
+"""Removing nodes of low degree while keeping all distances among the rest.
+
+Each removed node leaves a shortcut from each of its in-neighbours to each of its out-neighbours, as in
+contraction hierarchies (Geisberger et al., 2008). Roads, grids and chains shrink to a small core; social
+networks lose their fringe.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ...core.arrays import entry_rows, from_sorted_entries, row_entries, run_starts
+from ...core.types import Array
+
+_MAX_ROUNDS = 120
+_MAX_SHORTCUTS = 1600  # for one node
+_CORE_SWEEPS = 8  # how much dearer an edge is in the core than outside it
+
+
+@dataclass(frozen=True)
+class Round:
+    """Nodes removed together, no two of them neighbours, and a row for each with its edges at the time."""
+
+    nodes: Array
+    incoming: csr_array
+    outgoing: csr_array
+
+
+def eliminate(lengths: csr_array, small_core: int) -> tuple[list[Round], Array, csr_array]:
+    """The rounds, the nodes of the core, and the lengths among those.
+
+    It stops at a core of ``small_core`` nodes; or, if shortcuts multiply first, where a search is cheapest.
+    """
+    generator = np.random.default_rng(0)
+    nodes, rounds = np.arange(lengths.shape[0]), list[Round]()
+    removed_edges, least_cost, best = 0, _CORE_SWEEPS * lengths.nnz, (0, nodes, lengths)
+    while len(nodes) > small_core:
+        reverse = lengths.T.tocsr()
+        chosen = _cheap_independent_nodes(lengths, reverse, generator)
+        if len(rounds) == _MAX_ROUNDS or 200 * chosen.sum() < len(nodes) or lengths.nnz > 2 * best[2].nnz:
+            return rounds[: best[0]], best[1], best[2]
+        incoming, outgoing = reverse[np.flatnonzero(chosen)], lengths[np.flatnonzero(chosen)]
+        rounds.append(Round(nodes[chosen], _renamed(incoming, nodes), _renamed(outgoing, nodes)))
+        nodes, lengths = nodes[~chosen], _bypassed(lengths, chosen, incoming, outgoing)
+        removed_edges += incoming.nnz
+        if (cost := removed_edges + _CORE_SWEEPS * lengths.nnz) <= least_cost:
+            least_cost, best = cost, (len(rounds), nodes, lengths)
+    return rounds, nodes, lengths
+
+
+def _cheap_independent_nodes(
+    lengths: csr_array, reverse: csr_array, generator: "np.random.Generator"
+) -> Array:
+    shortcuts = np.diff(lengths.indptr).astype(np.int64) * np.diff(reverse.indptr)
+    open_ = shortcuts <= min(
+        max(np.partition(shortcuts, len(shortcuts) // 3)[len(shortcuts) // 3], 4), _MAX_SHORTCUTS
+    )
+    priority = shortcuts + generator.random(len(shortcuts))
+    tails, heads = entry_rows(lengths), lengths.indices
+    chosen = np.zeros_like(open_)
+    for _ in range(3):
+        contested = open_[tails] & open_[heads]
+        tails, heads = tails[contested], heads[contested]
+        wins = open_.copy()
+        wins[np.where(priority[tails] > priority[heads], tails, heads)] = False
+        chosen |= wins
+        open_ &= ~wins
+        open_[heads[wins[tails]]] = open_[tails[wins[heads]]] = False
+    return chosen
+
+
+def _renamed(rows: csr_array, nodes: Array) -> csr_array:
+    return csr_array((rows.data, nodes[rows.indices], rows.indptr), shape=(rows.shape[0], nodes[-1] + 1))
+
+
+def _bypassed(lengths: csr_array, chosen: Array, incoming: csr_array, outgoing: csr_array) -> csr_array:
+    """The lengths among the nodes not chosen, with a shortcut for each way through a chosen one."""
+    onward, counts = row_entries(outgoing.indptr, entry_rows(incoming))
+    tails = np.append(entry_rows(lengths), incoming.indices.repeat(counts))
+    heads = np.append(lengths.indices, outgoing.indices[onward])
+    values = np.append(lengths.data, incoming.data.repeat(counts) + outgoing.data[onward])
+    kept = ~(chosen[tails] | chosen[heads]) & (tails != heads)
+    number, n = (~chosen).cumsum() - 1, int((~chosen).sum())
+    keys = number[tails[kept]] * n + number[heads[kept]]
+    order = keys.argsort()
+    starts = np.flatnonzero(run_starts(keys[order]))
+    tails, heads = np.divmod(keys[order[starts]], max(n, 1))
+    return from_sorted_entries(tails, heads, np.minimum.reduceat(values[kept][order], starts), (n, n))

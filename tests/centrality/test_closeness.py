@@ -1,0 +1,140 @@
+import tracemalloc
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy.sparse import csgraph
+
+import sociograph as sg
+from sociograph.centrality.search.distances import Sweeps
+from tests.centrality.shapes import SHAPES, assert_agrees, shaped, with_lengths
+from tests.graphs import LINKS, graphs, parse
+
+
+def test_star_circle_and_chain():
+    assert_allclose(sg.closeness_centrality(sg.datasets.star(7)).array[:2], [1, 6 / 11])
+    assert_allclose(sg.closeness_centrality(sg.datasets.circle(7)).array, 1 / 2)
+    assert_allclose(sg.closeness_centrality(sg.datasets.chain(7)).array[:4], [2 / 7, 3 / 8, 6 / 13, 1 / 2])
+
+
+def test_a_small_component_does_not_look_central():
+    scores = sg.closeness_centrality(parse("0-1 1-2 2-3 4-5", nodes=range(7)))
+    assert_allclose(scores.array, [1 / 4, 3 / 8, 3 / 8, 1 / 4, 1 / 6, 1 / 6, 0])
+
+
+def test_parallel_lengths_keep_the_least():
+    assert sg.closeness_centrality(parse("0>1:2 0>1:3", lengths=True)).array.tolist() == [1 / 2, 0]
+
+
+def test_proximity_prestige():
+    assert_allclose(sg.proximity_prestige(LINKS).array, [0, 0.64, 0.2, 0.8, 8 / 15, 0.625])
+
+
+def test_reach_along_a_chain():
+    reach = np.array([sg.reach_centrality(sg.datasets.chain(7), steps=k).array for k in range(7)])
+    assert_allclose(reach[:, 0], np.arange(7) / 6)
+    assert_allclose(reach[:4, 3], [0, 1 / 3, 2 / 3, 1])
+
+
+@given(graphs(), st.sampled_from(["out", "in", "both"]))
+def test_agrees_with_networkx(graph, direction):
+    G = with_lengths({"in": graph, "out": graph.reverse(), "both": graph.to_undirected()}[direction])
+    assert_agrees(
+        sg.closeness_centrality(graph, direction=direction), nx.closeness_centrality(G, distance="length")
+    )
+    assert_agrees(
+        sg.harmonic_centrality(graph, direction=direction), nx.harmonic_centrality(G, distance="length")
+    )
+    assert_agrees(
+        sg.closeness_centrality(graph, direction=direction, weighted=False), nx.closeness_centrality(G)
+    )
+
+
+def assert_matches_plain_search(graph):
+    distances = csgraph.dijkstra(graph.lengths())
+    reached = np.isfinite(distances) & (distances > 0)
+    count, total = reached.sum(axis=1), np.where(reached, distances, 0).sum(axis=1)
+    others = graph.n_nodes - 1
+    assert_allclose(
+        sg.closeness_centrality(graph).array, count**2 / np.maximum(total, 1e-9) / others, rtol=1e-11
+    )
+    assert_allclose(
+        sg.harmonic_centrality(graph).array,
+        (1 / np.where(reached, distances, np.inf)).sum(axis=1),
+        rtol=1e-11,
+    )
+    assert_allclose(sg.reach_centrality(graph, steps=None).array, count / others)
+    if not graph.weighted:
+        assert_allclose(
+            sg.reach_centrality(graph, steps=3).array, (reached & (distances <= 3)).sum(axis=1) / others
+        )
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_kernel_agrees_with_plain_search(shape, directed, weighted):
+    assert_matches_plain_search(shaped(shape, directed, weighted))
+
+
+def test_a_long_lattice_agrees_with_plain_search():
+    assert_matches_plain_search(sg.datasets.lattice(8, 250))
+
+
+@pytest.mark.parametrize("name", ["polblogs.gml.gz", "netscience.gml.gz", "celegansneural.gml"])
+def test_real_graphs_agree_with_networkx(data, name):
+    graph = sg.read_graph(data / "classic" / name)
+    expected = nx.closeness_centrality(with_lengths(graph), distance="length" if graph.weighted else None)
+    assert_agrees(sg.closeness_centrality(graph, direction="in"), expected)
+
+
+@given(graphs(min_nodes=2, max_nodes=40), st.booleans())
+def test_sweeps_give_the_distances_of_plain_search(graph, table):
+    lengths, n = graph.lengths(), graph.n_nodes
+    sweeps = Sweeps(lengths, n, not graph.weighted, table)
+    distances = sweeps.from_sources(np.arange(n)[None])[sweeps.position]
+    assert_allclose(np.where(distances < sweeps.far, distances, np.inf).T, csgraph.dijkstra(lengths))
+
+
+@pytest.mark.parametrize("scale", [1e-170, 1e170])
+@pytest.mark.parametrize("function", [sg.closeness_centrality, sg.harmonic_centrality])
+def test_scores_scale_with_the_strengths(function, scale):
+    graph = sg.datasets.les_miserables()
+    plain, scaled = function(graph, n_samples=30), function(graph.adjacency * scale, n_samples=30)
+    assert_allclose(scaled.array / scale, plain.array)
+    assert_allclose(scaled.standard_error / scale, plain.standard_error)
+
+
+@pytest.mark.parametrize("function", [sg.closeness_centrality, sg.harmonic_centrality])
+@pytest.mark.parametrize(("shape", "directed"), [("social", False), ("sparse", True), ("strip", False)])
+def test_the_stated_error_is_the_real_one(function, shape, directed):
+    graph = shaped(shape, directed, False)
+    exact = function(graph)
+    assert not exact.standard_error.any()
+    estimates = [function(graph, n_samples=100, rng=seed) for seed in range(40)]
+    real = np.mean([(estimate.array - exact.array) ** 2 for estimate in estimates])
+    stated = np.mean([estimate.standard_error**2 for estimate in estimates])
+    assert np.sqrt(real / stated) == pytest.approx(1, abs=0.25)
+
+
+def test_sampling_leaves_small_components_exact():
+    graph = shaped("pieces", False, False)
+    small = [
+        node for piece in nx.connected_components(sg.to_networkx(graph)) if len(piece) <= 20 for node in piece
+    ]
+    estimate = sg.closeness_centrality(graph, n_samples=20)
+    assert_allclose(estimate.array[small], sg.closeness_centrality(graph).array[small])
+    assert not estimate.standard_error[small].any()
+
+
+@pytest.mark.parametrize("function", [sg.closeness_centrality, sg.betweenness_centrality])
+def test_no_square_array_is_held(function):
+    graph = sg.datasets.planted_partition(60, 100, 0.05, 0.0001)
+    tracemalloc.start()
+    function(graph, workers=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < graph.n_nodes**2 * 2
