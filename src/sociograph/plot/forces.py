@@ -122,8 +122,8 @@ def _unstacked(springs: csr_array, positions: Array, generator: "np.random.Gener
     """Part the nodes that lie on top of each other. The mesh is too coarse to see them."""
     from scipy.spatial import KDTree
 
-    mean_edge = np.abs(positions[entry_rows(springs)] - positions[springs.indices]).mean()
-    room = min(0.8 * positions.std() / len(positions) ** 0.5, 0.4 * mean_edge)
+    usual_edge = (positions[entry_rows(springs)] - positions[springs.indices]).std()
+    room = 0.8 * min(positions.std() / len(positions) ** 0.5, usual_edge)
     positions = positions + 0.01 * room * jitter(len(positions), generator)
     for _ in range(8):
         points = positions[:, None].view(np.float64)

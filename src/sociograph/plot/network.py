@@ -151,7 +151,7 @@ def _radii(scene: Scene, room: Array) -> Array:
         return np.full(n, scene.sizes**0.5 / 2)
     spacing = room.min() / n**0.5
     usual = np.clip(0.14 * spacing * (1 + np.log10(n) / 8), 0.3, 5 + 0.015 * room.min())
-    usual = min(usual, max(0.45 * _typical_gap(scene.points, room), 1.5))
+    usual = min(usual, max(0.38 * _typical_gap(scene.points, room), 1.5))
     if scene.sizes is None or not scene.sizes.any():
         return np.full(n, usual)
     largest = min(1.1 * usual / scene.sizes.mean() ** 0.5, 3 * usual + 5, 7 + 0.03 * room.min())

@@ -12,7 +12,7 @@ from ..core.types import Array
 def small_positions(strengths: Array, effort: float, generator: "np.random.Generator") -> Array:
     """Positions for a stack of connected graphs, given as dense symmetric matrices without loops."""
     positions = stress_positions(_edge_lengths(strengths), round(200 * effort), generator)
-    return _pushed_apart(positions, round(30 * effort))
+    return _pushed_apart(positions, strengths > 0, round(30 * effort))
 
 
 def stress_positions(lengths: Array, n_steps: int, generator: "np.random.Generator") -> Array:
@@ -52,11 +52,11 @@ def _edge_lengths(strengths: Array) -> Array:
     return np.divide(lengths, strengths**0.3, out=np.full(linked.shape, np.inf), where=linked)
 
 
-def _pushed_apart(positions: Array, n_steps: int) -> Array:
+def _pushed_apart(positions: Array, linked: Array, n_steps: int) -> Array:
     """Part the nodes that lie much closer than an even spread would put them."""
     room = 1.85 * positions.std(axis=1)[:, None, None] / (positions.shape[1] + 10) ** 0.5
-    height = positions.imag.std(axis=1)[:, None, None]
-    room = np.minimum(room, np.maximum(height, 3 * room / positions.shape[1] ** 0.5))  # a chain has less
+    squares = np.abs(positions[:, :, None] - positions[:, None, :]) ** 2
+    room = np.minimum(room, squares.mean(axis=(1, 2), where=linked, keepdims=True) ** 0.5)  # or chains buckle
     for _ in range(n_steps):
         offsets = positions[:, :, None] - positions[:, None, :]
         gaps = np.abs(offsets) + 1e-9
