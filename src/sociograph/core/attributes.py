@@ -45,9 +45,12 @@ def node_table(node_data: Any) -> tuple[Nodes, dict[Any, Any]] | None:
     else:
         key = key or 0
         names = columns.fetch(key)
-    others = {
-        i if name is None else name: columns.fetch(i) for i, name in enumerate(columns.names) if i != key
-    }
+    others = {}
+    for i, name in enumerate(columns.names):
+        if name in others:
+            raise InputError(f"The node table has two columns named {name!r}. Rename one.")
+        if i != key:
+            others[i if name is None else name] = columns.fetch(i)
     return Nodes.of(names, "The node table"), others
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -10,24 +10,23 @@ import numpy as np
 
 from ..core.checks import check_choice, check_integer
 from ..core.columns import Columns
-from ..core.errors import FileFormatError, InputError
+from ..core.errors import InputError
 from ..core.graph import Graph
-from ..core.nodes import number_names
-from ..core.tables import Column, Roles, column_roles, graph_from_columns, side_tags
+from ..core.tables import Column, Roles, graph_from_columns, side_tags
 from ..core.types import Array, Duplicates
 from .delimited.dialect import find_dialect
 from .delimited.dicts import with_dict_columns
-from .delimited.headers import is_default_header, is_edge_header, names_ends
-from .delimited.lines import BLANKS
+from .delimited.gephi import both_ways, row_directions
+from .delimited.headers import is_edge_header, names_ends
+from .delimited.lines import Dialect, Row
 from .delimited.nodetable import read_node_table
 from .delimited.preamble import Preamble, comment_above, read_preamble
+from .delimited.roles import assign_columns
 from .delimited.sheet import Sheet, read_sheet
-from .delimited.values import as_names, as_numbers, as_text, is_number
+from .delimited.values import as_names, as_numbers
 from .source import Source, read_text, source_name
 
-_ROW_NUMBERS = re.compile(r"|#|index|Unnamed: 0(\.\d)?|\.\.\.1")  # headings, as pandas and R write them
 _NO_STRENGTH = re.compile("time|date|year|sign|type|label|^ts?$", re.IGNORECASE)
-_GEPHI_TYPES = {"directed": True, "undirected": False, "mutual": False}
 
 
 def read_edgelist(
@@ -69,15 +68,18 @@ def read_edgelist(
     _check_options(delimiter, comments, decimal, header=header, directed=directed, bipartite=bipartite)
     file = source_name(path)
     preamble = read_preamble(read_text(path, encoding), file, check_integer("skip_lines", skip_lines))
-    sheet, usual_weight = _edge_sheet(preamble, file, delimiter, header, comments)
+    headings = {
+        own.strip().casefold() for own in (source, target, weight, length, edge_type) if isinstance(own, str)
+    }
+    sheet, usual_weight = _edge_sheet(preamble, file, delimiter, comments, header, headings)
     preamble = replace(preamble, text="")  # frees the text before the graph is built
     chosen = {"source": source, "target": target, "weight": weight, "length": length, "edge_type": edge_type}
     if weight is None and length is None and edge_type is None:
         chosen["weight"] = usual_weight
-    type_column, arrows = (None if directed is False else _row_directions(sheet)) or (None, None)
-    sheet, names, roles = _assign_columns(sheet, chosen, type_column)
+    type_column, arrows = (None if directed is False else row_directions(sheet)) or (None, None)
+    sheet, names, roles = assign_columns(sheet, chosen, type_column)
     if arrows is not None and arrows.any():
-        sheet, directed = sheet if arrows.all() else _both_ways(sheet, roles, ~arrows), True
+        sheet, directed = sheet if arrows.all() else both_ways(sheet, roles, ~arrows), True
     bipartite = preamble.bipartite if bipartite is None else bipartite
 
     values = _typed_values(sheet, roles, decimal)
@@ -106,19 +108,31 @@ def _check_options(delimiter: Any, comments: Any, decimal: Any, **flags: Any) ->
 
 
 def _edge_sheet(
-    preamble: Preamble, file: str, delimiter: str | None, header: bool | None, comments: str | None
+    preamble: Preamble,
+    file: str,
+    delimiter: str | None,
+    comments: str | None,
+    header: bool | None,
+    headings: set[str],
 ) -> tuple[Sheet, Column | bool]:
-    """The table with the best names for its columns, and the ``weight=`` that the file itself implies."""
+    """The table with the best names for its columns, and the ``weight=`` that the file itself implies.
+
+    ``headings`` are the columns that the options name: a first row with those in it is a header.
+    """
+
+    def is_header(first: Row, body: list[Row], recurs: Callable[[str], bool], dialect: Dialect) -> bool:
+        is_named = bool(headings) and headings <= {own.casefold() for own in first.cells}
+        return is_named or is_edge_header(first, body, recurs, dialect)
+
     text = preamble.text
     dialect = find_dialect(text, file, delimiter or preamble.delimiter, comments)
-    sheet = read_sheet(text, dialect, is_edge_header if header is None else bool(header), min_width=2)
+    sheet = read_sheet(text, dialect, is_header if header is None else bool(header), min_width=2)
     width = len(sheet.columns)
     if not len(sheet.lines):
         return sheet, None
     if dialect.has_dicts:
         return with_dict_columns(sheet), None
     if sheet.header is not None:
-        _refuse_matrix(sheet)
         return sheet, None
     if preamble.konect_weights is not None and width in (3, 4):
         named = replace(sheet, header=["", "", "weight", "timestamp"][:width])
@@ -129,96 +143,6 @@ def _edge_sheet(
             is_weight = width == 3 and names_ends(names[:2]) and not _NO_STRENGTH.search(names[2])
             return replace(sheet, header=names), 2 if is_weight else None
     return sheet, None
-
-
-def _refuse_matrix(sheet: Sheet) -> None:
-    assert sheet.header is not None
-    labels = sheet.header[1:]
-    if len(labels) == len(sheet.lines) > 1 and labels == as_text(sheet.columns[0]).tolist():
-        cells = [own for column in sheet.columns[1:] for own in as_text(column)]
-        if all(is_number(own) for own in cells if own) and (len(labels) > 3 or not is_default_header(labels)):
-            raise FileFormatError(
-                f"{sheet.dialect.file} has the same names across the top and down the side, so it is a "
-                "matrix and not a list of edges. Use from_adjacency(pandas.read_csv(path, index_col=0))."
-            )
-
-
-def _row_directions(sheet: Sheet) -> tuple[int, Array] | None:
-    """The position of Gephi's Type column, if there is one, and whether each row is directed."""
-    headings = [own.casefold() for own in sheet.header or []]
-    if "type" not in headings:
-        return None
-    position = headings.index("type")
-    (codes,), types = number_names([as_text(sheet.columns[position])])
-    meanings = [_GEPHI_TYPES.get(own.casefold()) for own in types]
-    unknown = np.array([meaning is None for meaning in meanings], dtype=bool)[codes]
-    if 2 * unknown.sum() > len(codes) or not len(codes):
-        return None  # kinds of tie, not directions
-    if unknown.any():
-        row = int(unknown.argmax())
-        raise FileFormatError(
-            f"The Type in {sheet.place(row)} is {types[codes[row]]!r}, where other rows have Directed or "
-            "Undirected. Correct it, or pass directed=False."
-        )
-    return position, np.array(meanings)[codes]
-
-
-def _both_ways(sheet: Sheet, roles: Roles, undirected: Array) -> Sheet:
-    """The sheet with each undirected row repeated from target to source."""
-    source, target = as_text(sheet.columns[roles.source]), as_text(sheet.columns[roles.target])
-    rows = np.flatnonzero(undirected & (source != target))
-    columns = [np.append(column, column[rows]) for column in sheet.columns]
-    columns[roles.source], columns[roles.target] = (
-        np.append(source, target[rows]),
-        np.append(target, source[rows]),
-    )
-    return replace(sheet, columns=columns, lines=np.append(sheet.lines, sheet.lines[rows]))
-
-
-def _assign_columns(
-    sheet: Sheet, chosen: dict[str, Any], used: int | None
-) -> tuple[Sheet, list[str | None], Roles]:
-    """Drop empty columns, row numbers and a ``used`` one, and settle which of the rest holds what."""
-    width = len(sheet.columns)
-    if not width:
-        nothing = np.zeros(0, dtype=np.int64)
-        return replace(sheet, columns=[nothing] * 2), [None, None], Roles(0, 1, None, False, None, "")
-    header = sheet.header or [""] * width
-    nameless = is_default_header(header)
-    names = [None if nameless else own or None for own in header]
-    everything = Columns(names, sheet.columns.__getitem__)
-    asked = {
-        role: everything.position(column, role)
-        for role, column in chosen.items()
-        if column is not None and not isinstance(column, bool)
-    }
-    kept = [i for i in range(width) if i in asked.values() or not (i == used or sheet.is_empty(i))]
-    while sheet.header and not sheet.dialect.has_dicts and _starts_with_row_numbers(header, kept, asked):
-        del kept[0]
-    chosen = chosen | {role: kept.index(position) for role, position in asked.items()}
-    sheet = replace(sheet, header=None, columns=[sheet.columns[i] for i in kept])
-    names = [names[i] for i in kept]
-    if not asked and not any(names):
-        _refuse_split_names(sheet)
-    return sheet, names, column_roles(Columns(names, sheet.columns.__getitem__), **chosen)
-
-
-def _starts_with_row_numbers(header: list[str], kept: list[int], asked: dict[str, int]) -> bool:
-    others = [header[i] for i in kept[1:] if header[i].casefold() != "weight"]
-    is_spare = kept[0] not in asked.values() and len(others) >= 2 and all(others[:2])
-    return is_spare and _ROW_NUMBERS.fullmatch(header[kept[0]]) is not None
-
-
-def _refuse_split_names(sheet: Sheet) -> None:
-    """In "Ann Lee Bo Ray", the first two fields are hardly the edge."""
-    if sheet.dialect.delimiter == BLANKS and len(sheet.columns) > 3:
-        first = [as_text(column[:1])[0] for column in sheet.columns[:4]]
-        if not any(own[:1].isdigit() or is_number(own) for own in first):
-            raise sheet.dialect.error(
-                int(sheet.lines[0]),
-                f"has {len(sheet.columns)} fields parted by spaces: {sheet.dialect.quote(first)}. Put double "
-                "quotes round names that hold spaces, or choose the columns with source= and target=.",
-            )
 
 
 def _typed_values(sheet: Sheet, roles: Roles, decimal: str | None) -> dict[int, Array]:

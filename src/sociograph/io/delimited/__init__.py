@@ -1,5 +1,6 @@
 """Tables in text files, as programs write them and people type them.
 
-``dialect`` settles how lines split, ``headers`` where the table starts, ``sheet`` reads its cells
-(``digits`` does that on arrays for plain numbers), and ``values`` turns cells into names and numbers.
+``preamble`` takes in what the first lines declare, ``dialect`` and ``comments`` settle how lines split,
+and ``headers`` where the table starts. ``sheet`` reads its cells (through ``digits``, on arrays, where they
+are plain numbers), and ``values`` turns them into names and numbers.
 """

@@ -8,6 +8,8 @@ from ...core.columns import end_columns
 from .lines import BLANKS, Dialect, Row, filled
 from .values import MISSING, is_number
 
+ROW_NUMBERS = re.compile(r"|#|index|Unnamed: 0(\.\d)?|\.\.\.1")  # as pandas and R head them
+
 # What people call the columns that hold nodes, and the columns beside them.
 _NODE_WORDS = frozenset(
     re.findall(
@@ -25,6 +27,7 @@ _NODE_WORDS = frozenset(
 _VALUE_WORDS = frozenset({"weight", "length", "distance", "count", "value", "strength", "timestamp"})
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 _NUMBERED = re.compile(r"(.*?[^\W\d_])(?:[ ._-]?[012]|[ ._-][abijAB]|(?<=[a-z])[AB])")
+_YEAR = re.compile(r"(19|20)\d\d")
 _FEW_ROWS = 5
 
 
@@ -38,34 +41,28 @@ def is_edge_header(first: Row, body: list[Row], recurs: Callable[[str], bool], d
 
     ``recurs(name)`` says whether a name is a field in any other row of the file.
     """
-    columns = [
-        i for i, own in enumerate(first.cells) if own or any(any(row.cells[i : i + 1]) for row in body)
-    ]
-    cells = [first.cells[i] for i in columns]
-    below = [
-        [row.cells[i] for row in body if i < len(row.cells) and row.cells != first.cells] for i in columns
-    ]
+    cells, below = _used_columns(first, body)
     if len(cells) < 2 or dialect.has_dicts:
         return False
     if is_default_header(cells):
         return not cells[0] or (bool(body) and not any(map(is_number, below[0] + below[1])))
-    is_index = all(below[0]) and len(set(below[0])) == len(below[0])
-    if not cells[0] and len(cells) > 2 and is_index and not _has_number(cells):
-        return True  # pandas and R give their index column no name
+    if _heads_row_numbers(cells, below[0]):
+        return True
     ends, names = cells[:2], below[0] + below[1]
-    numeric = [_holds_numbers(column) for column in below]
-    if names_ends(cells) and not _is_one_of_a_series(ends, names):
-        return not any(is_number(own) for own in ends) and not (all(map(recurs, ends)) and _has_number(cells))
-    if _has_number(cells) and not all(map(_is_node_word, ends)):
+    if _is_one_of_a_series(ends, names):
         return False
-    unlike = [own for own, numbers in zip(cells, numeric, strict=True) if numbers and _is_word(own)]
-    if any(own.casefold() in _VALUE_WORDS for own in unlike):
+    if is_plain_header(cells):
+        return not any(own[-1:].isdigit() and recurs(own) for own in ends)  # node1 may be a node
+    if any(map(is_number, cells)):
+        return [own.casefold() for own in ends] == ["source", "target"] and not any(map(recurs, ends))
+    above_numbers = [own for own, column in zip(cells, below, strict=True) if _heads_numbers(own, column)]
+    if any(own.casefold() in _VALUE_WORDS for own in above_numbers):
         return True
-    if not all(ends) or any(map(recurs, ends)) or _is_one_of_a_series(ends, names):
+    if not all(ends) or any(map(recurs, ends)):
         return False
-    if all(map(_is_node_word, ends)) or (_is_numbered_pair(ends) and body):
+    if all(map(_is_node_word, ends)) or (body and _is_pair_of_headings(ends, names)):
         return True
-    if len(unlike) > 1 or (unlike and (unlike[0] not in ends or len(body) >= _FEW_ROWS)):
+    if len(above_numbers) > 1 or any(own not in ends or len(body) >= _FEW_ROWS for own in above_numbers):
         return True
     if any(map(_is_node_word, ends)) or (body and _stands_out(body, ends, below, dialect)):
         raise dialect.error(
@@ -74,6 +71,11 @@ def is_edge_header(first: Row, body: list[Row], recurs: Callable[[str], bool], d
             "Pass header=True or header=False.",
         )
     return False
+
+
+def is_plain_header(cells: list[str]) -> bool:
+    """Whether a row has headings such as Source and Target, and no numbers but years."""
+    return names_ends(cells) and not any(is_number(own) and not _YEAR.fullmatch(own) for own in cells)
 
 
 def is_default_header(cells: list[str]) -> bool:
@@ -86,35 +88,44 @@ def is_title(row: Row, table: list[Row], has_header: bool, recurs: Callable[[str
     """Whether a row above the table is plainly no broken or misplaced row of it."""
     cells = [own for own in row.cells if own]
     text = " ".join(cells)
-    if not _WORD.search(text) or is_number(cells[0]):
-        return has_header and len(cells) == 1
+    if has_header and len(cells) == 1:
+        return True
+    if is_number(cells[0]) or not _WORD.search(text):
+        return False
     body = table[1:] if has_header else table
     if body and all(is_number(own) for other in body for own in other.cells[:2] if own):
-        return (
-            not any(map(is_number, cells[1:2])) or filled(row.cells) != filled(body[0].cells) or ":" in text
-        )
-    apart = table[0].line > row.line + 1
+        return not any(map(is_number, cells[1:2])) or ":" in text or len(_WORD.findall(text)) > 2
+    if any(recurs(name) or (not has_header and name in table[0].cells) for name in cells[:2]):
+        return False
+    is_apart = table[0].line > row.line + 1
     if has_header:
-        return len(cells) == 1 or (
-            not any(map(recurs, cells[:2])) and (apart or bool(re.search(r"\S \S+ |:", text)))
-        )
-    return apart and " " in text and not any(map(recurs, cells[:2]))
+        return is_apart or ":" in text or len(text.split()) > 2 or len(cells) < filled(table[0].cells)
+    return is_apart and " " in text
 
 
-def _has_number(cells: list[str]) -> bool:
-    return any(map(is_number, cells))
+def _used_columns(first: Row, body: list[Row]) -> tuple[list[str], list[list[str]]]:
+    """The first row and the cells below each of its own, without empty columns or copies of that row."""
+    rows = [row.cells for row in body if row.cells != first.cells]
+    below = [[cells[i] for cells in rows if i < len(cells)] for i in range(len(first.cells))]
+    used = [i for i, own in enumerate(first.cells) if own or any(below[i])]
+    return [first.cells[i] for i in used], [below[i] for i in used]
 
 
-def _holds_numbers(column: list[str]) -> bool:
+def _heads_row_numbers(cells: list[str], first_column: list[str]) -> bool:
+    """Whether a row is the header that pandas or R writes for a table with its index."""
+    if len(cells) < 3 or not ROW_NUMBERS.fullmatch(cells[0]) or len(set(first_column)) < len(first_column):
+        return False
+    if cells[1:] == first_column[: len(cells) - 1]:
+        return True  # of a matrix
+    return not any(map(is_number, cells)) and (not cells[0] or all(map(str.isdecimal, first_column)))
+
+
+def _heads_numbers(text: str, column: list[str]) -> bool:
+    """Whether a cell is a word above numbers, and not itself a missing or mistyped number."""
+    if text.casefold() in MISSING | {"inf", "infinity"} or not _WORD.match(text.lstrip("#:_(")):
+        return False
     present = [own for own in column if own.casefold() not in MISSING]
     return bool(present) and sum(map(is_number, present)) >= 0.9 * len(present)
-
-
-def _is_word(text: str) -> bool:
-    """Whether a cell above numbers is a heading, and not a missing or mistyped number."""
-    return (
-        text.casefold() not in MISSING | {"inf", "infinity"} and _WORD.match(text.lstrip("#:_(")) is not None
-    )
 
 
 def _is_node_word(text: str) -> bool:
@@ -125,8 +136,10 @@ def _is_node_word(text: str) -> bool:
     return any(known) and all(found or len(word) == 1 for found, word in zip(known, words, strict=True))
 
 
-def _is_numbered_pair(ends: list[str]) -> bool:
-    """Whether two cells are like V1 and V2, or colour_a and colour_b."""
+def _is_pair_of_headings(ends: list[str], names: list[str]) -> bool:
+    """Whether two cells are like V1 and V2 or colour_a and colour_b, or are u and v above longer names."""
+    if "".join(ends).casefold() in ("uv", "ij") and all(len(name) > 1 or name.isdigit() for name in names):
+        return True
     first, second = map(_NUMBERED.fullmatch, ends)
     return first is not None and second is not None and first[1] == second[1] and ends[0] != ends[1]
 

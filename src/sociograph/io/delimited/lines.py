@@ -12,6 +12,7 @@ from ...core.errors import FileFormatError
 
 BLANKS = " "  # as a delimiter: any run of spaces and tabs
 BLOCK = 2**18  # characters worked on at a time, so that the arrays for them stay in the cache
+SAMPLE = 300  # rows from which the layout is judged
 DICT_START = re.compile(r"[ \t,;|]\{(?=['\"}\d])")
 _TRAILING_COMMENT = re.compile(r"[ \t]#[ \t]")
 _STAND_IN = "\x1f"  # the csv module takes a delimiter of one character only
@@ -50,6 +51,10 @@ class Dialect:
                 cells = self.split(line, number, numbered)
                 if any(cells):
                     yield number, cells
+
+    def sample(self, text: str) -> list[Row]:
+        """The first rows of a text."""
+        return [Row(*row) for row in itertools.islice(self.rows(lines_of(text)), SAMPLE)]
 
     def split(self, line: str, number: int = 0, following: Iterable[tuple[int, str]] = ()) -> list[str]:
         """The fields of a line, without blanks around them. A quoted one may go on in ``following``."""

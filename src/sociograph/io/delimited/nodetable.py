@@ -1,7 +1,7 @@
 """A file with a row for each node, to go with a list of edges."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from ...core.nodes import first_missing, number_names, object_array
 from ...core.types import Array
 from ..source import Source, read_text, source_name
 from .dialect import find_dialect
-from .lines import Dialect, Row
+from .lines import BLANKS, Dialect, Row
 from .preamble import read_preamble
 from .sheet import Sheet, read_sheet
 from .values import Cells, as_attribute, as_text, is_number
@@ -76,6 +76,8 @@ def read_node_table(source: Source, encoding: str, ends: list[Cells]) -> NodeTab
         return name not in known and not is_number(name)
 
     dialect = find_dialect(preamble.text, file, preamble.delimiter, None)
+    if dialect.delimiter == BLANKS and [len(row.cells) for row in dialect.sample(preamble.text)[:1]] == [1]:
+        dialect = replace(dialect, delimiter=",")  # one column, of names that may hold spaces
     sheet = read_sheet(preamble.text, dialect, is_header, min_width=1)
     if not len(sheet.lines):
         return None

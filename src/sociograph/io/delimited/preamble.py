@@ -39,6 +39,7 @@ def read_preamble(text: str, file: str, skip_lines: int = 0) -> Preamble:
     if skip_lines:
         start = offset_of(text, skip_lines + 1)
         text = _blanked(text, start)
+    text = text.replace("\n\ufeff", "\n")  # from files joined end to end
     top = text[:_TOP]
     for pattern, kind in _OTHER_FORMATS.items():
         if re.match(pattern, top.lstrip()):

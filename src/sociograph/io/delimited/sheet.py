@@ -10,9 +10,8 @@ import numpy as np
 
 from ...core.errors import FileFormatError, LimitError
 from ...core.types import Array
-from .dialect import SAMPLE
 from .digits import number_columns
-from .headers import is_title, names_ends
+from .headers import is_plain_header, is_title
 from .lines import BLANKS, Dialect, Row, blocks, filled, lines_of, offset_of
 from .values import Cells, as_cells, is_number, joined
 
@@ -45,13 +44,13 @@ class Sheet:
 
 def read_sheet(text: str, dialect: Dialect, header: bool | HeaderTest, min_width: int) -> Sheet:
     """Read the table. ``header`` says if its first row names the columns, or is a function to tell."""
-    sample = [Row(*row) for row in itertools.islice(dialect.rows(lines_of(text)), SAMPLE)]
+    sample = dialect.sample(text)
     if not sample:
         return Sheet(dialect, None, [], np.zeros(0, dtype=int))
     first, has_header = _table_start(text, sample, dialect, header, min_width)
     model, body = sample[first], sample[first + has_header :]
     names = model.cells if has_header else None
-    if names and body and len(body[0].cells) == len(names) + 1 and _has_row_names(text, body[0]):
+    if names and _has_row_names(text, sample[first:]):
         model = Row(model.line, ["", *names])
     if len(model.cells) > MAX_COLUMNS:
         raise LimitError(f"Line {model.line} of {dialect.file} has more than {MAX_COLUMNS:,} fields.")
@@ -67,16 +66,20 @@ def _table_start(
     text: str, sample: list[Row], dialect: Dialect, header: bool | HeaderTest, min_width: int
 ) -> tuple[int, bool]:
     """Which row of the sample is the first of the table, and whether it is a header."""
-    widths = Counter(len(row.cells) for row in sample if filled(row.cells) >= min_width)
-    if min_width == 1 and len(widths) > 1:
-        del widths[1]
+    if header is not False and _has_row_names(text, sample):
+        return 0, True
+    widths = Counter(len(row.cells) for row in sample if filled(row.cells) > 1)
     width = widths.most_common(1)[0][0] if widths else len(sample[0].cells)
-    least = min(2, Counter(filled(row.cells) for row in reversed(sample)).most_common(1)[0][0])
-    top = sample[:_TITLE_ROWS]
-    full = (i for i, row in enumerate(top) if _fits(row.cells, width) and sum(map(bool, row.cells)) >= least)
-    first = next(full, 0)
-    if header is not False:
-        first = next((i for i, row in enumerate(top) if _is_plain_header(row, width, sample[i + 1 :])), first)
+    top = list(enumerate(row.cells for row in sample[:_TITLE_ROWS]))
+    starts = [
+        i
+        for i, cells in top
+        if _fits(cells, width) and any(cells[1:]) and (sum(map(bool, cells)) > 1 or width == 2)
+    ]
+    if header is not False and min_width > 1:
+        # A longer row with "from" and "to" in it is a sentence.
+        starts[:0] = [i for i, cells in top if len(cells) <= width + 1 and is_plain_header(cells)]
+    first = starts[0] if starts else 0
     table = sample[first:]
 
     def recurs(name: str) -> bool:
@@ -84,15 +87,16 @@ def _table_start(
 
     has_header = header if isinstance(header, bool) else header(table[0], table[1:], recurs, dialect)
     for row in sample[:first]:
-        if not is_title(row, table, has_header, lambda name: name in table[0].cells or recurs(name)):
-            if has_header and _fits(row.cells, width):
-                raise dialect.error(
-                    table[0].line,
-                    f"looks like a header, but line {row.line} above it like a row. Pass header=False if "
-                    f"both are rows, or skip_lines={table[0].line - 1} if the table starts at the header.",
-                )
-            mend = f" If it is a title, pass skip_lines={table[0].line - 1}."
-            raise _wrong_width(row, table[0], dialect, mend)
+        if is_title(row, table, has_header, recurs):
+            continue
+        skip = f"skip_lines={table[0].line - 1}"
+        if has_header and _fits(row.cells, width):
+            raise dialect.error(
+                table[0].line,
+                f"looks like a header, but line {row.line} above it like a row. Pass header=False if "
+                f"both are rows, or {skip} if the table starts at the header.",
+            )
+        raise _wrong_width(row, table[0], dialect, f" If it is a title, pass {skip}.")
     return first, has_header
 
 
@@ -100,16 +104,12 @@ def _fits(cells: list[str], width: int) -> bool:
     return filled(cells) <= width <= len(cells)
 
 
-def _is_plain_header(row: Row, width: int, below: list[Row]) -> bool:
-    """Whether a row has headings for the two ends, and is no sentence or edge with those words in it."""
-    if len(row.cells) > width + 1 and below and len(below[0].cells) == width:
-        return False
-    return names_ends(row.cells) and not any(is_number(own) and len(own) != 4 for own in row.cells)
-
-
-def _has_row_names(text: str, row: Row) -> bool:
+def _has_row_names(text: str, rows: list[Row]) -> bool:
     """R's write.table starts each row with its quoted number, and gives that column no heading."""
-    return row.cells[0].isdecimal() and text.startswith('"', offset_of(text, row.line))
+    if len(rows) < 2 or len(rows[1].cells) != len(rows[0].cells) + 1 or len(rows[0].cells) < 2:
+        return False
+    quoted = all(text.startswith('"', offset_of(text, row.line)) for row in rows[:2])
+    return quoted and rows[1].cells[0].isdecimal() and not any(map(is_number, rows[0].cells))
 
 
 def _recurs(name: str, text: str, table: list[Row], dialect: Dialect) -> bool:

@@ -1,7 +1,9 @@
 """From the cells of a column to names, numbers and attributes."""
 
+import itertools
 import re
-from collections.abc import Callable, Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,12 +23,18 @@ _GROUPED = {
     ".": re.compile(r"[+-]?[1-9]\d{0,2}([,' \xa0\u202f\u2019]\d{3})+(\.\d*)?"),
     ",": re.compile(r"[+-]?[1-9]\d{0,2}([.' \xa0\u202f\u2019]\d{3})+(,\d*)?"),
 }
+_UNSEEN = str.maketrans("\xa0\u202f", "  ", "\u200b\ufeff")
 _OTHER_MARK = {".": ",", ",": "."}
 
 
 def is_number(text: str) -> bool:
     """Whether a cell looks like a number, with either decimal mark."""
     return _NUMBER.fullmatch(text) is not None
+
+
+def all_numbers(texts: Iterable[str]) -> bool:
+    """Whether all of some cells look like numbers."""
+    return all(map(is_number, texts))
 
 
 def as_cells(texts: Sequence[str], known: dict[str, str]) -> Cells:
@@ -57,13 +65,23 @@ def joined(parts: Sequence[Cells]) -> Cells:
 
 
 def as_names(columns: Sequence[Cells]) -> list[Array]:
-    """Columns of names: integers if every name in all of them is written as one, otherwise text."""
+    """Columns of names: integers if every name in all of them is written as one, otherwise text.
+
+    An empty name becomes None. Spellings that only a no-break space, a zero-width space or the Unicode form
+    of an accent tells apart become one.
+    """
     if all(column.dtype.kind == "i" for column in columns):
         return list(columns)
     texts = list(map(as_text, columns))
-    if all(all(map(_INTEGER.fullmatch, column)) for column in texts):
+    names = set().union(*texts)
+    if all(map(_INTEGER.fullmatch, names)):
         return [name_array(list(map(int, column))) for column in texts]
-    return [column if all(column) else object_array(name or None for name in column) for column in texts]
+    changed: dict[str, str | None] = {"": None} if "" in names else {}
+    for name in itertools.filterfalse(str.isascii, names):
+        usual = unicodedata.normalize("NFC", name.translate(_UNSEEN)).strip()
+        if usual != name and usual in names:
+            changed[name] = usual or None
+    return [object_array(map(changed.get, column, column)) for column in texts] if changed else texts
 
 
 def as_numbers(cells: Cells, decimal: str | None, delimiter: str, place: Callable[[int], str]) -> Array:
