@@ -96,6 +96,14 @@ def test_several_labels_a_node():
     assert sg.overlapping_nmi({1: {"x"}, 2: ["x", "y"], 3: "y"}, [{1, 2}, {2, 3}]) == 1
 
 
+def test_a_cover_is_compared_by_its_groups():
+    cover = sg.Cover(["b", "a", "c"], [[0.5, 0.5], [1, 0], [0, 1]])
+    assert sg.overlapping_nmi(cover, [{"a", "b"}, {"b", "c"}]) == 1
+    assert sg.overlapping_nmi([0, 0, 1], cover) == sg.overlapping_nmi([{"a", "b"}, {"c"}], cover) < 1
+    with pytest.raises(sg.InputError, match="harden"):
+        sg.adjusted_rand([0, 0, 1], cover)
+
+
 def test_unassigned_nodes_stand_alone():
     assert sg.adjusted_rand(sg.Partition(Nodes.range(4), np.array([0, 0, -1, -1])), [0, 0, 1, 2]) == 1
 

@@ -1,21 +1,19 @@
-"""FuzzyMajorClust on arrays: nodes take all the clusters that attract them most, or nearly so.
-
-While nodes vote, a node counts equally in each of its clusters, so there are only so many states and
-"stable" is exact. The shares that are returned follow the attractions of the last state.
-"""
+"""FuzzyMajorClust on arrays: nodes take all the clusters that attract them most, or nearly so."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..core.arrays import entry_rows, from_sorted_entries, ranges, row_entries, run_starts, with_values
+from ..core.arrays import entry_rows, one_hot, ranges, row_entries, run_starts, with_values
 from ..core.errors import LimitError
 from ..core.types import Array
-from .ties import MARGIN, batches, linked, row_maxima, tally
+from .ties import MARGIN, batches, components, linked, member_links, row_maxima, tally
 
-_MAX_CHANGES = 30  # for each node: near ties have no quantity that only rises, so a cycle is possible
-_MAX_SWEEPS = 300
+_MAX_CHANGES = 30  # of a node's clusters: near ties have no quantity that only rises, so they could cycle
+_MAX_SWEEPS = 200
 _MAX_MERGES = 20
-_SPARE_VOTES = 50_000_000  # in one sweep, over _VOTES_AN_ENTRY for each entry of the matrix
+_SETTLED = 1e-11  # a share that changes by less has come to rest
+_NOTICED = 1e-4  # a smaller change is passed on only to nodes that are shared themselves
+_SPARE_VOTES = 50_000_000  # in one batch, over _VOTES_AN_ENTRY for each entry of the matrix
 _VOTES_AN_ENTRY = 20
 
 
@@ -28,124 +26,143 @@ def shared_memberships(
     clusters come out connected.
     """
     n_fixed = 0 if fitness is None else fitness.shape[1]
-    vote = _Vote(matrix, labels, tolerance, fitness)
+    shares = one_hot(labels, max(labels.max(initial=-1) + 1, n_fixed))
+    vote = _Vote(matrix, tolerance, fitness)
     for _ in range(_MAX_MERGES):
-        vote.settle()
-        members = vote.members()
-        merged = _merge_nested(members, n_fixed)
-        if merged.nnz == members.nnz:
+        settled = vote.settle(shares)
+        shares = _merge_nested(_split_pieces(matrix, settled, n_fixed), n_fixed)
+        if shares.nnz == settled.nnz:
             break
-        vote.restart(merged)
-    shares = _split_pieces(matrix, vote.shares(), n_fixed)
-    return _merge_nested(shares, n_fixed)
+    return shares
 
 
 class _Vote:
-    """Each node's clusters are a slice of one growing pool, so a change costs only its own size."""
-
-    def __init__(self, matrix: csr_array, labels: Array, tolerance: float, fitness: csr_array | None) -> None:
-        self.matrix, self.fitness, self.n = matrix, fitness, len(labels)
-        self.n_labels = max(labels.max(initial=-1) + 1, 0 if fitness is None else fitness.shape[1])
-        self.near = (1 - tolerance) / MARGIN
-        self.voters = np.diff(matrix.indptr) > 0
-        if fitness is not None:
-            self.voters |= np.diff(fitness.indptr) > 0
-        strengths = matrix.sum(axis=1)
-        self.turn = np.empty(self.n, dtype=np.int64)
+    def __init__(self, matrix: csr_array, tolerance: float, fitness: csr_array | None) -> None:
+        self.matrix, self.tolerance, self.fitness = matrix, tolerance, fitness
+        self.n, self.degrees, self.strengths = matrix.shape[0], np.diff(matrix.indptr), matrix.sum(axis=1)
+        self.voters = self.degrees > 0 if fitness is None else self.degrees + np.diff(fitness.indptr) > 0
+        # Chance is reckoned within a component, unless categories reach across them.
+        self.part = components(matrix) if fitness is None else np.zeros(self.n, dtype=np.intp)
+        totals = np.bincount(self.part, self.strengths)[self.part]
+        self.portions = self.strengths / np.where(totals > 0, totals, 1.0)
         # Equal strengths go in a scrambled order: in the order of a chain, each would wait for the last.
         scrambled = np.arange(self.n) * 0.6180339887498949 % 1
-        rounded = np.round(strengths / (strengths.max(initial=0.0) or 1.0), 12)
-        self.turn[np.lexsort((scrambled, -rounded))] = np.arange(self.n)
+        self.turn = np.empty(self.n, dtype=np.int64)
+        self.turn[np.lexsort((scrambled, -np.round(self.portions, 14)))] = np.arange(self.n)
         self.changing = np.zeros(self.n, dtype=bool)
-        self.restart(from_sorted_entries(np.arange(self.n), labels, np.ones(self.n), (self.n, self.n_labels)))
 
-    def restart(self, members: csr_array) -> None:
-        self.pool, self.used = members.indices.copy(), members.nnz
-        self.starts, self.counts = members.indptr[:-1].astype(np.int64), np.diff(members.indptr)
+    def settle(self, start: csr_array) -> csr_array:
+        """Visit the nodes, strongest first, until their shares are stable."""
+        self.rows, self.n_labels = _Rows(start), start.shape[1]
+        self.volumes = self.portions @ start
+        self.stray = self._stray_weight(start)
         self.changes = np.zeros(self.n, dtype=np.int32)
         self.awake = self.voters.copy()
-
-    def members(self) -> csr_array:
-        clusters = self.pool.take(ranges(self.starts, self.counts))
-        rows = np.arange(self.n).repeat(self.counts)
-        return from_sorted_entries(rows, clusters, 1 / self.counts[rows], (self.n, self.n_labels))
-
-    def settle(self) -> None:
         for _ in range(_MAX_SWEEPS):
             queue = np.flatnonzero(self.awake & (self.changes < _MAX_CHANGES))
             if not len(queue):
                 break
             queue = queue[self.turn[queue].argsort()]
-            for part in batches(queue, np.diff(self.matrix.indptr)[queue], min(len(queue), 16)):
+            for part in batches(queue, self.degrees[queue], min(len(queue) // 32 + 1, 8)):
                 for nodes in batches(part, self._votes_heard(part), 1):
                     self.awake[nodes] = False
-                    self._update(nodes, *self._choices(nodes)[:2])
+                    self._update(nodes, *self._choices(nodes))
+        return self.rows.matrix(start.shape)
 
-    def shares(self) -> csr_array:
-        """The attraction of each node's clusters, as shares. A node without ties stays where it is."""
-        voters, alone = np.flatnonzero(self.voters), np.flatnonzero(~self.voters)
-        parts = [(alone, self.pool[self.starts[alone]], np.ones(len(alone)))]
-        for nodes in batches(voters, self._votes_heard(voters), 1):
-            rows, clusters, pull = self._choices(nodes)
-            parts.append((nodes[rows], clusters, pull / np.bincount(rows, pull)[rows]))
-        rows, clusters, shares = map(np.concatenate, zip(*parts, strict=True))
-        return csr_array((shares, (rows, clusters)), shape=(self.n, self.n_labels))
+    def _stray_weight(self, shares: csr_array) -> Array:
+        """How much of each node's strength falls on clusters by chance, in proportion to their volumes.
+
+        The rate is the weight between clusters, over what it would be if all edges fell at random.
+        """
+        first, second, weights = member_links(self.matrix, shares)
+        inside = 2 * weights * shares.data[first] * shares.data[second]
+        totals = np.bincount(self.part, self.strengths)
+        between = totals - np.bincount(self.part[entry_rows(shares)[first]], inside, len(totals))
+        at_random = np.bincount(self.part, self.strengths * (1 - shares @ self.volumes))
+        rate = np.divide(between, at_random, out=np.zeros(len(totals)), where=at_random > totals * 1e-12)
+        return rate.clip(0, 1)[self.part] * self.strengths
 
     def _votes_heard(self, nodes: Array) -> Array:
         entries, counts = row_entries(self.matrix.indptr, nodes)
-        running = np.append(0, self.counts.take(self.matrix.indices.take(entries)).cumsum(dtype=np.int64))
+        running = np.append(
+            0, self.rows.counts.take(self.matrix.indices.take(entries)).cumsum(dtype=np.int64)
+        )
         if running[-1] > _SPARE_VOTES + _VOTES_AN_ENTRY * self.matrix.nnz:
             raise LimitError(
-                f"A node is in {self.counts.max():,} clusters at once, too many to pass on to its "
-                "neighbours. Lower the tolerance, use init='majorclust', or remove the largest hubs."
+                f"A node is in {self.rows.counts.max():,} clusters at once, too many to pass on to its "
+                "neighbours. Remove the largest hubs, or use majorclust."
             )
         return np.diff(running[counts.cumsum()], prepend=0)
 
     def _choices(self, nodes: Array) -> tuple[Array, Array, Array]:
-        """The clusters near the strongest, as positions in ``nodes``, clusters and attractions."""
+        """The clusters near the strongest, as positions in ``nodes``, clusters and shares."""
         entries, degrees = row_entries(self.matrix.indptr, nodes)
-        neighbors = self.matrix.indices.take(entries)
-        counts = self.counts.take(neighbors)
+        clusters, shares, counts = self.rows.take(self.matrix.indices.take(entries))
         rows = np.arange(len(nodes)).repeat(degrees).repeat(counts)
-        clusters = self.pool.take(ranges(self.starts.take(neighbors), counts))
-        weights = (self.matrix.data.take(entries) / counts).repeat(counts)
+        weights = self.matrix.data.take(entries).repeat(counts) * shares
         if self.fitness is not None:
             entries, counts = row_entries(self.fitness.indptr, nodes)
             rows = np.append(rows, np.arange(len(nodes)).repeat(counts))
             clusters = np.append(clusters, self.fitness.indices[entries])
             weights = np.append(weights, self.fitness.data[entries])
         rows, clusters, pull = tally(rows, clusters, weights, self.n_labels)
-        near = np.flatnonzero(pull >= row_maxima(rows, pull) * self.near)
-        return rows.take(near), clusters.take(near), pull.take(near)
+        best = row_maxima(rows, pull)
+        chance = np.minimum(self.stray.take(nodes).take(rows) * self.volumes.take(clusters), best)
+        near = np.flatnonzero(pull * MARGIN >= best - self.tolerance * (best - chance))
+        rows = rows.take(near)
+        pull = np.maximum(pull.take(near), np.finfo(np.float64).smallest_subnormal)
+        return rows, clusters.take(near), pull / np.bincount(rows, pull).take(rows)
 
-    def _update(self, nodes: Array, rows: Array, clusters: Array) -> None:
+    def _update(self, nodes: Array, rows: Array, clusters: Array, shares: Array) -> None:
         counts = np.bincount(rows, minlength=len(nodes))
-        changed = counts != self.counts[nodes]
-        held = self.pool.take(ranges(self.starts[nodes], counts), mode="clip")
-        changed[rows[held != clusters]] = True
-        movers = nodes[changed]
-        if not len(movers):
+        places = ranges(self.rows.starts[nodes], counts)
+        moving = counts != self.rows.counts[nodes]
+        moving[rows[self.rows.columns.take(places, mode="clip") != clusters]] = True
+        shift = np.abs(self.rows.values.take(places, mode="clip") - shares)
+        shift = np.where(moving, 1.0, np.maximum.reduceat(shift, counts.cumsum() - counts))
+        changed = shift > _SETTLED
+        if not changed.any():
             return
-        entries, degrees = row_entries(self.matrix.indptr, movers)
-        node, neighbors = movers.repeat(degrees), self.matrix.indices.take(entries)
-        # Of two neighbours that both want to change, the weaker waits to see what the other does.
-        self.changing[movers] = True
-        self.changing[node[self.changing[neighbors] & (self.turn[neighbors] < self.turn[node])]] = False
-        changed &= self.changing[nodes]
-        self.awake[neighbors[self.changing[node]]] = True
-        self.awake[movers[~self.changing[movers]]] = True
-        self.changing[movers] = False
-        self._store(nodes[changed], counts[changed], clusters[changed[rows]])
+        entries, degrees = row_entries(self.matrix.indptr, nodes[changed])
+        row, neighbors = np.flatnonzero(changed).repeat(degrees), self.matrix.indices.take(entries)
+        # Of two neighbours that both want other clusters, the weaker waits to see what the other does.
+        self.changing[nodes] = moving
+        both = np.flatnonzero(self.changing.take(neighbors) & moving.take(row))
+        self.changing[nodes] = False
+        waiting = row[both[self.turn[neighbors[both]] < self.turn[nodes[row[both]]]]]
+        changed[waiting] = False
+        self.awake[nodes[waiting]] = True
+        self.changes[nodes[changed & moving]] += 1
+        self.rows.put(nodes[changed], counts[changed], clusters[changed[rows]], shares[changed[rows]])
+        told = changed.take(row) & ((shift > _NOTICED).take(row) | (self.rows.counts.take(neighbors) > 1))
+        self.awake[neighbors.compress(told)] = True
 
-    def _store(self, nodes: Array, counts: Array, clusters: Array) -> None:
-        if self.used + len(clusters) > len(self.pool):
-            live = self.pool.take(ranges(self.starts, self.counts))
-            self.pool, self.used = np.resize(live, 2 * len(live) + len(clusters)), len(live)
-            self.starts = self.counts.cumsum(dtype=np.int64) - self.counts
-        self.pool[self.used : self.used + len(clusters)] = clusters
-        self.starts[nodes], self.counts[nodes] = self.used + counts.cumsum() - counts, counts
-        self.used += len(clusters)
-        self.changes[nodes] += 1
+
+class _Rows:
+    """Sparse rows as slices of one growing pool, so that replacing a row costs only its own size."""
+
+    def __init__(self, matrix: csr_array) -> None:
+        self.columns, self.values, self.used = matrix.indices.copy(), matrix.data.copy(), matrix.nnz
+        self.starts, self.counts = matrix.indptr[:-1].astype(np.int64), np.diff(matrix.indptr)
+
+    def take(self, rows: Array) -> tuple[Array, Array, Array]:
+        counts = self.counts.take(rows)
+        places = ranges(self.starts.take(rows), counts)
+        return self.columns.take(places), self.values.take(places), counts
+
+    def put(self, rows: Array, counts: Array, columns: Array, values: Array) -> None:
+        if self.used + len(columns) > len(self.columns):
+            *live, lengths = self.take(np.arange(len(self.counts)))
+            self.used, self.starts = len(live[0]), lengths.cumsum(dtype=np.int64) - lengths
+            self.columns, self.values = (np.resize(pool, 2 * self.used + len(columns)) for pool in live)
+        end = self.used + len(columns)
+        self.columns[self.used : end], self.values[self.used : end] = columns, values
+        self.starts[rows], self.counts[rows] = self.used + counts.cumsum() - counts, counts
+        self.used = end
+
+    def matrix(self, shape: tuple[int, int]) -> csr_array:
+        columns, values, counts = self.take(np.arange(shape[0]))
+        return csr_array((values, columns, np.append(0, counts.cumsum())), shape=shape)
 
 
 def _merge_nested(shares: csr_array, n_fixed: int) -> csr_array:
@@ -167,20 +184,6 @@ def _merge_nested(shares: csr_array, n_fixed: int) -> csr_array:
     host = np.arange(n_labels)
     host[inner[first]] = outer[first]
     return csr_array((shares.data, (entry_rows(shares), host[shares.indices])), shape=shares.shape)
-
-
-def member_links(matrix: csr_array, members: csr_array) -> tuple[Array, Array, Array]:
-    """Each edge inside each cluster, once: the places of its ends among ``members.data``, and its weight."""
-    source, counts = entry_rows(matrix), np.diff(members.indptr)
-    target = matrix.indices
-    # Searching from the end with fewer clusters keeps a hub's many clusters from costing their square.
-    fewer = (counts[source] < counts[target]) | ((counts[source] == counts[target]) & (source < target))
-    first, repeats = row_entries(members.indptr, source[fewer])
-    keys = entry_rows(members).astype(np.int64) * members.shape[1] + members.indices
-    wanted = target[fewer].astype(np.int64).repeat(repeats) * members.shape[1] + members.indices[first]
-    second = keys.searchsorted(wanted).clip(max=len(keys) - 1)
-    found = keys[second] == wanted
-    return first[found], second[found], matrix.data[fewer].repeat(repeats)[found]
 
 
 def _split_pieces(matrix: csr_array, shares: csr_array, n_fixed: int) -> csr_array:

@@ -6,7 +6,15 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
-from ..core.arrays import keep_entries, one_hot, run_starts, with_values, without_loops
+from ..core.arrays import (
+    entry_rows,
+    keep_entries,
+    one_hot,
+    row_entries,
+    run_starts,
+    with_values,
+    without_loops,
+)
 from ..core.types import Array
 
 MARGIN = 1 + 1e-10  # a sum of weights is greater than another only by this factor: ties survive rounding
@@ -77,3 +85,17 @@ def best_of_rows(rows: Array, values: Array) -> Array:
     """The position of the first greatest value in each row. Each row's values stand together."""
     best = np.flatnonzero(values == row_maxima(rows, values))
     return best[run_starts(rows.take(best))]
+
+
+def member_links(matrix: csr_array, members: csr_array) -> tuple[Array, Array, Array]:
+    """Each edge inside each cluster, once: the places of its ends among ``members.data``, and its weight."""
+    source, counts = entry_rows(matrix), np.diff(members.indptr)
+    target = matrix.indices
+    # Searching from the end with fewer clusters keeps a hub's many clusters from costing their square.
+    fewer = (counts[source] < counts[target]) | ((counts[source] == counts[target]) & (source < target))
+    first, repeats = row_entries(members.indptr, source[fewer])
+    keys = entry_rows(members).astype(np.int64) * members.shape[1] + members.indices
+    wanted = target[fewer].astype(np.int64).repeat(repeats) * members.shape[1] + members.indices[first]
+    second = keys.searchsorted(wanted).clip(max=len(keys) - 1)
+    found = keys[second] == wanted
+    return first[found], second[found], matrix.data[fewer].repeat(repeats)[found]

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from ..core.arrays import one_hot
 from ..core.checks import check_choice
+from ..core.cover import Cover
 from ..core.errors import InputError, InputTypeError
 from ..core.labelled import Labelled
 from ..core.nodes import Nodes, name_array, number_names
@@ -110,7 +111,7 @@ def _is_named(clustering: Any) -> bool:
 
 def _node_order(clustering: Any, other: Any) -> Nodes:
     """The nodes of a clustering, in the order that the other's bare labels are taken to follow."""
-    if isinstance(clustering, Labelled):
+    if isinstance(clustering, Labelled | Cover):
         return clustering.nodes
     if not _is_named(clustering):
         return _node_order(other, clustering) if _is_named(other) else Nodes.range(len(clustering))
@@ -131,7 +132,7 @@ def _node_order(clustering: Any, other: Any) -> Nodes:
 def _contingency(a: Any, b: Any) -> tuple[Array, Array, Array]:
     """The sizes of the intersections, of a's clusters and of b's, without the empty ones."""
     a, b = _listed(a, "a"), _listed(b, "b")
-    nodes = _node_order(b, a) if isinstance(b, Labelled) and not _is_named(a) else _node_order(a, b)
+    nodes = _node_order(a, b)
     first, second = _labels(a, nodes, "a"), _labels(b, nodes, "b")
     joint = first * (second.max(initial=0) + 1) + second
     joint, first, second = (np.unique(labels, return_counts=True)[1] for labels in (joint, first, second))
@@ -139,7 +140,7 @@ def _contingency(a: Any, b: Any) -> tuple[Array, Array, Array]:
 
 
 def _labels(clustering: Any, nodes: Nodes, what: str) -> Array:
-    if hasattr(clustering, "harden"):
+    if isinstance(clustering, Cover):
         raise InputTypeError(f"{what} is a Cover. Pass {what}.harden(), or use overlapping_nmi.")
     if isinstance(clustering, Partition) and (alone := clustering.labels < 0).any():
         labels = np.where(alone, clustering.n_clusters + alone.cumsum(), clustering.labels)
@@ -153,7 +154,7 @@ def _information(shares: Array) -> Array:
 
 def _named_groups(clustering: Any, other: Any, what: str) -> tuple[list[Any], Any]:
     """The clusters as collections of names, and every name that the clustering knows."""
-    if isinstance(clustering, Labelled) and hasattr(clustering, "groups"):
+    if isinstance(clustering, Partition | Cover):
         return clustering.groups(), clustering.nodes
     if isinstance(clustering, list) and (is_groups(clustering) or not clustering):
         return clustering, [name for group in clustering for name in group]
