@@ -1,0 +1,75 @@
+"""Leiden's refinement: each community is rebuilt from single nodes into well-connected pieces.
+
+A node that is still alone joins the piece of its own community that gains most. Both must be *well
+connected*: linked to the rest of the community by at least the weight that chance would give. A node that
+others join never moves, so every piece is connected.
+"""
+
+import numpy as np
+
+from ...core.arrays import keep_entries, ranges
+from ...core.types import Array
+from . import plain
+from .level import Level, expected
+from .votes import count_votes, random_batches
+
+_PASSES = 2  # the second is for nodes whose choice moved away at the same moment
+
+
+def refine(level: Level, labels: Array, generator: "np.random.Generator") -> Array:
+    """For each node, the node that its piece grew from."""
+    inside = Level(keep_entries(level.links, level.same_label(labels)), level.mass)
+    whole = level.totals(labels, level.n).take(labels)
+    if inside.is_small:
+        return plain.refine(inside, whole, generator)
+    pieces = _Pieces(inside, whole)
+    waiting = np.flatnonzero(pieces.sound & (inside.degrees > 0))
+    for _ in range(_PASSES):
+        if len(waiting):
+            waiting = np.concatenate(
+                [pieces.join(batch) for batch in random_batches(inside, waiting, generator)]
+            )
+    return pieces.piece
+
+
+class _Pieces:
+    def __init__(self, level: Level, whole: Array) -> None:
+        self.level, self.whole = level, whole  # the mass of each node's community
+        self.piece, self.totals = np.arange(level.n), level.mass.copy()
+        self.alone, self.moving = np.ones(level.n, dtype=bool), np.zeros(level.n, dtype=bool)
+        self.outward = level.links @ np.ones(level.n)  # from each piece to the rest of its community
+        self.sound = self.outward >= expected(self.totals, whole - self.totals)
+
+    def join(self, nodes: Array) -> Array:
+        """Let those that are alone join a piece, and give those that must try again."""
+        nodes = nodes.compress(self.alone.take(nodes))
+        if not len(nodes):
+            return nodes
+        votes = count_votes(self.level, nodes, self.piece, self.level.n)
+        chance = expected(self.level.mass.take(nodes).take(votes.voter), self.totals.take(votes.label))
+        gain, choice = votes.best((votes.weight - chance) * self.sound.take(votes.label), len(nodes))
+        nodes, targets = nodes.compress(gain > 0), votes.label.take(choice.compress(gain > 0))
+        # Of two nodes that would both move, one towards the other, the lower goes first.
+        self.moving[nodes] = True
+        self.moving[targets.compress(nodes < targets)] = False
+        moves = self.moving.take(nodes) & ~self.moving.take(targets)
+        self.moving[nodes] = False
+        self._apply(nodes.compress(moves), targets.compress(moves))
+        return nodes.compress(~moves)
+
+    def _apply(self, nodes: Array, targets: Array) -> None:
+        level = self.level
+        degrees = level.degrees.take(nodes)
+        entries, joined = ranges(level.links.indptr.take(nodes), degrees), targets.repeat(degrees)
+        neighbors = level.links.indices.take(entries).astype(np.intp)
+        # A link to an earlier member stops counting for the piece; one to a fellow newcomer never starts.
+        change = 1.0 - (self.piece.take(neighbors) == joined)
+        self.piece[nodes] = targets
+        change -= self.piece.take(neighbors) == joined
+        np.add.at(self.outward, joined, change if level.is_unit else change * level.links.data.take(entries))
+        np.add.at(self.totals, targets, level.mass.take(nodes))
+        self.alone[nodes] = self.alone[targets] = False
+        totals = self.totals.take(targets)
+        self.sound[targets] = self.outward.take(targets) >= expected(
+            totals, self.whole.take(targets) - totals
+        )
