@@ -7,6 +7,7 @@ import math
 import os
 
 import networkx as nx
+import numpy as np
 import pytest
 import scipy.io
 from hypothesis import example, given
@@ -171,6 +172,10 @@ class TestResults:
         assert self.saved({"rank": self.scores, "group": self.parts}) == expected
         assert self.saved(sg.table(rank=self.scores, group=self.parts)) == expected
         assert list(self.saved(self.scores)) == ["age", "rank"]
+
+    def test_a_cover_gives_its_strongest_cluster_and_its_shares(self):
+        saved = self.saved(sg.Cover(self.graph.nodes, np.array([[1, 0], [0.75, 0.25], [0, 1]]), "topic"))
+        assert (saved["topic"], saved["topic_shares"][1]) == ([0, 0, 1], {0: 0.75, 1: 0.25})
 
     def test_replacing_and_leaving_out(self):
         assert self.saved({"age": {"b": 9}}) == {"age": [None, 9, None]}

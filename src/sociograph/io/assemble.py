@@ -10,7 +10,7 @@ from ..core.attributes import attribute_array
 from ..core.edges import EdgeTable, canonical, check_values
 from ..core.errors import FileFormatError, InputError, InputTypeError
 from ..core.graph import Graph
-from ..core.nodes import Nodes, name_array, number_names, object_array
+from ..core.nodes import Nodes, name_array, number_names, object_array, plain
 from ..core.types import Array, Duplicates
 from .contents import Contents, Repeated
 from .values import READERS, brief, floats_if_mixed, from_literal, integers_or_text, to_float
@@ -75,7 +75,7 @@ def _take_names(contents: Contents, columns: dict[str, Any], wanted: str | None)
         columns["id" if "id" not in columns else "node_id"] = integers_or_text(ids)
     if contents.hints is None or wanted is not None:
         return Nodes(name_array(integers_or_text(texts)))
-    names = _decoded(texts, contents.hints.names, "the node name")
+    names = _decoded(texts, contents.hints.names, "the name")
     return Nodes.of(names, "the file")
 
 
@@ -113,8 +113,8 @@ def _decoded(values: Any, kind: str, what: str) -> list[Any]:
             decoded.append(None if value is None else read(value))
         except ValueError:
             raise FileFormatError(
-                f"{what} {brief(value)} is no {kind}, as the sociograph comment at the top of the file "
-                "says it is. Correct the value, or delete the comment."
+                f"{what} of node element {len(decoded) + 1} is {brief(plain(value))}, but the sociograph "
+                f"comment at the top declares the kind {kind!r}. Correct it, or delete the comment."
             ) from None
     return decoded
 

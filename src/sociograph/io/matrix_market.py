@@ -97,7 +97,7 @@ def matrix_market_lines(document: Document) -> Iterator[str]:
 
 
 def _banner(head: str) -> tuple[str, str, str]:
-    match = _BANNER.search(head)
+    match = _BANNER.search(head.replace("\xa0", " "))
     if match is None or (match[1].lower(), match[2].lower()) == ("array", "pattern"):
         raise FileFormatError(
             'line 1 should be a banner such as "%%MatrixMarket matrix coordinate real general". '

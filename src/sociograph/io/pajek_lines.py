@@ -13,6 +13,10 @@ from .number_lines import node_positions, not_a_number, read_numbers
 from .values import brief, number_or_text, unescape
 
 SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman")
+PARAMETERS = (
+    *("s_size", "x_fact", "y_fact", "phi", "r", "q", "ic", "bc", "bw"),
+    *("lc", "la", "lr", "lphi", "fos", "font", "url"),
+)
 # Quoted text, which ends at a quote before a space; a time interval; or a bare word.
 _WORD = re.compile(r'"[^"]*"(?!\S)|"(?:[^"]|"(?=\S))*"|\[[-0-9*, ]*\](?!\S)|".*|\S+')
 _TIME = re.compile(r"\[[-0-9*, ]*\]")
@@ -47,11 +51,8 @@ def vertex_records(section: Section, n: int, typed: bool) -> dict[int, Record]:
     for line, text in _lines(section):
         number, *words = _words(text, line)
         record: Record = {"label": _text(words[0])} if words else {}
-        if rest := words[1:]:
-            for axis in "xyz":
-                if rest and not isinstance(number_or_text(rest[0]), str):
-                    record[axis] = float(rest.pop(0))
-            record = _parameters(rest, line, typed, shaped=True) | record
+        if len(words) > 1:
+            record |= _drawing(words, line, typed)
         numbers.append(_number(number, line))
         lines.append(line)
         records.append(record)
@@ -120,9 +121,27 @@ def _described_links(section: Section) -> Links:
         weighted |= n_numbers == 3
         rows.append([*(_number(word, line) for word in words[:n_numbers]), 1.0][:3])
         lines.append(line)
-        records.append(_parameters(words[n_numbers:], line, typed=True, shaped=False))
+        records.append(_parameters(words[n_numbers:], line, typed=True))
     source, target, weights = np.array(rows).reshape(-1, 3).T
     return Links(source, target, np.array(lines, int), weights if weighted else None, records, relations)
+
+
+def _drawing(words: list[str], line: int, typed: bool) -> Record:
+    """What follows a vertex's label: coordinates, a shape and parameters, each of them optional."""
+    label, *rest = words
+    record: Record = {}
+    for axis in "xyz":
+        if rest and not isinstance(number_or_text(rest[0]), str):
+            record[axis] = float(rest.pop(0))
+    if rest and (rest[0].lower() in SHAPES or (record and len(rest) % 2 and rest[0].isalpha())):
+        record["shape"] = rest.pop(0)
+    # In 1 Mary Ann Lee or 1 Apollo 11, the words after the first are no drawing.
+    is_drawing = "y" in record if "x" in record else record or rest[0] in PARAMETERS or rest[0][0] == "["
+    if label[0] != '"' and not is_drawing:
+        raise FileFormatError(
+            f"line {line} ends in {brief(' '.join(words))}. Put double quotes round a label with spaces."
+        )
+    return record | _parameters(rest, line, typed)
 
 
 def _lines(section: Section) -> Iterator[tuple[int, str]]:
@@ -154,14 +173,12 @@ def _number(word: str, line: int) -> float:
         raise not_a_number(word, line) from None
 
 
-def _parameters(words: list[str], line: int, typed: bool, shaped: bool) -> Record:
-    """Pairs of key and value, with a time interval anywhere, and first a shape if it is a vertex."""
+def _parameters(words: list[str], line: int, typed: bool) -> Record:
+    """Pairs of key and value, with a time interval anywhere."""
     record: Record = {}
     if times := list(filter(_TIME.fullmatch, words)):
         record["time"] = " ".join(times)
         words = [word for word in words if not _TIME.fullmatch(word)]
-    if shaped and words and words[0].lower() in SHAPES and len(words) % 2:
-        record["shape"] = words.pop(0)
     if len(words) % 2 or not all(key[0] == '"' or key[0].isalpha() or key[0] == "_" for key in words[0::2]):
         raise FileFormatError(
             f"line {line} ends in {brief(' '.join(words))}, where Pajek has pairs of key and value. "

@@ -8,15 +8,12 @@ from operator import itemgetter
 from typing import Any
 
 from .document import Column, Document, as_word
-from .pajek_lines import SHAPES
+from .pajek_lines import PARAMETERS, SHAPES
 from .values import escape
 
 _UNSAFE = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]|&(?=#?\w+;)')
 # Words that mean something on a vertex line, or to one of its readers.
-_RESERVED = (
-    *("id", "label", "name", "x", "y", "z", "shape", "time", "size", "s_size", "x_fact", "y_fact", "phi"),
-    *("r", "q", "ic", "bc", "bw", "lc", "la", "lr", "lphi", "fos", "font", "url", *SHAPES),
-)
+_RESERVED = ("id", "label", "name", "x", "y", "z", "shape", "time", "size", *PARAMETERS)
 
 
 def network_lines(document: Document) -> Iterator[str]:

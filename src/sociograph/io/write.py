@@ -1,10 +1,11 @@
 """One function that saves a graph, with results, in any format that can hold it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..core.accept import as_graph
 from ..core.attributes import node_attributes, node_table, table_attributes
+from ..core.cover import Cover
 from ..core.errors import InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.labelled import EdgeNames, Labelled
@@ -66,7 +67,16 @@ def _added_attributes(graph: Graph, node_data: Any) -> dict[Any, Array]:
         node_data = {result.name: result for result in results}
         if len(node_data) < len(results):
             raise InputError("Two results have the same name. Pass a dict that gives each its own.")
-    for name, values in node_data.items() if isinstance(node_data, Mapping) else ():
+    if isinstance(node_data, Mapping):
+        node_data = dict(_node_results(node_data))
+    return node_attributes(graph.nodes, node_data)
+
+
+def _node_results(results: Mapping[Any, Any]) -> Iterator[tuple[Any, Any]]:
+    for name, values in results.items():
         if isinstance(values, Labelled) and isinstance(values.nodes, EdgeNames):
             raise InputTypeError(f"node_data[{name!r}] scores edges, not nodes. Save it with to_pandas().")
-    return node_attributes(graph.nodes, node_data)
+        if isinstance(values, Cover):  # other programs can colour by one cluster a node, not by shares
+            yield name, values.harden()
+            name = f"{name}_shares"
+        yield name, values

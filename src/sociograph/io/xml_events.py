@@ -17,6 +17,9 @@ _KINDS = {
     **dict.fromkeys(["int", "integer", "long", "short", "byte", "biginteger"], "int"),
     **dict.fromkeys(["float", "double", "bigdecimal"], "float"),
 }
+_ENTITY = re.compile(
+    r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!amp;|lt;|gt;|quot;|apos;)([^\s#&;<]+);", re.S
+)
 GENERATED_ID = re.compile(r"n[0-9]+(::n[0-9]+)*")  # as igraph, yEd and graph-tool number their nodes
 
 
@@ -55,12 +58,12 @@ class XmlReader:
         self.parser.EndElementHandler = self._end
         self.parser.CommentHandler = self._comment
         self.parser.StartDoctypeDeclHandler = self._doctype
-        self.parser.SkippedEntityHandler = self._unknown_entity
         self.path: list[str] = []  # the open elements, without the current one
         self.graphs: list[Records] = []
         self.defaults: dict[str, Record] = {"node": {}, "edge": {}}
         self._hints: Hints | None = None
         self._text: list[str] = []
+        self._has_doctype = False
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         """An element opens."""
@@ -74,10 +77,14 @@ class XmlReader:
         """Walk the whole file, and give the wanted graph."""
         from xml.parsers import expat
 
+        if not data or data.isspace():
+            raise FileFormatError("it is empty from line 1 on. Copy or export it again.")
         try:
             for start in range(0, len(data), _BLOCK):
                 self.parser.Parse(data[start : start + _BLOCK], False)
             self.parser.Parse(data[:0], True)
+            if self._has_doctype:
+                _refuse_unknown_entities(data)
         except SociographError:
             raise
         except expat.ExpatError as error:
@@ -136,11 +143,18 @@ class XmlReader:
             self._hints = parse_hints(text.strip().removeprefix(MARK), self.line)
 
     def _doctype(self, _name: str, _system: str | None, _public: str | None, has_subset: bool) -> None:
+        self._has_doctype = True
         if has_subset:
             raise LimitError(
                 f"the DOCTYPE in line {self.line} has declarations of its own. They are refused, because "
                 "XML entities can expand without limit. Remove them, and write the entities out."
             )
 
-    def _unknown_entity(self, name: str, _: bool) -> None:
-        raise FileFormatError(f"line {self.line} uses the unknown entity {brief(name)}. Write it out.")
+
+def _refuse_unknown_entities(data: bytes | str) -> None:
+    """Where a file names a DTD, which is never fetched, the parser drops unknown entities without a word."""
+    text = data if isinstance(data, str) else data.replace(b"\0", b"").decode("latin-1")  # only ASCII matters
+    for match in _ENTITY.finditer(text):
+        if match[1]:
+            line = text.count("\n", 0, match.start()) + 1
+            raise FileFormatError(f"line {line} uses the unknown entity {brief(match[1])}. Write it out.")

@@ -1,0 +1,73 @@
+"""Reading graph files, beside NetworkX. The answer is the number of nodes and of linked pairs."""
+
+import gzip
+import io
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import Any
+
+import sociograph as sg
+
+from ..harness import OURS, Case, Entry
+from ..inputs import data_file, social_edges
+
+# Published files that NetworkX reads correctly too.
+REAL = {
+    "gml": ["classic/netscience.gml.gz", "classic/power.gml.gz"],
+    "graphml": ["formats/openflights_usa.graphml.gz"],
+    "gexf": ["formats/Java.gexf.gz"],
+    "pajek": ["midsize/cit-hep-th.net.gz"],
+    "mtx": ["formats/netscience.mtx"],
+}
+GENERATED = "generated, 10,000 nodes, weighted"
+
+
+def cases() -> Iterator[Case]:
+    for format, files in REAL.items():
+        for name in [*(file for file in files if data_file(file)), GENERATED]:
+            opened = partial(_opened, name, format)
+            entries = {
+                OURS: Entry(opened, partial(sg.read_graph, format=format), lambda g: (g.n_nodes, g.n_edges)),
+                "networkx": Entry(partial(_with_peer, opened), partial(_read_networkx, format), _peer_counts),
+            }
+            yield Case(f"read {format}", name.rpartition("/")[2], entries, _judge)
+
+
+@cache
+def _contents(name: str, format: str) -> bytes:
+    if name != GENERATED:
+        contents = data_file(name).read_bytes()
+        return gzip.decompress(contents) if name.endswith(".gz") else contents
+    graph, file = sg.from_edges(social_edges(10_000, 60_000), duplicates="count"), io.BytesIO()
+    node_data = None if format == "mtx" else {"strength": graph.adjacency.sum(axis=1)}
+    sg.write_graph(graph, file, format=format, node_data=node_data)
+    return file.getvalue()
+
+
+def _opened(name: str, format: str) -> io.BytesIO:
+    return io.BytesIO(_contents(name, format))
+
+
+def _with_peer(opened: Any) -> tuple[Any, Any, io.BytesIO]:
+    """The imports happen here, outside the timing."""
+    import networkx
+    import scipy.io
+
+    return networkx, scipy.io, opened()
+
+
+def _read_networkx(format: str, prepared: tuple[Any, Any, io.BytesIO]) -> Any:
+    networkx, scipy_io, file = prepared
+    if format == "mtx":  # the way that NetworkX's manual gives
+        return networkx.from_scipy_sparse_array(scipy_io.mmread(file))
+    return (
+        networkx.read_gml(file, label="id") if format == "gml" else getattr(networkx, f"read_{format}")(file)
+    )
+
+
+def _peer_counts(peer: Any) -> tuple[int, int]:
+    return len(peer), len(set(peer.edges()))
+
+
+def _judge(answer: tuple[int, int], ours: tuple[int, int]) -> str:
+    return f"{answer[0]:,} nodes, {answer[1]:,} edges{'' if answer == ours else ' (DIFFERS)'}"
