@@ -15,7 +15,7 @@ from ..inputs import data_file, social_edges
 REAL = {
     "gml": ["classic/netscience.gml.gz", "classic/power.gml.gz"],
     "graphml": ["formats/openflights_usa.graphml.gz"],
-    "gexf": ["formats/Java.gexf.gz"],
+    "gexf": [],
     "pajek": ["midsize/cit-hep-th.net.gz"],
     "mtx": ["formats/netscience.mtx"],
 }

@@ -44,6 +44,10 @@ class TestPajek:
         second = {name: values[1] for name, values in attributes(graph).items()}
         assert second == {"x": 1, "y": 2, "z": 3, "shape": "box", "ic": "Red", "time": "[1-5]"}
 
+    def test_a_quoted_shape_as_igraph_writes_it(self):
+        graph = read('*Vertices 1\n1 "a" "circle" ic "red"\n*Edges\n', "pajek")
+        assert attributes(graph) == {"shape": ["circle"], "ic": ["red"]}
+
     def test_link_parameters(self):
         text = '*Vertices 3\n*Edges\n1 2 3 l "a b"\n2 3 l c\n1 3 [2-4]\n'
         assert read(text, "pajek").edges() == [(1, 2, 3), (1, 3, 1), (2, 3, 1)]

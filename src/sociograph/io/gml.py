@@ -135,7 +135,9 @@ def _list(key: str, values: Record) -> str:
 
 def _value(value: Any) -> str:
     if isinstance(value, str):
-        return f'"{escape(value, _UNSAFE)}"'
+        # igraph knows these two by name only.
+        text = escape(value, _UNSAFE).replace("&#34;", "&quot;").replace("&#38;", "&amp;")
+        return f'"{text}"'
     if not isinstance(value, float):
         return str(int(value))
     text = repr(value)

@@ -133,8 +133,10 @@ def _drawing(words: list[str], line: int, typed: bool) -> Record:
     for axis in "xyz":
         if rest and not isinstance(number_or_text(rest[0]), str):
             record[axis] = float(rest.pop(0))
-    if rest and (rest[0].lower() in SHAPES or (record and len(rest) % 2 and rest[0].isalpha())):
-        record["shape"] = rest.pop(0)
+    # NetworkX and igraph write shapes that Pajek does not have, igraph in quotes.
+    is_odd_word = len(rest) % 2 == 1 and (rest[0][0] == label[0] == '"' or (record and rest[0].isalpha()))
+    if is_odd_word or (rest and rest[0].lower() in SHAPES):
+        record["shape"] = _text(rest.pop(0))
     # In 1 Mary Ann Lee or 1 Apollo 11, the words after the first are no drawing.
     is_drawing = "y" in record if "x" in record else record or rest[0] in PARAMETERS or rest[0][0] == "["
     if label[0] != '"' and not is_drawing:

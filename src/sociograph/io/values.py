@@ -9,7 +9,7 @@ from typing import Any
 from ..core.errors import InputError
 from ..core.nodes import plain
 
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,3999}")
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,600}")
 _REFERENCE = re.compile(r"&(?:#([0-9]{1,7})|#[xX]([0-9a-fA-F]{1,6})|([A-Za-z0-9]{2,8}));")
 _ENTITIES = {**name2codepoint, "apos": 39}
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}
