@@ -238,8 +238,9 @@ def error_on_a_sample(distances: np.ndarray) -> str:
     exact = np.array([sg.graph_distance(graphs[i], graphs[j], node_label="label") for i, j in pairs])
     errors = np.array([distances[i, j] for i, j in pairs]) - exact
     return (
-        f"{np.mean(errors == 0):.0%} of {len(pairs)} pairs exact; error {errors.min():.3f} to {errors.max():.3f}, "
-        f"mean {errors.mean():.4f}; mean distance {exact.mean():.3f}"
+        f"{np.mean(errors == 0):.0%} of {len(pairs)} pairs exact; "
+        f"error {errors.min():.3f} to {errors.max():.3f}, mean {errors.mean():.4f}; "
+        f"mean distance {exact.mean():.3f}"
     )
 
 

@@ -16,7 +16,6 @@ from .distances import graph_distances
 from .fuzzy import check_fuzziness
 from .lloyd import Fit
 from .medians import best_medians, first_least, fuzzy_medians, softest_medians
-from .starts import too_few_distinct
 
 
 def median_graph(graphs: Graphs, *, distances: Any = None, **options: Any) -> Graph:
@@ -109,7 +108,9 @@ def _crisp_fit(
     generator = as_generator(rng)
     names, members = as_collection(graphs)
     if n_clusters > len(members):
-        raise too_few_distinct(n_clusters, len(members), "graph")
+        raise InputError(
+            f"n_clusters is {n_clusters:,}, but the collection has only {len(members):,} graphs."
+        )
     matrix = _distances(names, members, distances, options)
     return names, matrix, best_medians(matrix, n_clusters, n_restarts, generator)
 

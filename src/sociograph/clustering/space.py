@@ -43,7 +43,7 @@ class Space:
 
     @classmethod
     def of(cls, matrix: Matrix, metric: Metric, centers: Array | None = None) -> Space:
-        """Prepare rows. With ``centers``, the scale and origin come from those alone."""
+        """Prepare rows. With ``centers``, those set the scale, so that no row affects another."""
         check_choice("metric", metric, get_args(Metric))
         kept, exponent, origin = np.arange(matrix.shape[0]), 0, np.zeros(matrix.shape[1])
         if metric != "euclidean":
@@ -57,7 +57,7 @@ class Space:
         else:
             exponent = _exponent(matrix if centers is None else centers)
             points = _scaled(matrix, -exponent)
-        if metric == "euclidean" and len(kept):
+        if metric == "euclidean" and len(kept) and centers is None:
             points, origin = _centered(points)
         return cls(metric, points, squared_lengths(points), kept, exponent, origin)
 

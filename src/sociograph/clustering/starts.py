@@ -20,8 +20,6 @@ _SAMPLE_PER_CLUSTER = 500  # or this many for each cluster if that is more
 def too_few_distinct(n_clusters: int, n_distinct: int, thing: str) -> InputError:
     """The error for more clusters than there are different things to put in them."""
     found = f"is only 1 distinct {thing}" if n_distinct == 1 else f"are only {n_distinct:,} distinct {thing}s"
-    if not n_distinct:
-        return InputError(f"There are no {thing}s to cluster.")
     return InputError(f"n_clusters is {n_clusters:,}, but there {found}. Ask for at most {n_distinct:,}.")
 
 

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array, issparse
 from .arrays import entry_rows, keep_entries, read_only, run_starts, top_positions, with_values
 from .checks import check_number
 from .display import ROWS_SHOWN, cell, html_table
+from .errors import InputError
 from .extras import require
 from .nodes import Nodes
 from .partition import Partition, largest_first
@@ -46,6 +47,7 @@ class Cover(Mapping[Any, dict[int, float]]):
         """
         self._nodes, self._name = Nodes.of(nodes), name
         shares = _own_matrix(memberships)
+        _check_shares(shares, self._nodes)
         totals = np.asarray(shares.sum(axis=0))
         strongest = _strongest(shares, totals)
         leading, _ = largest_first(strongest)
@@ -192,6 +194,17 @@ def _own_matrix(memberships: Any) -> Any:
     shares.sum_duplicates()
     shares.eliminate_zeros()
     return shares
+
+
+def _check_shares(shares: Any, nodes: Nodes) -> None:
+    if shares.ndim != 2 or shares.shape[0] != len(nodes):
+        raise InputError(f"memberships needs a row for each of {len(nodes):,} names, but is {shares.shape}.")
+    sums = shares.sum(axis=1)
+    usable = ((np.abs(sums - 1) < 1e-5) | (sums == 0)) & ((shares < 0).sum(axis=1) == 0)
+    if not usable.all():
+        raise InputError(
+            f"The shares of {nodes[usable.argmin()]!r} must add up to 1 (or all be 0), with none negative."
+        )
 
 
 def _strongest(shares: Any, totals: Array) -> Array:
