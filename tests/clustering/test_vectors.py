@@ -129,6 +129,12 @@ def test_fuzzy_shares_are_the_limit_of_the_plain_rounds(metric, form, fuzziness)
     assert cover.fuzziness == fuzziness
 
 
+def test_a_grid_settles_although_its_centers_could_turn():
+    grid = np.indices((12, 12)).reshape(2, -1).T
+    shares = sg.fuzzy_cmeans(grid, 3, n_restarts=1).memberships
+    assert_allclose(reference.fuzzy_rounds(grid, shares, 2, "euclidean", 1), shares, atol=1e-5)
+
+
 @pytest.mark.parametrize("spread", [1.0, 7.0])
 def test_groups_in_many_dimensions_do_not_collapse(spread):
     rows, groups = blobs(10, 30, 100, spread)

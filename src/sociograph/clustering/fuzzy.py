@@ -18,6 +18,7 @@ from .space import Space
 FUZZINESS_LADDER = (2.0, 1.7, 1.5, 1.3, 1.2, 1.15, 1.1, 1.07, 1.05, 1.03, 1.02, 1.01, 1.005, 1.002, 1.001)
 _LEAST_CRISPNESS = 1 / 3  # of the way from equal shares to crisp ones
 _LEAST_SEPARATION = 1 / 9  # of the cost between the two closest crisp centres: a third of their distance
+_LONG_RUN = 1_000  # rounds
 _NOISE = 1e-13  # changes in shares and costs below this are rounding
 
 
@@ -92,7 +93,7 @@ def _iterate(
 ) -> Fit | None:
     first = _round(space, centers, fuzziness)
     longest, slowness = 4.0, 1.0
-    for _ in range(0, max_iter, 3):
+    for rounds in range(0, max_iter, 3):
         if give_up(first):
             return None
         second = _round(space, first.centers, fuzziness)
@@ -102,7 +103,9 @@ def _iterate(
         reach = max(float(np.linalg.norm(step) / (np.linalg.norm(bend) or np.inf)), 1.0)
         slowness = max(slowness, reach)
         change = np.abs(second.shares - first.shares).max()
-        if change * slowness <= tol or change <= _NOISE / min(fuzziness - 1, 1):
+        # Symmetric data has a valley of equally good centres, along which the rounds would creep for ever.
+        is_creeping = rounds >= _LONG_RUN and change <= _LONG_RUN * tol
+        if change * slowness <= tol or is_creeping or change <= _NOISE / min(fuzziness - 1, 1):
             return Fit(second.shares, first.centers, second.cost)
         leap = min(reach, longest)
         centers = centers + 2 * leap * step + leap**2 * bend

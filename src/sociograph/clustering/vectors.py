@@ -75,6 +75,8 @@ def fuzzy_cmeans(
     With the rows and costs of ``kmeans``, whose result is the start, and m the ``fuzziness``: a share u is
     in proportion to ``cost ** (-1 / (m - 1))``, a centre is the mean of the rows weighted by ``u ** m``,
     and the ``objective`` is the sum of ``u ** m * cost``. ``tol`` bounds the estimated error of the shares.
+    Symmetric data, such as a grid, can have no one best place for the centres; so after 1,000 rounds it is
+    enough that a round changes no share by more than 1,000 ``tol``.
 
     The usual m = 2 draws all centres to one point on text and other data of many dimensions. So by
     default m is the highest of 2, 1.7, 1.5, ... 1.001 that keeps the centres apart and the shares
