@@ -1,0 +1,99 @@
+"""The constraints and weights that every query takes, and the flow that they describe."""
+
+import difflib
+from collections.abc import Hashable
+from typing import Any, TypedDict
+
+from ..core.checks import check_integer, check_number
+from ..core.errors import InputTypeError
+from ..core.graph import Graph
+from ..core.types import Direction
+from .flow import AtMost, Factor, Flow, Listed, Power
+from .hierarchy import subsumption_weights
+from .links import links_of
+from .multipliers import edge_multiplier, edge_type_multiplier, node_multiplier, node_type_mask
+from .sources import as_positions
+from .waves import ones_at
+
+
+class Constraints(TypedDict, total=False):
+    """The keyword options that steer activation. ``spread_activation`` describes them."""
+
+    max_hops: int | None
+    max_fanout: int | None
+    edge_types: Any
+    relay_types: Any
+    type_attribute: Hashable
+    node_weights: Any
+    edge_weights: Any
+    trust: Any
+    context: Any
+    off_context: float
+    subsumption: Hashable
+
+
+def build_flow(
+    graph: Graph, direction: Direction, weighted: bool, beta: float, constraints: Constraints
+) -> Flow:
+    """The flow ``w_ij / out(i)^beta``, times the multipliers that the constraints ask for."""
+    beta = check_number("beta", beta, at_least=0)
+    links = links_of(graph, direction, weighted, shares=beta != 0)
+    direction = direction if graph.directed else "out"
+    given = _given(constraints)
+    sending: list[tuple[Factor, float]] = []
+    crossing: list[tuple[Factor, float]] = []
+    relaying: list[Factor] = []
+    if beta not in (0, 1):
+        sending.append((Power(links.strengths, 1 - beta), 1.0))
+    if "trust" in given:
+        sending.append(node_multiplier(graph, given["trust"], "trust", at_most=1.0))
+    if "edge_types" in given:
+        crossing.append(edge_type_multiplier(graph, given["edge_types"], direction, weighted))
+    if "edge_weights" in given:
+        crossing.append(edge_multiplier(graph, given["edge_weights"], direction, weighted))
+    if "max_fanout" in given:
+        relaying.append(AtMost(links.ties, check_integer("max_fanout", given["max_fanout"])))
+    if "relay_types" in given:
+        attribute = given.get("type_attribute", "type")
+        relaying.append(node_type_mask(graph, given["relay_types"], attribute, "relay_types"))
+    receiving = _receiving(graph, given)
+    return Flow(
+        links,
+        sending=tuple(factor for factor, _ in sending),
+        crossing=tuple(factor for factor, _ in crossing),
+        receiving=tuple(factor for factor, _ in receiving),
+        relaying=tuple(relaying),
+        max_hops=check_integer("max_hops", given["max_hops"]) if "max_hops" in given else None,
+        conserves=beta == 1 and all(largest <= 1 for _, largest in crossing + receiving),
+    )
+
+
+def returned_types(graph: Graph, node_types: Any, constraints: Constraints) -> Factor | None:
+    """Which nodes a ``node_types=`` option lets into the result, or None for all."""
+    if node_types is None:
+        return None
+    return node_type_mask(graph, node_types, constraints.get("type_attribute", "type"), "node_types")
+
+
+def _given(constraints: Constraints) -> dict[str, Any]:
+    known = Constraints.__annotations__
+    for name in constraints:
+        if name not in known:
+            near = difflib.get_close_matches(name, known, 1)
+            hint = f"Did you mean {near[0]}?" if near else f"The constraints are {', '.join(known)}."
+            raise InputTypeError(f"This function has no option {name!r}. {hint}")
+    return {name: value for name, value in constraints.items() if value is not None}
+
+
+def _receiving(graph: Graph, given: dict[str, Any]) -> list[tuple[Factor, float]]:
+    factors = []
+    if "node_weights" in given:
+        factors.append(node_multiplier(graph, given["node_weights"], "node_weights"))
+    off_context = check_number("off_context", given.get("off_context", 0.5), at_least=0, at_most=1)
+    if "context" in given:
+        context = ones_at(as_positions(graph.nodes, given["context"], "context"))
+        factors.append((Listed(context, off_context), 1.0))
+    if (hierarchy := given.get("subsumption", False)) is not False:
+        weights = subsumption_weights(graph, edge_type=None if hierarchy is True else hierarchy)
+        factors.append((weights.array, 1.0))
+    return factors

@@ -1,0 +1,150 @@
+"""Marker passing: how are these nodes connected?"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Unpack
+
+import numpy as np
+
+from ..core.accept import as_graph
+from ..core.arrays import run_starts
+from ..core.errors import InputError, LimitError
+from ..core.nodes import Nodes
+from ..core.types import Array, Direction, GraphLike
+from .constraints import Constraints, build_flow
+from .flow import Flow
+from .records import Rows, counted, joined
+from .result import MAX_PATHS
+from .sources import Sources, as_wave
+from .waves import Ledger, Wave
+
+
+class Meeting(NamedTuple):
+    """A ``node`` where markers met, and ``routes``: for each origin, the path its marker took there."""
+
+    node: Any
+    routes: dict[Any, tuple[Any, ...]]
+
+
+class Connection(Rows[Meeting]):
+    """Where markers first met: a list of records with ``node`` and ``routes``. Empty if they never did."""
+
+    _columns = Meeting._fields
+
+    def __init__(self, nodes: Nodes, routes: Array, steps: int) -> None:
+        """Each row of ``routes`` is a path, padded in front with -1. Those to one node are together."""
+        self._nodes, self._routes, self._steps = nodes, routes, steps
+        self._bounds = np.append(np.flatnonzero(run_starts(routes[:, -1])), len(routes))
+
+    @property
+    def nodes(self) -> list[Any]:
+        """The names of the meeting nodes."""
+        return self._nodes.take(self._routes[self._bounds[:-1], -1])
+
+    @property
+    def steps(self) -> int:
+        """The number of rounds taken."""
+        return self._steps
+
+    @property
+    def paths(self) -> list[tuple[Any, ...]]:
+        """The paths from one origin to another that the routes form, each once."""
+        markers = np.diff(self._bounds)
+        if (count := int((markers * (markers - 1) // 2).sum())) > max(MAX_PATHS, len(self._routes)):
+            raise LimitError(f"The routes form {count:,} paths. Read each meeting's routes instead.")
+        pairs = (pair for meeting in self for pair in itertools.combinations(meeting.routes.values(), 2))
+        return list(dict.fromkeys(there + back[-2::-1] for there, back in pairs))
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    def _row(self, place: int) -> Meeting:
+        rows = self._routes[self._bounds[place] : self._bounds[place + 1]]
+        routes = [tuple(self._nodes.take(row[row >= 0])) for row in rows]
+        return Meeting(routes[0][-1], {route[0]: route for route in routes})
+
+    def _title(self) -> str:
+        met = f"met at {counted(len(self), 'node')}" if self else "had not met"
+        return f"Connection: the markers {met} after {counted(self._steps, 'step')}"
+
+    def _cells(self, row: Meeting) -> Sequence[object]:
+        return row.node, joined((joined(route, " > ") for route in row.routes.values()), "; ")
+
+
+def marker_passing(
+    graph: GraphLike,
+    sources: Sources,
+    *,
+    direction: Direction = "out",
+    weighted: bool = True,
+    **constraints: Unpack[Constraints],
+) -> Connection:
+    """Find how two or more nodes are connected, by Quillian's intersection search.
+
+    Each source sends out its own marker, one edge a round. The search ends in the first round in which
+    some node holds two different markers. The result has the meeting ``nodes`` and the ``paths`` from
+    source to source through them. Of a marker's equally short routes to a node, the one with the largest
+    product of weights is kept. On a directed graph markers meet at a node that both sources lead to;
+    ``direction="both"`` finds any connection. The constraints are those of ``spread_activation``.
+
+    >>> import sociograph as sg
+    >>> graph = sg.from_edges([("cry", "sad"), ("sad", "comfort"), ("cry", "sound"), ("comfort", "chair")])
+    >>> sg.marker_passing(graph, ["cry", "comfort"]).paths
+    [('comfort', 'sad', 'cry')]
+    """
+    graph = as_graph(graph)
+    origins = as_wave(graph.nodes, sources).nodes
+    if len(origins) < 2:
+        raise InputError(f"marker_passing needs at least two different sources, not {len(origins)}.")
+    flow = build_flow(graph, direction, weighted, 0.0, constraints).starting_at(origins, 0)
+    with np.errstate(over="ignore"):
+        routes, steps = pass_markers(flow, origins, graph.n_nodes if flow.max_hops is None else flow.max_hops)
+    return Connection(graph.nodes, routes, steps)
+
+
+def pass_markers(flow: Flow, origins: Array, max_steps: int) -> tuple[Array, int]:
+    """The routes to the first meeting nodes, and the rounds taken.
+
+    Until they meet, each node holds one marker, so one search from all origins serves for all markers.
+    """
+    # Both ledgers hold a position plus one, as zero marks a node not reached. An origin is its own parent.
+    markers, parents = (Ledger(flow.links.spares, Wave(origins, origins + 1.0)) for _ in range(2))
+    frontier = Wave(origins, np.zeros(len(origins)))  # with the logarithm of each route's strength
+    routes, steps = np.zeros((0, 1), dtype=np.intp), 0
+    while frontier.size and steps < max_steps and not len(routes):
+        steps += 1
+        senders, targets, weights = flow.out_of(Wave(frontier.nodes, np.ones(frontier.size)))
+        marker, strength = markers.values[senders], frontier.at(senders) + np.log(weights)
+        order = np.flatnonzero(markers.values[targets] != marker)
+        order = order[np.lexsort((-strength[order], marker[order], targets[order]))]
+        order = order[run_starts(targets[order]) | run_starts(marker[order])]
+        senders, targets = senders[order], targets[order].astype(np.intp)
+        met = targets[~run_starts(targets) | (markers.values[targets] > 0)]
+        if len(met):
+            arriving, holding = np.isin(targets, met), np.unique(met[markers.values[met] > 0])
+            ends = np.concatenate([targets[arriving], holding])
+            before = np.concatenate([senders[arriving], _parents(parents, holding)])
+            owners = np.concatenate([marker[order][arriving], markers.values[holding]])
+            routes = _traced(parents, before, ends, steps)[np.lexsort((owners, ends))]
+        else:
+            frontier = Wave(targets, strength[order])
+            markers.add(Wave(targets, marker[order]))
+            parents.add(Wave(targets, senders + 1.0))
+    markers.close()
+    parents.close()
+    return routes, steps
+
+
+def _parents(parents: Ledger, nodes: Array) -> Array:
+    """The node before each on its route, or -1 before an origin and before -1."""
+    before = parents.values[nodes].astype(np.intp) - 1
+    return np.where((nodes < 0) | (before == nodes), -1, before)
+
+
+def _traced(parents: Ledger, before: Array, ends: Array, steps: int) -> Array:
+    columns = [ends, before]
+    for _ in range(steps - 1):
+        columns.append(_parents(parents, columns[-1]))
+    return np.column_stack(columns[::-1])

@@ -1,0 +1,194 @@
+"""The three rules of spreading activation."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from numbers import Real
+from typing import Any, Unpack
+
+import numpy as np
+
+from ..core.accept import as_graph
+from ..core.checks import check_integer, check_number
+from ..core.errors import InputError, InputTypeError
+from ..core.graph import Graph
+from ..core.nodes import Nodes
+from ..core.types import Direction, GraphLike
+from .constraints import Constraints, build_flow, returned_types
+from .flow import Factor, Listed
+from .multipliers import node_multiplier
+from .options import build_settings, build_stop, check_steps
+from .result import Activation
+from .rules import Accumulate, Diffuse, Fire, Query, Spread
+from .sources import Sources, as_numbers, as_wave
+from .waves import NOTHING, Wave
+
+_RETENTION = 0.5
+
+
+def spread_activation(
+    graph: GraphLike,
+    sources: Sources,
+    *,
+    steps: int | None = 3,
+    decay: float = 0.8,
+    beta: float = 1.0,
+    threshold: float = 0.0,
+    accumulate: bool = False,
+    step_weights: Iterable[float] | None = None,
+    max_active: int | None = None,
+    until: Sources = None,
+    tol: float = 1e-9,
+    node_types: Any = None,
+    direction: Direction = "out",
+    weighted: bool = True,
+    **constraints: Unpack[Constraints],
+) -> Activation:
+    """Rank the nodes around some sources by the activation that spreads to them.
+
+    ``sources`` is one name, a list of names (one unit each) or ``{name: amount}``. An edge carries
+    ``M_ij = decay * w_ij / out(i)**beta``, where ``out`` is the out-strength and ``decay`` the share
+    kept. Each step forwards what has just arrived, ``p <- pM``, drops entries under ``threshold`` or
+    past the ``max_active`` strongest, and adds the rest to the scores. ``accumulate=True`` is Troussov's
+    rule ``a <- a + aM``, which grows without bound and suits few steps.
+
+    The run ends after ``steps``, or once all nodes of ``until`` are reached (or have their
+    ``{name: amount}``). ``steps=None`` runs to the limit, with a total error of at most ``tol`` times
+    the sources' total; with ``beta=1`` and no sinks, ``1 - decay`` times that is personalised PageRank.
+
+    Constraints and weights multiply into M and leave ``out`` as it is:
+
+    - ``max_hops``: only nodes this near to a source receive.
+    - ``max_fanout``, ``relay_types``: a node with more edges, or of another type, does not send unless
+      it is a source. ``node_types``: the types to return. Types are the attribute ``type_attribute``.
+    - ``edge_types``: the types to follow, or ``{type: multiplier}``. ``edge_weights``: ``{(u, v): ...}``.
+    - ``node_weights`` multiply what a node receives, and ``trust`` what it passes on: a dict, the name
+      of an attribute, or one number a node.
+    - ``context``: nodes to favour; all others receive ``off_context`` (0.5) times as much.
+    - ``subsumption``: the edge type of a hierarchy (True for all edges); see ``subsumption_weights``.
+    - ``step_weights``: a multiplier for each step.
+
+    >>> import sociograph as sg
+    >>> sg.spread_activation(sg.datasets.chain(5), 0, decay=0.5, beta=0, steps=2).top()
+    [(0, 1.25), (1, 0.5), (2, 0.25)]
+    """
+    graph = as_graph(graph)
+    start, stop = as_wave(graph.nodes, sources), build_stop(graph.nodes, steps, until, tol)
+    if accumulate and steps is None:
+        raise InputError("accumulate=True grows without bound, so it has no limit. Give a number of steps.")
+    settings = build_settings(decay, threshold, max_active, step_weights, steps)
+    flow = build_flow(graph, direction, weighted, beta, constraints).starting_at(start.nodes, steps)
+    query = Query(Accumulate if accumulate else Spread, flow, start, settings)
+    return Activation.of(graph.nodes, query, stop, returned_types(graph, node_types, constraints))
+
+
+def fire_activation(
+    graph: GraphLike,
+    sources: Sources,
+    *,
+    threshold: float = 0.1,
+    decay: float = 0.85,
+    beta: float = 0.0,
+    steps: int | None = None,
+    max_active: int | None = None,
+    until: Sources = None,
+    node_types: Any = None,
+    direction: Direction = "out",
+    weighted: bool = True,
+    **constraints: Unpack[Constraints],
+) -> Activation:
+    """Spread activation by letting each node fire once, when it has more than ``threshold``.
+
+    In each round all such nodes fire together: ``a_j <- min(1, a_j + decay * sum_i a_i w_ij)``. The run
+    ends when none can fire. Amounts and weights must be at most 1; ``beta=1`` takes any weights, as
+    shares of their node's out-strength. The other options are those of ``spread_activation``.
+
+    >>> import sociograph as sg
+    >>> graph = sg.from_edges([("a", "b", 0.5), ("b", "c", 0.5), ("c", "d", 0.5)], directed=True)
+    >>> sg.fire_activation(graph, "a", threshold=0.35).array.round(6).tolist()
+    [1.0, 0.425, 0.180625, 0.0]
+    """
+    graph = as_graph(graph)
+    start, stop = as_wave(graph.nodes, sources), build_stop(graph.nodes, steps, until)
+    as_numbers(start.values, graph.nodes.subset(start.nodes), "sources", at_most=1.0)
+    settings = build_settings(decay, check_number("threshold", threshold, at_least=0, below=1), max_active)
+    flow = build_flow(graph, direction, weighted, beta, constraints).starting_at(start.nodes, steps)
+    if beta < 1 and weighted:
+        _check_weights_to_one(graph, direction)
+    if steps is None:
+        stop = replace(stop, steps=graph.n_nodes)  # every round uses up a node
+    query = Query(Fire, flow, start, settings)
+    return Activation.of(graph.nodes, query, stop, returned_types(graph, node_types, constraints))
+
+
+def diffuse_activation(
+    graph: GraphLike,
+    sources: Sources,
+    *,
+    steps: int | None = 10,
+    retention: Any = _RETENTION,
+    loss: float = 0.0,
+    threshold: float = 0.0,
+    injections: Mapping[int, Sources] | None = None,
+    max_active: int | None = None,
+    until: Sources = None,
+    tol: float = 1e-9,
+    node_types: Any = None,
+    direction: Direction = "out",
+    weighted: bool = True,
+    **constraints: Unpack[Constraints],
+) -> Activation:
+    """Let a fixed amount of activation diffuse, as in Siew's R package spreadr. Scores are what is held.
+
+    In each step a node keeps ``retention`` and divides the rest by the weights of its edges; a node that
+    cannot send keeps all. Then the share ``loss`` is lost, values under ``threshold`` are dropped, and
+    ``injections[step]`` is added, with steps counted from 1. ``retention`` is a number, one a node, an
+    attribute's name, or a dict (0.5 for a node not in it). ``steps=None`` runs to the steady state. The
+    other options are those of ``spread_activation``.
+
+    >>> import sociograph as sg
+    >>> graph = sg.from_edges([(1, 2)], directed=True)
+    >>> [state.array.tolist() for state in sg.diffuse_activation(graph, {1: 10, 2: 10}, steps=2).history()]
+    [[10.0, 10.0], [5.0, 15.0], [2.5, 17.5]]
+    """
+    graph = as_graph(graph)
+    start, stop = as_wave(graph.nodes, sources), build_stop(graph.nodes, steps, until, tol)
+    timed = _injections(graph.nodes, {} if injections is None else injections, steps)
+    settings = build_settings(1 - check_number("loss", loss, at_least=0, at_most=1), threshold, max_active)
+    settings = replace(settings, retention=_retention(graph, retention), injections=timed)
+    origins = np.concatenate([wave.nodes for wave in (start, *timed.values())])
+    flow = build_flow(graph, direction, weighted, 1.0, constraints).starting_at(origins, steps)
+    query = Query(Diffuse, flow, start, settings)
+    return Activation.of(graph.nodes, query, stop, returned_types(graph, node_types, constraints))
+
+
+def _check_weights_to_one(graph: Graph, direction: Direction) -> None:
+    walked = (
+        graph.cached("undirected", graph.to_undirected) if graph.directed and direction == "both" else graph
+    )
+    if walked.cached("largest weight", lambda: walked.adjacency.data.max(initial=0.0)) > 1:
+        source, target, entries = walked.pairs()
+        weights = walked.adjacency.data[entries]
+        worst = weights.argmax()
+        raise InputError(
+            f"fire_activation takes weights up to 1, but the edge ({graph.nodes[source[worst]]!r}, "
+            f"{graph.nodes[target[worst]]!r}) has {weights[worst]:g}. Pass beta=1 to use each weight as a "
+            "share of its node's total, or weighted=False, or scale the weights down."
+        )
+
+
+def _retention(graph: Graph, retention: Any) -> Factor:
+    if isinstance(retention, Real):
+        return Listed(NOTHING, check_number("retention", retention, at_least=0, at_most=1))
+    return node_multiplier(graph, retention, "retention", others=_RETENTION, at_most=1.0)[0]
+
+
+def _injections(nodes: Nodes, injections: Mapping[int, Sources], steps: int | None) -> dict[int, Wave]:
+    if not isinstance(injections, Mapping):
+        raise InputTypeError(f"injections must be a dict {{step: sources}}, not {type(injections).__name__}.")
+    timed = {}
+    for key, sources in injections.items():
+        step = check_steps(check_integer("A step in injections", key, 1))
+        if steps is not None and step > steps:
+            raise InputError(f"injections has step {step}, but the run ends after step {steps}. Raise steps.")
+        timed[step] = as_wave(nodes, sources, f"injections[{step}]")
+    return timed
