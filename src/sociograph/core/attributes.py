@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .columns import Columns, frame_columns
+from .columns import Columns, dict_columns, frame_columns
 from .errors import InputError, InputTypeError
 from .nodes import Nodes, is_missing, name_array, object_array, plain
 from .types import Array
@@ -54,6 +54,19 @@ def node_table(node_data: Any) -> tuple[Nodes, dict[Any, Any]] | None:
     return Nodes.of(names, "The node table"), others
 
 
+def keyed_lists(node_data: Any, nodes: Nodes) -> Any:
+    """A dict of lists as a table, if its list called id, node or name holds names of the nodes.
+
+    Anything else comes back as it is: such lists are in node order.
+    """
+    if isinstance(node_data, dict) and all(isinstance(values, list) for values in node_data.values()):
+        columns = Columns(list(node_data), list(node_data.values()).__getitem__)
+        key = columns.named(*NAME_COLUMNS)
+        if key is not None and (nodes.find_all(columns.fetch(key)) >= 0).any():
+            return dict_columns(node_data)
+    return node_data
+
+
 def table_attributes(nodes: Nodes, names: Nodes, columns: Mapping[Any, Any]) -> dict[Any, Array]:
     """The columns of a node table, in node order."""
     positions = nodes.positions(names, "the node table")
@@ -90,8 +103,8 @@ def node_values(nodes: Nodes, values: Any, what: str) -> Array:
 
 def _placed(values: Iterable[Any], positions: Array, n: int) -> Array:
     array = attribute_array(values)
-    if array.dtype == object:
-        array = object_array(None if np.ndim(value) == 0 and is_missing(value) else value for value in array)
+    if array.dtype == object or (array.dtype.kind == "f" and len(array) < n):
+        array = object_array(None if is_missing(value) else value for value in array.tolist())
     placed = np.empty(n, dtype=array.dtype if len(array) == n else object)
     placed[positions] = array
     return placed

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
+from .display import cell
 from .errors import InputError, InputTypeError
 from .nodes import plain
 
@@ -74,7 +75,7 @@ class Columns:
     def label(self, position: int) -> str:
         """A column in words."""
         if self.names[position] is not None:
-            return f"column {self.names[position]!r}"
+            return f"column {cell(repr(self.names[position]))}"
         return "the third column" if position == 2 else f"column {position}"
 
 
@@ -116,24 +117,45 @@ def edge_columns(edges: Any) -> Columns | None:
         raise InputTypeError(f"edges must be {_EDGES}. To open a file, use read_edgelist() or read_graph().")
     if issparse(edges):
         raise InputTypeError(f"edges must be {_EDGES}. For a matrix, use from_adjacency().")
+    if hasattr(edges, "nodes") and hasattr(edges, "edges"):  # it would give its nodes, which may be pairs
+        raise InputTypeError(f"edges must be {_EDGES}. For a NetworkX graph, use from_networkx().")
     if not isinstance(edges, Iterable):
         raise InputTypeError(f"edges must be {_EDGES}, not {type(edges).__name__}.")
     if isinstance(edges, np.ndarray) and edges.ndim == 2:
-        return Columns([None] * edges.shape[1], lambda i: np.asarray(edges)[:, i])
+        return _array_columns(edges)
     # NetworkX's edge view is a Mapping too, but its keys are the rows.
     if isinstance(edges, Mapping) and not hasattr(edges, "isdisjoint"):
-        return _dict_columns(edges)
+        return dict_columns(edges)
     return _row_columns(list(edges))
 
 
 def _values(column: Any) -> Any:
     if not hasattr(column, "__array__"):
         return list(column)
+    # NumPy would show what lies under a masked value, or under a null in an Arrow dictionary.
+    if np.ma.isMaskedArray(column) and column.mask.any():
+        return column.tolist()
+    if hasattr(column, "to_pylist") and column.null_count:
+        return column.to_pylist()
     array = np.asarray(column)
+    if array.dtype.kind == "f" and re.search("(?i)int|category", str(getattr(column, "dtype", ""))):
+        return list(column)  # a missing value turned integers into floats, which lose digits past 2^53
     return array if array.ndim == 1 else list(map(tuple, array.tolist()))
 
 
-def _dict_columns(table: Mapping[Any, Any]) -> Columns | None:
+def _array_columns(array: Any) -> Columns:
+    n_rows, width = array.shape
+    if n_rows == 2 and width > 4:
+        raise InputError(
+            f"An array of edges has a row for each edge, but this one is 2 x {width}. "
+            "If its rows are the sources and the targets, pass array.T."
+        )
+    array = array if np.ma.isMaskedArray(array) else np.asarray(array)
+    return Columns([None] * width, lambda i: _values(array[:, i]))
+
+
+def dict_columns(table: Mapping[Any, Any]) -> Columns | None:
+    """The columns of a dict of equally long lists; None if it is empty."""
     for name, column in table.items():
         if isinstance(column, str | Mapping | set | frozenset) or not isinstance(column, Iterable):
             raise InputTypeError(
@@ -142,8 +164,13 @@ def _dict_columns(table: Mapping[Any, Any]) -> Columns | None:
             )
     values = list(map(_values, table.values()))
     if len(set(map(len, values))) > 1:
-        sizes = ", ".join(f"{name!r} has {len(column)}" for name, column in zip(table, values, strict=True))
-        raise InputError(f"The columns must have equally many rows, but {sizes}.")
+        first, *others = zip(table, map(len, values), strict=True)
+        other = next(column for column in others if column[1] != first[1])
+        raise InputError(
+            f"The columns must have equally many rows, but {first[0]!r} has {first[1]:,} and "
+            f"{other[0]!r} has {other[1]:,}. "
+            "For lists of neighbours, pass [(u, v) for u in lists for v in lists[u]]."
+        )
     return Columns(list(table), values.__getitem__) if values else None
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from .arrays import entry_rows
+from .columns import end_columns
 from .edges import EdgeTable, check_values
 from .errors import InputError, InputTypeError
 from .graph import Graph
@@ -82,6 +83,8 @@ def _aligned_frame(frame: Any) -> Any:
         return frame if rows == columns else frame.loc[columns]
     if columns == numbered or list(map(str, rows)) == columns:
         return frame.set_axis(rows, axis=1)
+    if rows == numbered and end_columns(columns):
+        raise InputError(f"A table with the columns {columns} lists edges. Use from_edges().")
     if rows == numbered:
         return frame
     odd = next(iter(set(rows) ^ set(columns)))

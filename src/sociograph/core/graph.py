@@ -68,6 +68,10 @@ class Graph:
         self._node_data = {name: read_only(values) for name, values in (node_data or {}).items()}
         self._cache: dict[Hashable, Any] = {}
         self._typed_edges = None if edges.type_codes is None else edges
+        if self._typed_edges is not None:
+            for array in (edges.source, edges.target, edges.values, edges.type_codes):
+                if array is not None:
+                    read_only(array)
         self._weighted = edges.values is not None
         pairs, strengths = edges, edges.strengths()
         if edges.type_codes is not None:
@@ -142,6 +146,8 @@ class Graph:
         """The given nodes, in this graph's order, with their data and the edges among them."""
         if isinstance(nodes, str) or not isinstance(nodes, Iterable):
             raise InputTypeError(f"subgraph takes a list of node names, not {nodes!r}.")
+        if getattr(nodes, "dtype", None) == np.bool_:  # True would be taken for the node 1
+            raise InputTypeError("subgraph takes node names, not a mask. Pass graph.nodes.take(mask).")
         kept = np.unique(self._nodes.positions(nodes))
         if self._typed_edges is None:
             values = self._declared_values()[kept][:, kept]

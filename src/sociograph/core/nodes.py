@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import index_type, read_only
+from .display import cell
 from .errors import InputError, InputTypeError, UnknownNodeError
 from .types import Array
 
@@ -69,7 +70,7 @@ class Nodes(Sequence[Any]):
         return Nodes, (self.array,)
 
     def __repr__(self) -> str:
-        shown = ", ".join(map(repr, self[:10]))
+        shown = ", ".join(cell(repr(name)) for name in self[:10])
         return f"[{shown}]" if len(self) <= 10 else f"[{shown}, ... {len(self):,} in all]"
 
     def take(self, positions: Any) -> list[Any]:
@@ -167,7 +168,14 @@ class _UnknownName(UnknownNodeError):
 
 def plain(value: Any) -> Any:
     """A NumPy scalar as the Python value it stands for."""
-    return value.item() if isinstance(value, np.generic) else value
+    if not isinstance(value, np.generic):
+        return value
+    return (_in_microseconds(value) if value.dtype.kind in "mM" else value).item()
+
+
+def _in_microseconds(times: Any) -> Any:
+    """NumPy would hand out dates and durations in nanoseconds as bare integers."""
+    return times.astype(times.dtype.str.replace("[ns]", "[us]"))
 
 
 def object_array(values: Iterable[Any]) -> Array:
@@ -182,8 +190,7 @@ def name_array(names: Iterable[Any]) -> Array:
     if isinstance(names, np.ndarray) and names.ndim == 1:
         if names.dtype.kind == "i" or (names.dtype.kind == "u" and names.max(initial=0) < 2**63):
             return names.astype(np.int64, copy=False)
-        # tolist() would turn nanosecond dates into bare integers.
-        names = (names.astype("datetime64[us]") if names.dtype.kind == "M" else names).tolist()
+        names = (_in_microseconds(names) if names.dtype.kind in "mM" else names).tolist()
     values = names if isinstance(names, list | tuple) else list(names)
     if all(issubclass(kind, np.integer) or kind is int for kind in set(map(type, values))):
         try:
@@ -224,7 +231,9 @@ def first_missing(nodes: Nodes, codes: Array) -> int | None:
 
 def is_missing(value: Any) -> bool:
     """Whether a value is None, NaN, NaT or pandas' NA."""
-    return value is None or type(value).__name__ == "NAType" or bool(value != value)
+    if value is None or type(value).__name__ == "NAType":
+        return True
+    return not hasattr(value, "__len__") and bool(value != value)
 
 
 def sorted_names(names: list[Any]) -> list[Any]:

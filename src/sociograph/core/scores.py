@@ -22,7 +22,7 @@ class Scores(Labelled[float]):
     """
 
     def __init__(self, nodes: Nodes | EdgeNames, array: Array, name: str = "score") -> None:
-        super().__init__(nodes, np.asarray(array, dtype=np.float64), name)
+        super().__init__(nodes, np.array(array, dtype=np.float64), name)
 
     @property
     def array(self) -> Array:

@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from .attributes import node_attributes, node_table, table_attributes
+from .attributes import keyed_lists, node_attributes, node_table, table_attributes
+from .checks import check_choice
 from .columns import Columns, edge_columns, end_columns
+from .display import cell
 from .edges import EdgeTable, canonical, check_values
 from .errors import InputError
 from .graph import Graph
@@ -81,8 +83,9 @@ def graph_from_columns(
     duplicates: Duplicates | None,
 ) -> Graph:
     """The rest of ``from_edges``, once it is settled which column holds what."""
+    check_choice("directed", directed, (True, False, None))  # the text "False" would count as true
     ends, names = _numbered_ends(columns, roles, bipartite)
-    listed = node_table(node_data)
+    listed = node_table(node_data if nodes is not None else keyed_lists(node_data, names))
     if nodes is not None:
         ends, names = _renumbered(ends, names, Nodes.of(nodes), columns)
     elif listed is not None:
@@ -243,8 +246,8 @@ def _numbers(columns: Columns, position: int, describe: Callable[[int], str]) ->
             pass
     row = next((row for row, value in enumerate(values) if not _is_number(value)), 0)
     raise InputError(
-        f"The weight of {describe(row)} is {plain(values[row])!r}, not a number. Correct it; or, if "
-        f"{columns.label(position)} holds no weights, pass weight=False or use it as edge_type=."
+        f"The weight of {describe(row)} is {cell(repr(plain(values[row])))}, not a number. Correct it; "
+        f"or, if {columns.label(position)} holds no weights, pass weight=False or use it as edge_type=."
     )
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from ...core.types import Array
 from .lines import BLANKS
 
+_MOST_COLUMNS = 100  # with more, a block has too few rows for arrays to pay
 _LONGEST_NUMBER = 40
 _LONGEST_INTEGER = 19  # digits that are sure to fit an unsigned 64-bit integer
 
@@ -14,7 +15,7 @@ def number_columns(block: str, delimiter: str, width: int) -> list[Array] | None
 
     A column is int64 if each field is an integer as Python writes it, and otherwise keeps its bytes.
     """
-    if not block.isascii() or delimiter not in (BLANKS, "\t", ",", ";", "|"):
+    if width > _MOST_COLUMNS or not block.isascii() or delimiter not in (BLANKS, "\t", ",", ";", "|"):
         return None
     raw = block.encode()
     if raw.translate(None, b"0123456789+-.eE \t\n" + delimiter.encode()):

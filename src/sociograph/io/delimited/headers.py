@@ -29,6 +29,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 _NUMBERED = re.compile(r"(.*?[^\W\d_])(?:[ ._-]?[012]|[ ._-][abijAB]|(?<=[a-z])[AB])")
 _YEAR = re.compile(r"(19|20)\d\d")
 _FEW_ROWS = 5
+_COLUMNS_JUDGED = 50
 
 
 def names_ends(cells: list[str]) -> bool:
@@ -105,9 +106,10 @@ def is_title(row: Row, table: list[Row], has_header: bool, recurs: Callable[[str
 
 def _used_columns(first: Row, body: list[Row]) -> tuple[list[str], list[list[str]]]:
     """The first row and the cells below each of its own, without empty columns or copies of that row."""
+    heads = first.cells[:_COLUMNS_JUDGED]
     rows = [row.cells for row in body if row.cells != first.cells]
-    below = [[cells[i] for cells in rows if i < len(cells)] for i in range(len(first.cells))]
-    used = [i for i, own in enumerate(first.cells) if own or any(below[i])]
+    below = [[cells[i] for cells in rows if i < len(cells)] for i in range(len(heads))]
+    used = [i for i, own in enumerate(heads) if own or any(below[i])]
     return [first.cells[i] for i in used], [below[i] for i in used]
 
 

@@ -17,7 +17,7 @@ from .values import Cells, as_cells, is_number, joined
 
 MAX_COLUMNS = 20_000  # more than a spreadsheet holds
 _TITLE_ROWS = 30
-_BATCH = 20_000  # rows that exist as Python lists at one time
+_BATCH = 100_000  # cells that exist as separate strings at one time
 
 HeaderTest = Callable[[Row, list[Row], Callable[[str], bool], Dialect], bool]
 Part = tuple[Array, list[Cells]]  # the lines and the columns of some rows
@@ -47,13 +47,13 @@ def read_sheet(text: str, dialect: Dialect, header: bool | HeaderTest, min_width
     sample = dialect.sample(text)
     if not sample:
         return Sheet(dialect, None, [], np.zeros(0, dtype=int))
+    if too_wide := next((row for row in sample if len(row.cells) > MAX_COLUMNS), None):
+        raise LimitError(f"Line {too_wide.line} of {dialect.file} has more than {MAX_COLUMNS:,} fields.")
     first, has_header = _table_start(text, sample, dialect, header, min_width)
     model, body = sample[first], sample[first + has_header :]
     names = model.cells if has_header else None
     if names and _has_row_names(text, sample[first:]):
         model = Row(model.line, ["", *names])
-    if len(model.cells) > MAX_COLUMNS:
-        raise LimitError(f"Line {model.line} of {dialect.file} has more than {MAX_COLUMNS:,} fields.")
     if len(model.cells) < min_width:
         raise _wrong_width(model, None, dialect)
     parts = list(_parts(text, body[0].line, model, names, dialect)) if body else []
@@ -155,7 +155,7 @@ def _text_parts(
     rows = (row for row in rows if row[1] != header)  # files joined end to end repeat their header
     while True:
         lines, flat = [], []
-        for line, cells in itertools.islice(rows, _BATCH):
+        for line, cells in itertools.islice(rows, max(_BATCH // width, 100)):
             lines.append(line)
             flat += cells if len(cells) == width else _fitted(Row(line, cells), model, dialect)
         if not lines:
