@@ -1,7 +1,7 @@
 """The constraints and weights that every query takes, and the flow that they describe."""
 
 import difflib
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable, Mapping
 from typing import Any, TypedDict
 
 from ..core.checks import check_integer, check_number
@@ -39,7 +39,7 @@ def build_flow(
     beta = check_number("beta", beta, at_least=0)
     links = links_of(graph, direction, weighted, shares=beta != 0)
     direction = direction if graph.directed else "out"
-    given = _given(constraints)
+    given = given_options(constraints, Constraints.__annotations__)
     sending: list[tuple[Factor, float]] = []
     crossing: list[tuple[Factor, float]] = []
     relaying: list[Factor] = []
@@ -75,14 +75,18 @@ def returned_types(graph: Graph, node_types: Any, constraints: Constraints) -> F
     return node_type_mask(graph, node_types, constraints.get("type_attribute", "type"), "node_types")
 
 
-def _given(constraints: Constraints) -> dict[str, Any]:
-    known = Constraints.__annotations__
-    for name in constraints:
+def given_options(options: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
+    """The options that are not None. An unknown one is an error."""
+    for name in options:
         if name not in known:
             near = difflib.get_close_matches(name, known, 1)
-            hint = f"Did you mean {near[0]}?" if near else f"The constraints are {', '.join(known)}."
+            hint = (
+                f"Did you mean {near[0]}?"
+                if near
+                else f"Beside those in its signature it takes {', '.join(known)}."
+            )
             raise InputTypeError(f"This function has no option {name!r}. {hint}")
-    return {name: value for name, value in constraints.items() if value is not None}
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def _receiving(graph: Graph, given: dict[str, Any]) -> list[tuple[Factor, float]]:

@@ -14,7 +14,7 @@ from ..core.nodes import Nodes, object_array, plain
 from ..core.parallel import count_workers, map_batches
 from ..core.scores import Scores
 from ..core.types import Direction, GraphLike, Progress
-from .constraints import Constraints, build_flow, returned_types
+from .constraints import Constraints, build_flow, given_options, returned_types
 from .multipliers import pair_positions
 from .options import build_settings, check_steps
 from .ranking import Ranker, rank_batch, score_batch
@@ -154,6 +154,7 @@ def pair_scores(
 
 def build_ranker(graph: Graph, direction: Direction, weighted: bool, options: RankOptions) -> Ranker:
     """How to spread, with the defaults of ``spread_activation``."""
+    given_options(options, RankOptions.__annotations__)
     rest: Any = dict(options)
     steps, beta = check_steps(rest.pop("steps", 3)), rest.pop("beta", 1.0)
     numbers = rest.pop("decay", 0.8), rest.pop("threshold", 0.0), rest.pop("max_active", None)

@@ -1,0 +1,63 @@
+"""The rules of activation on dense matrices and on single paths, written straight from their definitions."""
+
+from collections import defaultdict
+
+import numpy as np
+
+
+def transfer(weights, beta=1.0):
+    out = weights.sum(axis=1, keepdims=True)
+    return weights / np.where(out > 0, out, 1.0) ** beta
+
+
+def spread(matrix, start, steps, threshold=0.0, accumulate=False):
+    scores, wave = start.copy(), start.copy()
+    for _ in range(steps):
+        if accumulate:
+            scores = scores + scores @ matrix
+            scores[scores < threshold] = 0
+        else:
+            wave = wave @ matrix
+            wave[wave < threshold] = 0
+            scores = scores + wave
+    return scores
+
+
+def fire(weights, start, threshold, decay):
+    levels, fired = start.copy(), np.zeros(len(start), dtype=bool)
+    while (firing := (levels > threshold) & ~fired).any():
+        levels = np.clip(levels + decay * (levels * firing) @ weights, 0, 1)
+        fired |= firing
+    return levels
+
+
+def diffuse(weights, start, steps, retention, loss, threshold, injections):
+    keeps = np.where(weights.any(axis=1), retention, 1.0)
+    held = start.copy()
+    for step in range(1, steps + 1):
+        held = (held * keeps + (held * (1 - keeps)) @ transfer(weights)) * (1 - loss)
+        held[held < threshold] = 0
+        held = held + injections.get(step, 0)
+    return held
+
+
+def personalised_pagerank(weights, start, damping):
+    restart = start / start.sum()
+    walk = np.where(weights.any(axis=1, keepdims=True), transfer(weights), restart)
+    return np.linalg.solve(np.eye(len(start)) - damping * walk.T, (1 - damping) * restart)
+
+
+def path_amounts(matrix, start, steps, keeps=None):
+    """The amount on every path. With ``keeps``, that share waits at each node, and only the end counts."""
+    parcels = {(int(node),): start[node] for node in np.flatnonzero(start)}
+    arrived = dict(parcels)
+    for _ in range(steps):
+        moved = defaultdict(float)
+        for path, amount in parcels.items():
+            if keeps is not None and keeps[path[-1]]:
+                moved[path] += amount * keeps[path[-1]]
+            for node in np.flatnonzero(matrix[path[-1]]).tolist():
+                moved[(*path, node)] += amount * matrix[path[-1], node]
+        parcels = dict(moved)
+        arrived.update(parcels)
+    return arrived if keeps is None else parcels
