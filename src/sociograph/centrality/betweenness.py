@@ -11,6 +11,7 @@ from ..core.labelled import EdgeNames
 from ..core.scores import Scores
 from ..core.types import GraphLike, Progress, Seed
 from .brandes import betweenness_credits, edge_credits
+from .search.parts import Sample
 
 
 def betweenness_centrality(
@@ -42,8 +43,7 @@ def betweenness_centrality(
         graph.lengths("out", weighted),
         graph.directed,
         False,
-        n_samples=sample_size(n_samples, n),
-        generator=as_generator(rng),
+        sources=sample_of(n, n_samples, rng),
         workers=workers,
         executor=executor,
         progress=progress,
@@ -78,9 +78,8 @@ def edge_betweenness_centrality(
     credits = edge_credits(
         lengths,
         graph.directed,
-        sample_size(n_samples, n),
-        as_generator(rng),
-        workers,
+        sources=sample_of(n, n_samples, rng),
+        workers=workers,
         executor=executor,
         progress=progress,
     )
@@ -91,6 +90,8 @@ def edge_betweenness_centrality(
     return Scores(edges, scores, name="edge betweenness")
 
 
-def sample_size(n_samples: int | None, n: int, least: int = 1) -> int | None:
-    """The checked ``n_samples`` option; None if it takes in every node."""
-    return None if n_samples is None or check_integer("n_samples", n_samples, least) >= n else int(n_samples)
+def sample_of(n: int, n_samples: int | None, rng: Seed, least: int = 1) -> Sample | None:
+    """The sample that the options ask for; None if it would take in all ``n`` nodes."""
+    if n_samples is None or check_integer("n_samples", n_samples, least) >= n:
+        return None
+    return Sample(int(n_samples), as_generator(rng))

@@ -13,7 +13,7 @@ from .search.blocks import split_blocks
 from .search.dag import TightSearch
 from .search.distances import Dijkstra, plan_distances, search_depth, useful_entries
 from .search.levels import GROUP_SIZES, LevelSearch
-from .search.parts import SMALL, Part, landmark_distances, nearby_order, split_parts
+from .search.parts import SMALL, Part, Sample, Sources, landmark_distances, nearby_order, split_parts
 
 _MOST_CELLS = 1 << 23  # nodes times sources in a batch
 _LEVEL_CELLS = 1 << 17  # on one level, to make each NumPy call worth its overhead
@@ -34,29 +34,28 @@ def betweenness_credits(
     directed: bool,
     on_edges: bool,
     *,
-    n_samples: int | None = None,
-    generator: "np.random.Generator | None" = None,
+    sources: Sources = None,
     workers: int | None = None,
     executor: Any = None,
     progress: Progress = False,
 ) -> Array:
     """For each node, or each entry of ``lengths``, its share of the shortest paths over all *ordered* pairs.
 
-    An entry counts the paths that take it in its own direction. With ``n_samples`` the result is an
-    unbiased estimate from that many sources in each component.
+    An entry counts the paths that take it in its own direction. A sample of ``sources`` gives an unbiased
+    estimate; a mask gives the sum over the pairs that start at those nodes.
     """
     n = lengths.shape[0]
     uniform = lengths.data.min(initial=np.inf) >= lengths.data.max(initial=0.0)
     lengths = with_values(lengths, np.ones(lengths.nnz)) if uniform else _centered(lengths)
     credits, weights = np.zeros(lengths.nnz if on_edges else n), np.ones(n)
     places = None
-    if not directed and n_samples is None and n > SMALL:
+    if not directed and sources is None and n > SMALL:
         blocks = split_blocks(lengths)
         lengths, weights = blocks.lengths, blocks.weights
         credits += blocks.entry_credits if on_edges else blocks.node_credits
         places = blocks.entries if on_edges else blocks.original
-    parts = split_parts(lengths, directed, n_samples, generator)
-    plans = [_plan(part, weights[part.nodes], directed) for part in parts]
+    parts = split_parts(lengths, directed, sources)
+    plans = [_plan(part, weights[part.nodes], directed, isinstance(sources, Sample)) for part in parts]
     batches = [
         (index, slice(start, start + plan.search.width))
         for index, plan in enumerate(plans)
@@ -95,9 +94,9 @@ def edge_credits(
     **options: Any,
 ) -> Array:
     """Raw edge betweenness, aligned with ``lengths.data``. The matrix is sorted and has no diagonal."""
-    credits = betweenness_credits(
-        lengths, directed, True, n_samples=n_samples, generator=generator, workers=workers, **options
-    )
+    if n_samples is not None:
+        options["sources"] = Sample(n_samples, generator or np.random.default_rng(0))
+    credits = betweenness_credits(lengths, directed, True, workers=workers, **options)
     return credits if directed else (credits + with_values(lengths, credits).T.tocsr().data) / 2
 
 
@@ -117,7 +116,7 @@ def _search(shared: tuple[list[_Plan], bool], batch: tuple[int, slice]) -> Array
     return credits
 
 
-def _plan(part: Part, weights: Array, directed: bool) -> _Plan:
+def _plan(part: Part, weights: Array, directed: bool, sampled: bool) -> _Plan:
     lengths, sources = part.lengths, part.sources
     n_sources, sizes = part.sample_sizes()
     connected, unit = len(sources) == 1, bool((lengths.data == 1).all())
@@ -140,7 +139,7 @@ def _plan(part: Part, weights: Array, directed: bool) -> _Plan:
             entries, lengths = useful_entries(lengths, directed, sources.shape[1])
         distances = plan_distances(lengths, sources.shape[1], False, connected)
         search = TightSearch(lengths, part.component, weights, distances)
-    shares = (sources >= 0) * weights[sources] * (sizes / n_sources)[:, None]
+    shares = (sources >= 0) * weights[sources] * ((sizes / n_sources)[:, None] if sampled else 1.0)
     return _Plan(search, part, weights, sources, shares, entries)
 
 

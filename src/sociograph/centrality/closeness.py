@@ -6,12 +6,13 @@ import numpy as np
 
 from ..core.accept import as_graph
 from ..core.arrays import with_values
-from ..core.checks import as_generator, check_integer
+from ..core.checks import check_integer
 from ..core.graph import Graph
 from ..core.scores import Scores
 from ..core.types import Array, Direction, GraphLike, Progress, Seed
-from .betweenness import sample_size
+from .betweenness import sample_of
 from .measured import MeasuredScores
+from .search.parts import Sample
 from .search.totals import Totals, distance_totals
 
 
@@ -39,13 +40,13 @@ def closeness_centrality(
     array([0.5 , 0.75, 0.75, 0.5 ])
     """
     graph = as_graph(graph)
-    n_samples = sample_size(n_samples, graph.n_nodes, 2)
-    powers = (0, 1) if n_samples is None else (0, 1, 2)
-    totals, unit = _totals(graph, direction, weighted, powers, n_samples, rng, workers, executor, progress)
+    sample = sample_of(graph.n_nodes, n_samples, rng, least=2)
+    powers = (0, 1) if sample is None else (0, 1, 2)
+    totals, unit = _totals(graph, direction, weighted, powers, sample, workers, executor, progress)
     reached, distance = totals.sums[0], np.where(totals.sums[0] > 0, totals.sums[1], 1.0)
     share = reached * (totals.others / totals.tried) / max(graph.n_nodes - 1, 1)
     scores = share * (reached / distance) / unit
-    error = None if n_samples is None else scores * _relative_error(totals, 1)
+    error = None if sample is None else scores * _relative_error(totals, 1)
     return MeasuredScores(graph.nodes, scores, name="closeness", standard_error=error)
 
 
@@ -71,13 +72,13 @@ def harmonic_centrality(
     array([1.5, 2. , 1.5])
     """
     graph = as_graph(graph)
-    n_samples = sample_size(n_samples, graph.n_nodes, 2)
-    powers = (-1,) if n_samples is None else (-1, -2)
-    totals, unit = _totals(graph, direction, weighted, powers, n_samples, rng, workers, executor, progress)
+    sample = sample_of(graph.n_nodes, n_samples, rng, least=2)
+    powers = (-1,) if sample is None else (-1, -2)
+    totals, unit = _totals(graph, direction, weighted, powers, sample, workers, executor, progress)
     scores = totals.sums[-1] * (totals.others / totals.tried) / unit
     if normalized:
         scores /= max(graph.n_nodes - 1, 1)
-    error = None if n_samples is None else scores * _relative_error(totals, -1)
+    error = None if sample is None else scores * _relative_error(totals, -1)
     return MeasuredScores(graph.nodes, scores, name="harmonic", standard_error=error)
 
 
@@ -116,8 +117,7 @@ def _totals(
     direction: Direction,
     weighted: bool,
     powers: tuple[int, ...],
-    n_samples: int | None,
-    rng: Seed,
+    sample: Sample | None,
     workers: int | None,
     executor: Any,
     progress: Progress,
@@ -136,8 +136,7 @@ def _totals(
         lengths,
         graph.directed and direction != "both",
         powers,
-        n_samples=n_samples,
-        generator=as_generator(rng),
+        sources=sample,
         workers=workers,
         executor=executor,
         progress=progress,

@@ -65,10 +65,11 @@ def _maximize(
     graph: Graph, resolution: float, weighted: bool, rng: Seed, refining: bool, n_iterations: int
 ) -> Partition:
     resolution, generator = check_number("resolution", resolution, at_least=0), as_generator(rng)
-    matrix, labels = graph.matrix("out", weighted), None
+    matrix = graph.matrix("out", weighted)
     if matrix.nnz:
         level = Level.of(matrix, graph.directed, resolution)
-        for _ in range(n_iterations):
+        labels = improve(level, None, refining, generator)
+        for _ in range(n_iterations - 1):
             labels = improve(level, labels, refining, generator)
         labels = connected_pieces(level.links, labels)
     else:

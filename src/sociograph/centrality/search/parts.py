@@ -39,23 +39,36 @@ class Part:
         return (self.sources >= 0).sum(axis=1), np.bincount(self.component)
 
 
-def split_parts(
-    lengths: csr_array, directed: bool, n_samples: int | None, generator: "np.random.Generator | None"
-) -> Iterator[Part]:
-    """The parts that have edges. The sources are all nodes, or ``n_samples`` from each larger component."""
+@dataclass(frozen=True)
+class Sample:
+    """So many random sources from each component that is larger."""
+
+    size: int
+    generator: "np.random.Generator"
+
+
+Sources = Sample | Array | None  # a sample, a mask of chosen nodes, or all nodes
+
+
+def split_parts(lengths: csr_array, directed: bool, sources: Sources) -> Iterator[Part]:
+    """The parts that have edges and sources."""
     n = lengths.shape[0]
     if not lengths.nnz:
         return
-    if n <= SMALL and n_samples is None:
+    if n <= SMALL and sources is None:
         yield Part(np.arange(n), slice(None), lengths, np.zeros(n, dtype=np.intp), np.arange(n)[None])
         return
     component = csgraph.connected_components(lengths, connection="weak" if directed else "strong")[1]
     sizes = np.bincount(component)
     order = np.lexsort((component, sizes[component]))
-    for nodes in np.split(order, _part_starts(component[order], sizes)[1:]):
-        if sizes[component[nodes[0]]] > 1:
-            local = run_starts(component[nodes]).cumsum() - 1
-            yield Part(nodes, *_submatrix(lengths, nodes), local, _source_table(local, n_samples, generator))
+    searched = sizes > 1
+    if isinstance(sources, np.ndarray):
+        searched &= np.bincount(component, sources) > 0
+    order = order[searched[component[order]]]
+    for nodes in np.split(order, _part_starts(component[order], sizes))[1:]:
+        local = run_starts(component[nodes]).cumsum() - 1
+        table = _source_table(local, sources[nodes] if isinstance(sources, np.ndarray) else sources)
+        yield Part(nodes, *_submatrix(lengths, nodes), local, table)
 
 
 def located(sources: Array) -> tuple[Array, Array]:
@@ -111,11 +124,12 @@ def _submatrix(lengths: csr_array, nodes: Array) -> tuple[Array | slice, csr_arr
     )
 
 
-def _source_table(component: Array, n_samples: int | None, generator: "np.random.Generator | None") -> Array:
-    nodes = np.arange(len(component))
-    rank = nodes - np.flatnonzero(run_starts(component))[component]
-    table = np.full((component[-1] + 1, rank.max() + 1), -1)
-    if n_samples is not None and generator is not None:
-        nodes = np.lexsort((generator.random(len(nodes)), component))
-    table[component, rank] = nodes
-    return table[:, :n_samples]
+def _source_table(component: Array, sources: Sources) -> Array:
+    nodes = np.flatnonzero(sources) if isinstance(sources, np.ndarray) else np.arange(len(component))
+    if isinstance(sources, Sample):
+        nodes = np.lexsort((sources.generator.random(len(nodes)), component))
+    row = component[nodes]
+    rank = np.arange(len(nodes)) - np.flatnonzero(run_starts(row))[row]
+    table = np.full((row[-1] + 1, rank.max() + 1), -1)
+    table[row, rank] = nodes
+    return table[:, : sources.size] if isinstance(sources, Sample) else table

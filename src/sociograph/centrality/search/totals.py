@@ -11,7 +11,7 @@ from ...core.parallel import count_workers, map_batches
 from ...core.types import Array, Progress
 from .bits import BitSearch
 from .distances import Distances, plan_distances, search_depth, useful_entries
-from .parts import SMALL, Part, landmark_distances, nearby_order, split_parts
+from .parts import SMALL, Part, Sources, landmark_distances, nearby_order, split_parts
 
 _DEEP = 40  # levels from a hub, below which nothing beats the bit search
 
@@ -34,8 +34,7 @@ def distance_totals(
     powers: Sequence[int],
     *,
     max_steps: int | None = None,
-    n_samples: int | None = None,
-    generator: "np.random.Generator | None" = None,
+    sources: Sources = None,
     workers: int | None = None,
     executor: Any = None,
     progress: Progress = False,
@@ -43,12 +42,12 @@ def distance_totals(
     """Row i of ``lengths`` holds the steps that leave node i. ``max_steps`` needs lengths of 1."""
     n = lengths.shape[0]
     sums, tried, others = np.zeros((len(powers), n)), np.ones(n), np.ones(n)
-    parts = list(split_parts(lengths, directed, n_samples, generator))
+    parts = list(split_parts(lengths, directed, sources))
     plans = [_plan(part, directed, max_steps) for part in parts]
     batches = [
-        (index, sources[:, start : start + method.width])
-        for index, (method, sources) in enumerate(plans)
-        for start in range(0, sources.shape[1], method.width)
+        (index, table[:, start : start + method.width])
+        for index, (method, table) in enumerate(plans)
+        for start in range(0, table.shape[1], method.width)
     ]
     work = sum(part.lengths.nnz * part.sources.shape[1] for part in parts)
     results = map_batches(

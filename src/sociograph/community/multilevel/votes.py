@@ -36,6 +36,7 @@ def count_votes(level: Level, nodes: Array, labels: Array, n_labels: int) -> Vot
     label_bits = n_labels.bit_length()
     keys = (np.arange(len(nodes)) << label_bits).repeat(degrees)
     keys |= labels.take(level.links.indices.take(entries))
+    weight: Array
     if level.is_unit:
         if len(nodes).bit_length() + label_bits <= 32:
             keys = keys.astype(np.uint32)

@@ -1,0 +1,195 @@
+"""NetworkX's measures on degrees and walks.
+
+We solve to our own tolerance, which is tighter than NetworkX's default, however many steps that takes. So
+``max_iter`` matters only where it allows no step, and ``nstart`` only where it changes the limit.
+"""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csgraph
+
+from ... import centrality
+from ...centrality.katz import walk_sums
+from ...core.arrays import entry_rows
+from ...core.errors import ConvergenceError, InputError
+from ...core.extras import require
+from ...core.graph import Graph
+from ...core.operator import operator_of
+from ...core.types import Array
+from .dispatch import by_node, forget_cache, read
+
+nx = require("networkx", "networkx")
+
+
+def degree_centrality(G: Any) -> Any:
+    return _degree_shares(G, G.degree)
+
+
+def in_degree_centrality(G: Any) -> Any:
+    return _degree_shares(G, G.in_degree)
+
+
+def out_degree_centrality(G: Any) -> Any:
+    return _degree_shares(G, G.out_degree)
+
+
+def eigenvector_centrality(
+    G: Any, max_iter: int = 100, tol: float = 1e-6, nstart: Any = None, weight: Any = None
+) -> Any:
+    _refuse_null_graph(G)
+    if nstart is not None and not any(nstart.values()):
+        raise nx.NetworkXError("initial vector cannot have all zero values")
+    _refuse_no_steps(max_iter)
+    graph = read(G, weight)
+    n_components, labels = csgraph.connected_components(graph.adjacency, connection="strong")
+    if nstart is not None and n_components > 1:
+        raise NotImplementedError("on a graph that is not strongly connected the result depends on nstart")
+    try:
+        scores = centrality.eigenvector_centrality(graph, tol=_tolerance(tol)).array
+    except InputError as error:
+        raise NotImplementedError(
+            "on an acyclic graph the result depends on when the iteration stops"
+        ) from error
+    if graph.directed and _count_origins(graph, labels, scores > 0) > 1:
+        raise NotImplementedError("directed components that tie share their scores by another rule")
+    return by_node(G, scores)
+
+
+def eigenvector_centrality_numpy(G: Any, weight: Any = None, max_iter: int = 50, tol: float = 0) -> Any:
+    _refuse_null_graph(G)
+    graph = read(G, weight)
+    if csgraph.connected_components(graph.adjacency, connection="strong")[0] > 1:
+        raise nx.AmbiguousSolution(
+            "`eigenvector_centrality_numpy` does not give consistent results for disconnected graphs"
+        )
+    return by_node(G, centrality.eigenvector_centrality(graph, tol=_tolerance(tol)).array)
+
+
+def katz_centrality(
+    G: Any,
+    alpha: float = 0.1,
+    beta: Any = 1.0,
+    max_iter: int = 1000,
+    tol: float = 1e-6,
+    nstart: Any = None,
+    normalized: bool = True,
+    weight: Any = None,
+) -> Any:
+    if not len(G):
+        return {}
+    start = _katz_start(G, beta)
+    _refuse_no_steps(max_iter)
+    try:
+        walks = _katz_walks(G, alpha, start, weight, tol)
+    except (InputError, ConvergenceError) as error:
+        raise nx.PowerIterationFailedConvergence(max_iter) from error
+    return by_node(G, walks / (np.linalg.norm(walks) or 1.0) if normalized else walks)
+
+
+def katz_centrality_numpy(
+    G: Any, alpha: float = 0.1, beta: Any = 1.0, normalized: bool = True, weight: Any = None
+) -> Any:
+    if not len(G):
+        return {}
+    start = _katz_start(G, beta)
+    try:
+        walks = _katz_walks(G, alpha, start, weight, 0)
+    except (InputError, ConvergenceError) as error:
+        raise NotImplementedError(
+            "past its bound, alpha gives a solution that is no sum over walks"
+        ) from error
+    return by_node(G, walks / (np.sign(walks.sum()) * np.linalg.norm(walks)) if normalized else walks)
+
+
+def pagerank(
+    G: Any,
+    alpha: float = 0.85,
+    personalization: Any = None,
+    max_iter: int = 100,
+    tol: float = 1e-6,
+    nstart: Any = None,
+    weight: Any = "weight",
+    dangling: Any = None,
+) -> Any:
+    if not len(G):
+        return {}
+    graph, restart = read(G, weight), _amounts(G, personalization)
+    _refuse_no_steps(max_iter)
+    scores = centrality.pagerank(graph, damping=alpha, personalization=restart, tol=_tolerance(tol)).array
+    if dangling is not None:
+        # Walks alternate between spells that began with a restart and spells that began at a sink.
+        after_sink = centrality.pagerank(
+            graph, damping=alpha, personalization=_amounts(G, dangling), tol=1e-10
+        ).array
+        lost = alpha * scores[np.diff(graph.adjacency.indptr) == 0].sum()
+        scores = ((1 - alpha) * scores + lost * after_sink) / (1 - alpha + lost)
+    return by_node(G, scores)
+
+
+def hits(G: Any, max_iter: int = 100, tol: float = 1e-8, nstart: Any = None, normalized: bool = True) -> Any:
+    if not len(G):
+        return {}, {}
+    _refuse_no_steps(max_iter)
+    graph = read(G, "weight")
+    hubs, authorities = (scores.array for scores in centrality.hits(graph, tol=_tolerance(tol)))
+    if not normalized:
+        authorities = authorities / np.linalg.norm(authorities)
+        hubs = graph.adjacency @ authorities
+    return by_node(G, hubs), by_node(G, authorities)
+
+
+def _degree_shares(G: Any, degrees: Any) -> Any:
+    """NetworkX holds the degrees already, so there is nothing to convert."""
+    forget_cache(G)
+    return (
+        dict.fromkeys(G, 1)
+        if len(G) <= 1
+        else by_node(G, np.fromiter(dict(degrees).values(), float) / (len(G) - 1))
+    )
+
+
+def _tolerance(tol: float) -> float:
+    return min(max(tol, 1e-13), 1e-10)
+
+
+def _refuse_null_graph(G: Any) -> None:
+    if not len(G):
+        raise nx.NetworkXPointlessConcept("cannot compute centrality for the null graph")
+
+
+def _refuse_no_steps(max_iter: int) -> None:
+    if max_iter <= 0:
+        raise nx.PowerIterationFailedConvergence(max_iter)
+
+
+def _count_origins(graph: Graph, labels: Array, scored: Array) -> int:
+    """The strong components that have scores which no other one gave them."""
+    tails, heads = entry_rows(graph.adjacency), graph.adjacency.indices
+    fed = labels[heads[scored[tails] & (labels[tails] != labels[heads])]]
+    return len(np.setdiff1d(labels[scored], fed))
+
+
+def _katz_start(G: Any, beta: Any) -> Array:
+    if isinstance(beta, Real):
+        return np.full(len(G), float(beta))
+    if not hasattr(beta, "keys") or set(beta) != set(G):
+        raise nx.NetworkXError("beta must be a number, or a dictionary with a value for every node")
+    return np.array([beta[node] for node in G], dtype=np.float64)
+
+
+def _katz_walks(G: Any, alpha: float, start: Array, weight: Any, tol: float) -> Array:
+    operator = operator_of(read(G, weight), "in", True)
+    return walk_sums(operator, "alpha", alpha, start, _tolerance(tol)) * np.abs(start).max()
+
+
+def _amounts(G: Any, amounts: Any) -> Array | None:
+    if amounts is None:
+        return None
+    values = np.array([amounts.get(node, 0) for node in G], dtype=np.float64)
+    if not values.sum():
+        raise ZeroDivisionError
+    if not (values >= 0).all():
+        raise NotImplementedError("amounts of restart must not be negative")
+    return values
