@@ -82,7 +82,8 @@ REAL = {
 GENERATED = {
     "lattice 150x150": lambda: sg.datasets.lattice(150, 150),
     "path 20,000": lambda: sg.datasets.chain(20_000),
-    "generated 1M": _social(100_000, 1_060_000),
+    "lattice 70x70": lambda: sg.datasets.lattice(70, 70),
+    "generated 2M": _social(200_000, 2_420_000),
 }
 
 

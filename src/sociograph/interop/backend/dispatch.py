@@ -44,6 +44,8 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | 
         return "most_valuable_edge works on NetworkX's own graph"
     if given.get("max_level") is not None or given.get("threshold", 1e-7) > 1e-7:
         return "max_level and threshold stop at levels that only NetworkX's own Louvain has"
+    if 0 < given.get("max_iter", 0) < 10:
+        return "whether so few steps suffice depends on NetworkX's own iteration"
     if name == "pagerank" and not 0 <= given["alpha"] < 1:
         return "PageRank without restarts depends on where the iteration starts"
     return True
@@ -73,8 +75,13 @@ def convert_to_nx(result: Any, **kwargs: Any) -> Any:
 
 
 def on_start_tests(items: list[Any]) -> None:
-    """Called by NetworkX's own test suite. Three of its tests expect what its order of visits finds."""
-    seeded = {"test_karate_club_partition", "test_undirected_selfloops", "test_directed_partition"}
+    """Called by NetworkX's own test suite. Four of its tests expect what its order of visits finds."""
+    seeded = {
+        "test_karate_club_partition",
+        "test_undirected_selfloops",
+        "test_directed_partition",
+        "test_none_weight_param",
+    }
     reason = "a seed gives our order of visits, not NetworkX's"
     for item in items:
         if item.name in seeded and item.path.name == "test_louvain.py":

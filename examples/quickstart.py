@@ -1,0 +1,64 @@
+"""Who matters in a network, and which groups it has.
+
+python examples/quickstart.py                  # the characters of Les Miserables
+python examples/quickstart.py my-edges.csv     # an edge list, GraphML, GML, GEXF or Pajek file
+"""
+
+import argparse
+import sys
+
+import sociograph as sg
+
+EXACT_WORK = 2e9  # nodes times edges up to which all pairs are searched, without weights
+SAMPLES = 256
+
+
+def rankings(graph: sg.Graph) -> dict[str, sg.Scores]:
+    work = graph.n_nodes * graph.n_edges * (4 if graph.weighted else 1)
+    n_samples = SAMPLES if work > EXACT_WORK else None
+    if n_samples:
+        print(f"Closeness and betweenness are estimates from a sample of {n_samples} nodes.")
+    scores = {
+        "degree": sg.degree_centrality(graph),
+        "closeness": sg.closeness_centrality(graph, n_samples=n_samples),
+        "betweenness": sg.betweenness_centrality(graph, n_samples=n_samples),
+        "PageRank": sg.pagerank(graph),
+    }
+    try:
+        scores["eigenvector"] = sg.eigenvector_centrality(graph)
+    except sg.SociographError as error:
+        print(f"{error}\nShowing Katz centrality instead.")
+        scores["Katz"] = sg.katz_centrality(graph)
+    return scores
+
+
+def report(graph: sg.Graph) -> None:
+    print(graph)
+    scores = rankings(graph)
+    print("\nKey nodes")
+    for measure, result in scores.items():
+        print(f"  {measure:12}", ", ".join(f"{name} ({score:.3g})" for name, score in result.top(5)))
+
+    communities = sg.leiden(graph)
+    print(f"\n{communities.n_clusters:,} communities, modularity {communities.objective:.3f}. The largest:")
+    for group in communities.groups()[:8]:
+        leaders = sorted(group, key=lambda name: (-scores["PageRank"][name], str(name)))[:4]
+        print(f"  {len(group):7,} nodes, led by", ", ".join(map(str, leaders)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Print a network's key nodes and communities.")
+    parser.add_argument("file", nargs="?", help="an edge list or graph file (default: a built-in network)")
+    parser.add_argument("--directed", action="store_const", const=True, help="edges go from source to target")
+    parser.add_argument("--weight", help="the name of the column of strengths")
+    parser.add_argument("--encoding", help="of a file that is not UTF-8")
+    options = {name: value for name, value in vars(parser.parse_args()).items() if value is not None}
+    file = options.pop("file", None)
+    try:
+        report(sg.read_graph(file, **options) if file else sg.datasets.les_miserables())
+    except (sg.SociographError, OSError) as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()

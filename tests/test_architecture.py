@@ -1,0 +1,59 @@
+"""Imports point one way, and importing the package stays light."""
+
+import ast
+import subprocess
+import sys
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+import sociograph
+
+SOURCE = Path(sociograph.__file__).parent
+MAY_IMPORT = {
+    "core": set(),
+    "io": {"core"},
+    "datasets": {"core"},
+    "centrality": {"core"},
+    "activation": {"core"},
+    "clustering": {"core"},
+    "community": {"core", "centrality", "clustering"},
+    "plot": {"core", "centrality", "activation", "clustering", "community"},
+    "interop": {"core", "centrality", "activation", "clustering", "community"},
+}
+
+
+def imported_modules(package):
+    for file in (SOURCE / package).rglob("*.py"):
+        parent = ".".join(file.relative_to(SOURCE.parent).parts[:-1])
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                module = resolve_name("." * node.level + (node.module or ""), parent)
+                yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def test_every_package_has_a_rule():
+    assert {file.parent.name for file in SOURCE.glob("*/__init__.py")} == set(MAY_IMPORT)
+
+
+@pytest.mark.parametrize("package", MAY_IMPORT)
+def test_imports_point_one_way(package):
+    modules = [module.split(".") for module in imported_modules(package)]
+    assert {parts[1] for parts in modules if parts[0] == "sociograph"} <= MAY_IMPORT[package] | {package}
+    assert not [parts for parts in modules if parts[0] == "scipy" and any(p.startswith("_") for p in parts)]
+    assert package == "interop" or not {"dask", "distributed"} & {parts[0] for parts in modules}
+
+
+def test_importing_loads_no_optional_package_and_no_more_of_scipy():
+    code = (
+        "import sys, scipy.sparse.csgraph, scipy.sparse.linalg; before = set(sys.modules); import sociograph; "
+        "print(*(set(sys.modules) - before))"
+    )
+    loaded = {
+        name.partition(".")[0]
+        for name in subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    }
+    assert loaded - sys.stdlib_module_names - {"numpy"} == {"sociograph"}

@@ -1,0 +1,38 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+
+
+def run(script, *arguments, folder):
+    command = [sys.executable, "-W", "error", EXAMPLES / script, *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("script", sorted(path.name for path in EXAMPLES.glob("*.py")))
+def test_example_runs(script, tmp_path):
+    result = run(script, folder=tmp_path)
+    assert result.returncode == 0, result.stderr
+    assert result.stdout
+
+
+def test_quickstart_on_a_users_file(tmp_path):
+    (tmp_path / "ties.csv").write_text("Source;Target;Weight\nAnn;Bo;1,5\nBo;Cy;2\nBo;Di;1\n")
+    assert "betweenness  Bo (1)" in run("quickstart.py", "ties.csv", folder=tmp_path).stdout
+    assert "Katz  " in run("quickstart.py", "ties.csv", "--directed", folder=tmp_path).stdout
+
+
+def test_quickstart_explains_a_bad_file(tmp_path):
+    (tmp_path / "ties.txt").write_text("1 2\n2 3\n4\n5 6\n")
+    result = run("quickstart.py", "ties.txt", folder=tmp_path)
+    assert result.returncode == 1
+    assert "line 3" in result.stderr.lower()
+    assert "Traceback" not in result.stderr
+
+
+def test_quickstart_says_when_it_samples(data, tmp_path):
+    result = run("quickstart.py", data / "midsize" / "email-Enron.txt.gz", folder=tmp_path)
+    assert "estimates from a sample" in result.stdout
