@@ -1,0 +1,132 @@
+"""A table that describes each community of a partition."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..core.accept import as_graph
+from ..core.arrays import entry_rows, rescaled
+from ..core.attributes import node_values
+from ..core.checks import check_integer
+from ..core.display import ROWS_SHOWN, cell, html_table
+from ..core.extras import require
+from ..core.nodes import Nodes
+from ..core.partition import Partition, as_labels, is_groups
+from ..core.types import Array, GraphLike, PartitionLike
+from .cuts import conductances, cuts_and_volumes, share
+
+
+class Community(NamedTuple):
+    """One row of a ``CommunitySummary``."""
+
+    cluster: Any
+    size: int
+    n_edges: int
+    density: float
+    conductance: float
+    leaders: tuple[Any, ...]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class CommunitySummary(Sequence[Community]):
+    """A read-only list with a ``Community`` for each cluster. It prints as a table."""
+
+    _columns: tuple[Array, ...]  # all but the leaders
+    _leaders: Nodes
+    _leader_starts: Array
+
+    def __len__(self) -> int:
+        return len(self._columns[0])
+
+    def __getitem__(self, position: Any) -> Any:
+        row = range(len(self))[position]
+        if isinstance(row, range):
+            return [self[each] for each in row]
+        leaders = self._leaders[self._leader_starts[row] : self._leader_starts[row + 1]]
+        return Community._make([*(column.item(row) for column in self._columns), tuple(leaders)])
+
+    def to_pandas(self) -> Any:
+        """The rows as a DataFrame, indexed by cluster."""
+        return (
+            require("pandas", "pandas").DataFrame(list(self), columns=Community._fields).set_index("cluster")
+        )
+
+    def _first_rows(self) -> list[list[str]]:
+        return [
+            [*map(cell, row[:3]), f"{row.density:.3f}", f"{row.conductance:.3f}", _listing(row.leaders)]
+            for row in self[:ROWS_SHOWN]
+        ]
+
+    def __repr__(self) -> str:
+        rows = [list(Community._fields), *self._first_rows()]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ["  ".join([*map(str.rjust, row[:-1], widths), row[-1]]) for row in rows]
+        return "\n".join(lines + [f"and {len(self) - ROWS_SHOWN:,} more"] * (len(self) > ROWS_SHOWN))
+
+    def _repr_html_(self) -> str:
+        return html_table("Communities", Community._fields, self._first_rows(), len(self))
+
+
+def community_summary(
+    graph: GraphLike, partition: PartitionLike, *, n_leaders: int = 3, weighted: bool = True
+) -> CommunitySummary:
+    """Each community's size, inner edges, density, conductance and leading members.
+
+    Density is the share of the pairs of members that are linked, whatever the weights, and 0 for a single
+    node. The leaders have the most weight to other members; equals go in node order. On a directed graph,
+    pairs are ordered, and conductance and leaders count edges in both directions.
+
+    >>> import sociograph as sg
+    >>> club = sg.datasets.karate_club()
+    >>> sg.community_summary(club, club.node_data["club"])
+    cluster  size  n_edges  density  conductance  leaders
+     Mr. Hi    17       35    0.257        0.147  0, 1, 2
+    Officer    17       32    0.235        0.147  33, 32, 23
+    """
+    graph = as_graph(graph)
+    n_leaders = check_integer("n_leaders", n_leaders)
+    partition = list(partition) if isinstance(partition, Iterator) else partition
+    _, first_members, labels = np.unique(
+        as_labels(partition, graph.nodes), return_index=True, return_inverse=True
+    )
+    matrix = rescaled(graph.matrix(weighted=weighted))
+    sizes = np.bincount(labels)
+    rows = entry_rows(matrix)
+    inner = (labels[rows] == labels[matrix.indices]) & (rows != matrix.indices)
+    ordered_pairs = np.bincount(labels[rows[inner]], minlength=len(sizes))
+    ties = np.bincount(rows[inner], matrix.data[inner], len(labels))
+    ties += np.bincount(matrix.indices[inner], matrix.data[inner], len(labels))
+    columns = (
+        _cluster_names(partition, graph.nodes, first_members),
+        sizes,
+        ordered_pairs if graph.directed else ordered_pairs // 2,
+        share(ordered_pairs, sizes * (sizes - 1)),
+        conductances(*cuts_and_volumes(_both_ways(matrix) if graph.directed else matrix, labels)),
+    )
+    ranks = np.arange(len(labels)) - (sizes.cumsum() - sizes).repeat(sizes)
+    leaders = np.lexsort((-ties, labels))[ranks < n_leaders]
+    starts = np.append(0, np.minimum(sizes, n_leaders).cumsum())
+    return CommunitySummary(columns, graph.nodes.subset(leaders), starts)
+
+
+def _both_ways(matrix: csr_array) -> csr_array:
+    """A directed matrix plus its transpose, with each self-loop once."""
+    both = (matrix + matrix.T).tocsr()
+    both.data[entry_rows(both) == both.indices] /= 2
+    return both
+
+
+def _cluster_names(partition: PartitionLike, nodes: Nodes, first_members: Array) -> Array:
+    """The clusters as the caller named them. Groups have only their place in the list."""
+    if isinstance(partition, Partition):
+        return np.arange(len(first_members))
+    if not hasattr(partition, "items") and is_groups(list(partition)):
+        return np.flatnonzero(list(map(len, partition)))
+    return node_values(nodes, partition, "the partition")[first_members]
+
+
+def _listing(names: tuple[Any, ...]) -> str:
+    return cell(", ".join(map(str, names)))
