@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import tracemalloc
 
 import networkx as nx
@@ -132,6 +133,23 @@ def test_arrays_and_text_split_a_block_alike(rows, gap):
         assert np.column_stack([column.astype(str) for column in columns]).tolist() == cells
 
 
+words = st.sampled_from(["a", " b ", "", '"c, d"', ' "e""" ', 'f"g"', "#h", "# i", "é\xa0j"])
+
+
+@settings(max_examples=300)
+@given(st.lists(st.lists(words, min_size=2, max_size=3), min_size=1, max_size=3), st.sampled_from(", \t"))
+def test_a_block_splits_as_its_lines_do(rows, delimiter):
+    dialect = lines.Dialect("", delimiter, re.compile("# "))
+    block = list(map(delimiter.join, rows))
+    if (flat := dialect.split_block(block, 2)) is not None:
+        assert [flat[i : i + 2] for i in range(0, len(flat), 2)] == list(map(dialect.split, block))
+
+
+def test_a_quoted_field_may_span_blocks(monkeypatch):
+    monkeypatch.setattr(lines, "BLOCK", 1)
+    assert read('from,to\na,b\nb,"c\n\n1,2\nd"\nb,e').nodes == ["a", "b", "c\n\n1,2\nd", "e"]
+
+
 @pytest.mark.parametrize("odd", ["", "# note", "5 x 1", "5 007 1", f"5 {2**70} 1", '"5" 6 1'])
 def test_blocks_of_numbers_and_of_text_join_up(odd, monkeypatch):
     rows = [f"{u} {v} {w / 4:g}" for u, v, w in np.random.default_rng(0).integers(1, 99, (400, 3))]
@@ -141,6 +159,7 @@ def test_blocks_of_numbers_and_of_text_join_up(odd, monkeypatch):
     with pytest.raises(sg.InputError, match="line 402 "):
         read(text + "\n1 2 -1")
     monkeypatch.setattr(sheet, "number_columns", lambda *_: None)
+    monkeypatch.setattr(lines.Dialect, "split_block", lambda *_: None)
     assert graph.edges() == read(text).edges()
 
 

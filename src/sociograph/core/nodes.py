@@ -223,7 +223,7 @@ def number_names(columns: Sequence[Array]) -> tuple[list[Array], Nodes]:
 
 def first_missing(nodes: Nodes, codes: Array) -> int | None:
     """The first place in a numbered column that holds None, NaN or the like instead of a name."""
-    if nodes.array.dtype != object:
+    if nodes.array.dtype != object or set(map(type, nodes)) == {str}:
         return None
     missing = np.fromiter(map(is_missing, [*nodes, None]), dtype=bool)[codes]
     return int(missing.argmax()) if missing.any() else None

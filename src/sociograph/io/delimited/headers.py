@@ -65,11 +65,12 @@ def is_edge_header(first: Row, body: list[Row], recurs: Callable[[str], bool], d
         return True
     if len(above_numbers) > 1 or any(own not in ends or len(body) >= _FEW_ROWS for own in above_numbers):
         return True
-    if any(map(_is_node_word, ends)) or (body and _stands_out(body, ends, below, dialect)):
+    if any(map(_is_node_word, ends)) or (body and _stands_out(first, body, ends, below, dialect)):
         raise dialect.error(
             first.line,
             f"may be a header or an edge: {dialect.quote(first.cells)} shares no name with another row. "
-            "Pass header=True or header=False.",
+            "Pass header=True or header=False; or, if it is a title, "
+            f"skip_lines={first.line}.",
         )
     return False
 
@@ -101,7 +102,20 @@ def is_title(row: Row, table: list[Row], has_header: bool, recurs: Callable[[str
     is_apart = table[0].line > row.line + 1
     if has_header:
         return is_apart or ":" in text or len(text.split()) > 2 or len(cells) < filled(table[0].cells)
-    return is_apart and " " in text
+    return is_apart and (" " in text or len(row.cells) > 1)
+
+
+def has_usual_headings(cells: list[str]) -> bool:
+    """Whether a row starts with two words such as user and item."""
+    are_words = all(_is_node_word(own) and not own[-1].isdigit() for own in cells[:2])
+    return len(cells) > 1 and are_words and not any(map(is_number, cells))
+
+
+def is_sentence(cells: list[str]) -> bool:
+    """Whether fields that spaces part read like "Karate club network", and not like headings."""
+    first, *others = cells
+    is_prose = len(others) > 1 and first.istitle() and all(own.isalpha() and own.islower() for own in others)
+    return is_prose and not has_usual_headings(cells) and _VALUE_WORDS.isdisjoint(others)
 
 
 def _used_columns(first: Row, body: list[Row]) -> tuple[list[str], list[list[str]]]:
@@ -143,7 +157,9 @@ def _is_pair_of_headings(ends: list[str], names: list[str]) -> bool:
     if "".join(ends).casefold() in ("uv", "ij") and all(len(name) > 1 or name.isdigit() for name in names):
         return True
     first, second = map(_NUMBERED.fullmatch, ends)
-    return first is not None and second is not None and first[1] == second[1] and ends[0] != ends[1]
+    if first is None or second is None or first[1] != second[1] or ends[0] == ends[1]:
+        return False
+    return first[1] in ("V", "X") or _look(ends[0]) not in map(_look, names)  # R writes V1 and X1
 
 
 def _is_one_of_a_series(ends: list[str], names: list[str]) -> bool:
@@ -157,10 +173,13 @@ def _is_one_of_a_series(ends: list[str], names: list[str]) -> bool:
 
 
 def _look(name: str) -> tuple[bool, ...]:
-    return name.islower(), name.isupper(), len(name) == 1, "@" in name, any(map(str.isdigit, name))
+    has_digit = any(map(str.isdigit, name))
+    return name.islower(), name.isupper(), len(name) == 1, "@" in name, " " in name, has_digit
 
 
-def _stands_out(body: list[Row], ends: list[str], below: list[list[str]], dialect: Dialect) -> bool:
+def _stands_out(
+    first: Row, body: list[Row], ends: list[str], below: list[list[str]], dialect: Dialect
+) -> bool:
     """Whether a first row that shares no name with the rest would be odd as an edge."""
     names = below[0] + below[1]
     if not names or len(names) < 2 * len(body):  # it is repeated, as edges may be
@@ -168,7 +187,9 @@ def _stands_out(body: list[Row], ends: list[str], below: list[list[str]], dialec
     looks = set(map(_look, names))
     if not any(_look(name) in looks for name in ends):
         return True
-    if dialect.delimiter == BLANKS or len(body) < _FEW_ROWS or max(map(len, ends)) == 1:
+    if " " in ends[0] and body[0].line > first.line + 1 and body[-1].line - body[0].line < len(body):
+        return True  # set apart, as a title is
+    if dialect.delimiter == BLANKS or max(map(len, ends)) == 1:
         return False
     counts = Counter(names)
     lone_pairs = sum(counts[u] == counts[v] == 1 for u, v in zip(below[0], below[1], strict=False))

@@ -62,6 +62,31 @@ class Dialect:
             return [*self._fields(line[: start.start()], number, ()), line[start.start() + 1 :].rstrip()]
         return self._fields(line, number, following)
 
+    def split_block(self, lines: list[str], width: int) -> list[str] | None:
+        """The fields of many lines in one list, if each is a row of this width that needs no special care.
+
+        It gives what ``split`` would, without a Python call for each line.
+        """
+        if self.has_dicts or any(map(self.comment.match, lines)):
+            return None
+        if self.delimiter == BLANKS:
+            text = " ".join(lines)
+            if not text.isascii() or '"' in text or any(map(_TRAILING_COMMENT.search, lines)):
+                return None
+            return text.split() if set(map(len, map(str.split, lines))) == {width} else None
+        if len(self.delimiter) > 1:
+            return None
+        text = self.delimiter.join(lines)
+        if '"' not in text:
+            counts = set(map(str.count, lines, itertools.repeat(self.delimiter)))
+            return list(map(str.strip, text.split(self.delimiter))) if counts == {width - 1} else None
+        try:
+            rows = list(map(tuple, csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)))
+        except csv.Error:
+            return None
+        is_regular = len(rows) == len(lines) and set(map(len, rows)) == {width}
+        return list(map(str.strip, itertools.chain.from_iterable(rows))) if is_regular else None
+
     def _fields(self, line: str, number: int, following: Iterable[tuple[int, str]]) -> list[str]:
         if self.delimiter == BLANKS and "#" in line and (comment := _TRAILING_COMMENT.search(line)):
             before = line[: comment.start()]
