@@ -1,6 +1,19 @@
 """Pictures, drawn with matplotlib."""
 
+from .activation import plot_activation
+from .adjacency import plot_adjacency
+from .dendrogram import plot_dendrogram
 from .network import draw
 from .positions import Positions, layout
+from .profiles import plot_fiedler, plot_memberships
 
-__all__ = ["Positions", "draw", "layout"]
+__all__ = [
+    "Positions",
+    "draw",
+    "layout",
+    "plot_activation",
+    "plot_adjacency",
+    "plot_dendrogram",
+    "plot_fiedler",
+    "plot_memberships",
+]

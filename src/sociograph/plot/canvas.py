@@ -53,22 +53,25 @@ def size_in_points(ax: Axes) -> tuple[float, float]:
 
 
 def name_ticks(
-    ax: Axes, axis: Any, positions: Iterable[float], names: Sequence[object], share: float = 1.0
+    ax: Axes, sides: str, positions: Iterable[float], names: Sequence[object], share: float = 1.0
 ) -> None:
-    """Write names along a ``share`` of an axis if they fit, and otherwise leave it bare."""
+    """Write names along a ``share`` of the axis "x", "y" or both, "xy", if they fit; or leave it bare."""
     texts = list(map(short_text, names)) if len(names) <= MOST_TICKS else []
-    length = share * size_in_points(ax)[axis is ax.yaxis]
-    fontsize = min(9.0, 0.8 * length / max(len(texts), 1))
-    if not texts or fontsize < 4.5:
-        axis.set_ticks([])
-        return
-    upright = axis is ax.yaxis or 0.7 * fontsize * max(map(len, texts)) * len(texts) < length
-    axis.set_ticks(list(positions), texts, fontsize=fontsize, rotation=0 if upright else 90, **LITERAL)
-    axis.set_tick_params(length=0)
+    lengths = dict(zip("xy", size_in_points(ax), strict=True))
+    per_name = share * min(lengths[side] for side in sides) / max(len(texts), 1)
+    fontsize = min(9.0, 0.75 * per_name)
+    for side in sides:
+        axis = ax.xaxis if side == "x" else ax.yaxis
+        if not texts or fontsize < 4:
+            axis.set_ticks([])
+            continue
+        upright = side == "y" or 0.7 * fontsize * max(map(len, texts)) < per_name
+        axis.set_ticks(list(positions), texts, fontsize=fontsize, rotation=0 if upright else 90, **LITERAL)
+        axis.set_tick_params(length=0)
 
 
-def add_legend(ax: Axes, entries: Sequence[tuple[Any, str]], title: str, **placement: Any) -> Any:
-    """A legend of ``(colour, text)`` pairs, in as many columns as the height of the axes calls for."""
+def add_legend(ax: Axes, entries: Sequence[tuple[Any, str]], title: str, inside: bool = False) -> Any:
+    """A legend of ``(colour, text)`` pairs at the right, in as many columns as the height calls for."""
     from matplotlib.lines import Line2D
 
     handles = [Line2D([], [], linestyle="", marker="o", markersize=7, color=color) for color, _ in entries]
@@ -85,7 +88,8 @@ def add_legend(ax: Axes, entries: Sequence[tuple[Any, str]], title: str, **place
         handletextpad=0.2,
         columnspacing=0.6,
         borderaxespad=0,
-        **placement,
+        loc="center right" if inside else "center left",
+        bbox_to_anchor=None if inside else (1.01, 0.5),
     )
     legend.get_title().update(LITERAL)
     for label, (_, text) in zip(legend.get_texts(), entries, strict=True):

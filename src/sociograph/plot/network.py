@@ -139,7 +139,7 @@ def _add_key(ax: Axes, coloring: Coloring, width: float) -> float:
         return _COLORBAR_WIDTH
     if not coloring.entries:
         return 0.0
-    legend = add_legend(ax, coloring.entries, coloring.title, loc="center right")
+    legend = add_legend(ax, coloring.entries, coloring.title, inside=True)
     legend.set_in_layout(False)
     return legend.get_window_extent().width * 72 / ax.figure.dpi
 

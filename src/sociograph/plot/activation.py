@@ -1,0 +1,67 @@
+"""The picture of activation around its sources."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..activation import Activation
+from ..core.accept import as_graph
+from ..core.arrays import top_positions
+from ..core.checks import as_generator, check_integer
+from ..core.extras import require
+from ..core.types import GraphLike, Seed
+from .canvas import as_axes
+from .colors import by_number
+from .labels import chosen_labels
+from .network import FIGURE_SIZE, MAX_EDGES_DRAWN, Scene, render
+from .positions import layout
+from .values import check_result, node_points
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def plot_activation(
+    graph: GraphLike,
+    activation: Activation,
+    *,
+    max_nodes: int = 50,
+    labels: Any = 20,
+    pos: Any = None,
+    weighted: bool = True,
+    rng: Seed = 0,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the sources, ringed, and the ``max_nodes`` other nodes that are most activated.
+
+    Colour and size show the activation, on a logarithmic scale where it spans more than a factor of 30.
+    Only this part is laid out, so the graph may be of any size. The other options are as in ``draw``.
+
+    >>> import sociograph as sg
+    >>> graph = sg.datasets.les_miserables()
+    >>> ax = sg.plot_activation(graph, sg.spread_activation(graph, "Cosette"), max_nodes=25)
+    """
+    graph = as_graph(graph)
+    check_result(activation, Activation, "spread_activation() or local_pagerank()")
+    require("matplotlib", "plot")
+    generator, amounts = as_generator(rng), activation.array
+    sources = activation.nodes.positions(list(activation.sources))
+    others = np.setdiff1d(np.flatnonzero(amounts), sources)
+    shown = others[top_positions(amounts[others], check_integer("max_nodes", max_nodes))]
+    part = graph.subgraph(activation.nodes.take(np.append(sources, shown)))
+    rows = activation.nodes.positions(part.nodes)
+    amounts, is_source = amounts[rows], np.isin(rows, sources)
+
+    highest = amounts.max(initial=0.0) or 1.0
+    logarithmic = highest / 30 > amounts.min(where=amounts > 0, initial=highest)
+    coloring = by_number(np.where(amounts > 0, amounts, np.nan), activation.name, logarithmic)
+    sizes = (amounts / highest) ** (0.5 if logarithmic else 1)
+    notes = ["ringed: sources"]
+    if len(shown) < len(others):
+        notes.append(f"the top {len(shown):,} of {len(others):,} nodes reached")
+    texts = chosen_labels(part, labels, sizes + is_source)
+    points = node_points(part.nodes, layout(part, weighted=weighted, rng=generator) if pos is None else pos)
+    scene = Scene(points, coloring, sizes, texts, notes, ringed=is_source)
+    return render(as_axes(ax, FIGURE_SIZE), part, scene, weighted, MAX_EDGES_DRAWN, generator)

@@ -1,0 +1,99 @@
+"""Pictures that line the nodes up along one axis: the Fiedler vector, and memberships."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..community import fiedler_vector, spectral_bisection
+from ..core.accept import as_undirected
+from ..core.arrays import one_hot
+from ..core.cover import Cover
+from ..core.extras import require
+from ..core.types import GraphLike, PartitionLike
+from .canvas import add_legend, as_axes, ink, name_ticks, open_frame, paper
+from .colors import cluster_colors, cluster_entries, named_clusters, shares_by_color
+from .forces import MOST_SEEN_SINGLY
+from .values import check_result
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_BARS = 1_000
+
+
+def plot_fiedler(
+    graph: GraphLike,
+    partition: PartitionLike = None,
+    *,
+    normalized: bool = False,
+    weighted: bool = True,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the entries of the Fiedler vector in rising order, coloured by side, and return the axes.
+
+    By default the sides are those of ``spectral_bisection`` along this vector; another ``partition``, or a
+    node attribute's name, shows how well the vector explains it. A dashed line marks the split, if it is
+    one cut of the order. ``normalized`` chooses the Laplacian.
+
+    >>> import sociograph as sg
+    >>> ax = sg.plot_fiedler(sg.datasets.karate_club())
+    """
+    graph = as_undirected(graph, "plot_fiedler")
+    require("matplotlib", "plot")
+    values, n = fiedler_vector(graph, normalized=normalized, weighted=weighted).array, graph.n_nodes
+    if partition is None:
+        partition = spectral_bisection(graph, normalized=normalized, weighted=weighted)
+    labels, names, title = named_clusters(graph, partition, "partition")
+    # Equal entries go by side, so that a split among them is still one cut.
+    order = np.lexsort((np.bincount(labels + 1, values)[labels + 1], values.round(12)))
+    ax = as_axes(ax)
+    ax.axhline(0, color=ink(), linewidth=0.5)
+    area = float(np.clip(3000 / max(n, 1), 4, 45))
+    colors = cluster_colors(labels[order])
+    ax.scatter(
+        np.arange(n), values[order], area, colors, linewidths=0, zorder=3, rasterized=n > MOST_SEEN_SINGLY
+    )
+    if len(changes := np.flatnonzero(np.diff(labels[order]))) == 1:
+        ax.axvline(changes[0] + 0.5, color=ink(), linestyle="--", linewidth=0.8, gid="split")
+    ax.set(xlabel=f"{n:,} nodes, in order of their entries", ylabel="Fiedler vector")
+    open_frame(ax)
+    if n:
+        add_legend(ax, cluster_entries(labels, names), title)
+    name_ticks(ax, "x", range(n), graph.nodes.subset(order))
+    return ax
+
+
+def plot_memberships(cover: Cover, *, ax: Axes | None = None) -> Axes:
+    """Draw each member's shares as a stacked bar, and return the axes.
+
+    Members are grouped by their strongest cluster, the purest first. The colours are those of ``draw``.
+    Past 1,000 members, a bar is the mean of several that stand next to each other.
+
+    >>> import sociograph as sg
+    >>> ax = sg.plot_memberships(sg.Cover(["a", "b", "c"], [[1, 0], [0.5, 0.5], [0, 1]]))
+    """
+    check_result(cover, Cover, "fuzzy_majorclust() or fuzzy_cmeans()")
+    ax = as_axes(ax)
+    n, shares, labels = len(cover), shares_by_color(cover), cover.harden().labels
+    ax.set(xlabel=f"{n:,} members, by strongest cluster", ylabel="share", xlim=(0, max(n, 1)), ylim=(0, 1))
+    open_frame(ax)
+    if not n:
+        return ax
+    order = np.lexsort((-shares.max(axis=1).toarray().ravel(), labels, labels < 0))
+    n_bars = min(n, _MOST_BARS)
+    bar_of = np.arange(n) * n_bars // n
+    widths = np.bincount(bar_of)
+    heights = (one_hot(bar_of, n_bars).T @ shares[order]).toarray() / widths[:, None]
+    edges, tops = np.append(0, widths.cumsum()), heights.cumsum(axis=1)
+    used = np.flatnonzero(heights.any(axis=0))
+    for column, color in zip(used, cluster_colors(used), strict=True):
+        top = tops[:, column]
+        ax.stairs(top, edges, baseline=top - heights[:, column], fill=True, color=color, linewidth=0)
+    if n <= 100:
+        ax.vlines(edges[1:-1], 0, 1, colors=[paper(ax)], linewidth=0.8)
+    if entries := cluster_entries(np.arange(cover.n_clusters), range(cover.n_clusters)):
+        add_legend(ax, entries, "cluster")
+    name_ticks(ax, "x", np.arange(n) + 0.5, cover.nodes.subset(order))
+    return ax
