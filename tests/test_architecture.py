@@ -49,8 +49,8 @@ def test_imports_point_one_way(package):
 
 def test_importing_loads_no_optional_package_and_no_more_of_scipy():
     code = (
-        "import sys, scipy.sparse.csgraph, scipy.sparse.linalg; before = set(sys.modules); import sociograph; "
-        "print(*(set(sys.modules) - before))"
+        "import sys, scipy.sparse.csgraph, scipy.sparse.linalg; before = set(sys.modules); "
+        "import sociograph; print(*(set(sys.modules) - before))"
     )
     loaded = {
         name.partition(".")[0]

@@ -47,7 +47,7 @@ def test_networkx_own_tests_without_fallback(tmp_path):
     assert Counter(reason for reason in reasons if not not_covered.match(reason)) == {
         "'louvain_communities' not implemented by sociograph with the given arguments": 1,
         "'girvan_newman' not implemented by sociograph with the given arguments": 1,
-        "a seed gives our order of visits, not NetworkX's": 4,
+        "a seed gives our order of visits, not NetworkX's": 3,
     }
 
 
