@@ -18,6 +18,7 @@ from .spectrum import Components, signed
 
 _DIGITS = 9  # entries of a vector, or cuts, that agree in this many tie
 _GAP_TOLERANCE = 0.01  # of a residual. Eigenvalues are then good to about its square
+_GROUPING_TOLERANCE = 1e-4  # k-means needs only the span of the vectors, and few digits of that
 _FIRST_GAP = 0.15  # the gap after the trivial eigenvalue is wide in any small world, so it counts for less
 
 
@@ -92,12 +93,12 @@ def spectral_communities(
         parts = []
         for nodes, block in components.blocks():
             if more := _count_by_gap(block, max_clusters) - 1:
-                values, vectors = lowest_pairs(block, more, True)
+                values, vectors = lowest_pairs(block, more, True, _GROUPING_TOLERANCE)
                 parts.append((nodes, block, values[:more], vectors[:, :more]))
     else:
         n_clusters = check_n_clusters(n_clusters, graph.n_nodes)
         labels = components.labels.clip(max=n_clusters - 1)
-        parts = components.lowest(max(n_clusters - len(components), 0), True)
+        parts = components.lowest(max(n_clusters - len(components), 0), True, _GROUPING_TOLERANCE)
     unused = len(components)
     for nodes, block, values, vectors in parts:
         points = np.column_stack(

@@ -17,7 +17,7 @@ from ..core.nodes import Nodes
 from ..core.partition import largest_first
 from ..core.scores import Scores
 from ..core.types import Array, GraphLike
-from .eigensolver import laplacian_of, lowest_pairs
+from .eigensolver import TOLERANCE, laplacian_of, lowest_pairs
 
 _WEAKEST = 1e-100  # beside a strongest edge of 1. Weaker ones change no digit, but their squares would vanish
 
@@ -146,14 +146,19 @@ class Components:
         for start, end in zip(sizes.cumsum() - sizes, sizes.cumsum(), strict=True):
             yield order[start:end], arranged[start:end, start:end]
 
-    def lowest(self, count: int, normalized: bool) -> list[tuple[Array, csr_array, Array, Array]]:
+    def lowest(
+        self, count: int, normalized: bool, tolerance: float = TOLERANCE
+    ) -> list[tuple[Array, csr_array, Array, Array]]:
         """The ``count`` lowest eigenpairs past the trivial ones, as nodes, matrix, values and vectors.
 
         Components that have none of them are left out.
         """
         if not count:
             return []
-        solved = [(nodes, block, *lowest_pairs(block, count, normalized)) for nodes, block in self.blocks()]
+        solved = [
+            (nodes, block, *lowest_pairs(block, count, normalized, tolerance))
+            for nodes, block in self.blocks()
+        ]
         spectra = [values[:count] for _, _, values, _ in solved]
         owners = np.arange(len(solved)).repeat(list(map(len, spectra)))
         shares = np.bincount(owners[np.concatenate(spectra).argsort(kind="stable")[:count]])
