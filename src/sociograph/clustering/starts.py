@@ -12,6 +12,7 @@ from .space import Space
 
 _ROUGH = 1e-5  # a trial run ends when a round gains less than this share of the cost,
 _ROUGH_ROUNDS = 300  # or after this many rounds
+_MOST_RELOCATIONS = 30
 _PATIENCE = 3  # relocations in a row that may fail
 _SAMPLE = 10_000  # points on which the trials of a large input run,
 _SAMPLE_PER_CLUSTER = 500  # or this many for each cluster if that is more
@@ -85,7 +86,7 @@ def _best_trial(
         return fit
 
     best, failures = min(map(run, range(n_restarts)), key=lambda fit: fit.cost), 0
-    for _ in range(2 * n_clusters):
+    for _ in range(_MOST_RELOCATIONS):
         if failures == min(_PATIENCE, n_clusters - 1):
             break
         fit = settle(space, _relocated(space, best.centers, failures, generator), _ROUGH_ROUNDS, _ROUGH)
