@@ -57,10 +57,12 @@ def sklearn_kmeans(rows: Any, k: int, n_init: int, rng: int = 0) -> Any:
     return KMeans(k, n_init=n_init, random_state=rng).fit(rows)
 
 
-def skfuzzy_cmeans(rows: np.ndarray, k: int, fuzziness: float, rng: int = 0) -> tuple[Any, ...]:
+def skfuzzy_cmeans(
+    rows: np.ndarray, k: int, fuzziness: float, rng: int = 0, error: float = 1e-5
+) -> tuple[Any, ...]:
     from skfuzzy import cmeans
 
-    return cmeans(rows.T, k, fuzziness, error=0.005, maxiter=1000, seed=rng)  # its tutorial's settings
+    return cmeans(rows.T, k, fuzziness, error=error, maxiter=1000, seed=rng)
 
 
 def sklearn_neighbors(rows: Any) -> Any:
@@ -92,12 +94,13 @@ def vector_cases() -> Iterator[Case]:
         yield Case(f"k-means, k={k}", name, entries, against_ours("inertia"))
     for name, rows, k in [separate, plane]:
         ours = Entry(rows, partial(sg.fuzzy_cmeans, n_clusters=k, fuzziness=2), lambda cover: cover.objective)
-        peer = Entry(
-            imported("skfuzzy", rows), partial(skfuzzy_cmeans, k=k, fuzziness=2), lambda fit: fit[4][-1]
-        )
-        yield Case(
-            f"fuzzy c-means, k={k}", name, {OURS: ours, "scikit-fuzzy": peer}, against_ours("objective")
-        )
+        entries = {OURS: ours}
+        for error in (1e-5, 0.005):  # ours is 1e-8
+            run = partial(skfuzzy_cmeans, k=k, fuzziness=2, error=error)
+            entries[f"scikit-fuzzy, error {error:g}"] = Entry(
+                imported("skfuzzy", rows), run, lambda fit: fit[4][-1]
+            )
+        yield Case(f"fuzzy c-means, k={k}", name, entries, against_ours("objective"))
     for n in (20_000, 100_000):
         rows = partial(blobs, n, 50, 10, 1.0)
         entries = {OURS: Entry(rows, sg.similarity_graph, lambda graph: graph.n_edges)}
@@ -199,7 +202,9 @@ def topic_cases() -> Iterator[Case]:
         yield case(f"fuzzy_graph_cmeans, {model}", graphs, with_topic_count(sg.fuzzy_graph_cmeans))
     for job, method in {
         "majorclust": sg.majorclust,
-        "majorclust, rules": partial(sg.majorclust, rules=True),
+        "majorclust, rules for 1,000 steps": partial(
+            sg.majorclust, rules=True, max_steps=1000, time_limit=None
+        ),
         "fuzzy_majorclust": sg.fuzzy_majorclust,
         "leiden": sg.leiden,
     }.items():

@@ -14,6 +14,8 @@ from .pattern import Edge, Pattern, completed
 _NODE = -1  # the kind of the loop that stands for a node's own weight
 
 Branches = Iterator[None]
+Class = tuple[int, ...]
+Move = tuple[dict[Edge, Class], dict[Class, int], Edge, Class, Class, int]  # an edge's change of class
 
 
 def best_match(first: Pattern, second: Pattern, start: list[int], steps: Iterator[object]) -> list[int]:
@@ -45,32 +47,33 @@ class _Side:
                 self.edges_at[end].append(edge)
         self.directed = pattern.graph.directed
         self.classes = {edge: self.class_of(edge) for edge in weights}  # without the edges given up
-        self.totals: defaultdict[tuple[int, ...], int] = defaultdict(int)
+        self.totals: defaultdict[Class, int] = defaultdict(int)
         for edge, key in self.classes.items():
             self.totals[key] += self.weights[edge]
 
-    def class_of(self, edge: Edge) -> tuple[int, ...]:
+    def class_of(self, edge: Edge) -> Class:
         source, target, kind = edge
         one, other = self.tags[source], self.tags[target]
         if source == target:
             return kind, one
         return (kind, one, other) if self.directed or one < other else (kind, other, one)
 
-    def add(self, key: tuple[int, ...], weight: int, rival: "_Side") -> int:
-        """Change a class's weight, and return the change in the bound."""
-        before, limit = self.totals[key], rival.totals[key]
-        after = self.totals[key] = before + weight
-        return (after if after < limit else limit) - (before if before < limit else limit)
-
-    def retag(self, node: int, tag: int, rival: "_Side") -> int:
-        """Give a node another tag, and return the change in the bound."""
+    def retag(self, node: int, tag: int, rival: "_Side", moves: list[Move]) -> int:
+        """Give a node another tag, note the edges that change class, and return the change in the bound."""
         self.tags[node] = tag
-        change, classes = 0, self.classes
+        change, classes, totals, limits = 0, self.classes, self.totals, rival.totals
         for edge in self.edges_at[node]:
             if edge in classes:
                 old, weight = classes[edge], self.weights[edge]
                 new = classes[edge] = self.class_of(edge)
-                change += self.add(old, -weight, rival) + self.add(new, weight, rival)
+                # A class's side counts only as far as the rival's side reaches. min() would be slower here.
+                left = totals[old] = totals[old] - weight
+                if (room := limits[old] - left) > 0:
+                    change -= weight if weight < room else room
+                if (room := limits[new] - totals[new]) > 0:
+                    change += weight if weight < room else room
+                totals[new] += weight
+                moves.append((classes, totals, edge, old, new, weight))
         return change
 
 
@@ -97,24 +100,35 @@ class _Search:
             if (value := self._value(match)) > self.best_value:
                 self.best, self.best_value = match, value
             return
-        own, other = self.own, self.other
+        own, other, bound = self.own, self.other, self.bound
         for pairs in self._pairings(edge):
+            moves: list[Move] = []
             for node, partner in pairs:
                 self.match[node] = partner
-                self.bound += own.retag(node, -1 - node, other) + other.retag(partner, -1 - node, own)
+                self.bound += own.retag(node, -1 - node, other, moves)
+                self.bound += other.retag(partner, -1 - node, own, moves)
             if self.bound > self.best_value:
                 yield
-            for node, partner in pairs:
-                self.match[node], label = -1, self.first.labels[node]
-                self.bound += own.retag(node, label, other) + other.retag(partner, label, own)
-            if self.bound <= self.best_value:
+            self._take_back(pairs, moves)
+            self.bound = bound
+            if bound <= self.best_value:
                 return
-        key = own.classes.pop(edge)
-        self.bound += own.add(key, -own.weights[edge], other)
+        key, weight = own.classes.pop(edge), own.weights[edge]
+        own.totals[key] -= weight
+        self.bound -= max(min(other.totals[key] - own.totals[key], weight), 0)
         if self.bound > self.best_value:
             yield
-        own.classes[edge] = key
-        self.bound += own.add(key, own.weights[edge], other)
+        own.totals[key] += weight
+        own.classes[edge], self.bound = key, bound
+
+    def _take_back(self, pairs: list[tuple[int, int]], moves: list[Move]) -> None:
+        for node, partner in pairs:
+            self.match[node] = -1
+            self.own.tags[node] = self.other.tags[partner] = self.first.labels[node]
+        for classes, totals, edge, old, new, weight in reversed(moves):
+            classes[edge] = old
+            totals[old] += weight
+            totals[new] -= weight
 
     def _next_edge(self) -> Edge | None:
         """An edge that can still get a partner: if possible one at a matched node, which has few choices."""
