@@ -189,7 +189,7 @@ def _push_case(name: str, epsilon: float) -> Case:
         """The largest tol, in steps of a tenth, at which our mean error is no more than theirs."""
         wanted, sources = their_error(theirs(peer())), peer()[1]
         return next(
-            (tol, sources) for tol in 8 * epsilon * 0.9 ** np.arange(99) if ours((tol, sources)) <= wanted
+            (tol, sources) for tol in 32 * epsilon * 0.9 ** np.arange(99) if ours((tol, sources)) <= wanted
         )
 
     entries = {OURS: Entry(matched, ours), "networkit": Entry(peer, theirs, their_error)}

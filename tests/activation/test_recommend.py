@@ -19,6 +19,7 @@ OPTIONS = st.sampled_from(
     [
         {},
         {"steps": 2, "beta": 0},
+        {"steps": 4, "beta": 0.5, "trust": {0: 0}, "context": 0, "off_context": 0.3},
         {"steps": 4, "threshold": 0.0213, "direction": "both"},
         {"max_active": 3, "step_weights": [1, 2, 0.5], "context": 0},
         {"max_fanout": 3, "max_hops": 2, "trust": {0: 0.5}, "direction": "in"},
@@ -74,10 +75,28 @@ def test_types_and_exclusions():
     assert sg.recommend(FILMS, []) == [] and sg.recommend(np.zeros((1, 1)), 0) == []
 
 
-@given(graphs(min_nodes=1), OPTIONS, st.sampled_from(["first", "last"]))
+@given(graphs(min_nodes=8), OPTIONS, st.sampled_from(["first", "last"]))
 def test_a_batch_equals_its_single_queries(graph, options, via):
     found = sg.recommend_many(graph, k=3, via=via, **options)
     assert found == {node: sg.recommend(graph, node, k=3, via=via, **options) for node in graph}
+
+
+def test_a_batch_applies_edge_weights_and_types_as_single_queries_do():
+    options = {"edge_types": {"likes": 0.3, "knows": 0}, "edge_weights": {("Bo", "Heat"): 0.7}}
+    asked = dict(enumerate([*FILMS, ["Ann", "space"], [], {"Bo": 3}]))
+    found = sg.recommend_many(FILMS, asked, node_types="film", **options)
+    assert found == {
+        key: sg.recommend(FILMS, query, node_types="film", **options) for key, query in asked.items()
+    }
+    with pytest.raises(sg.ConvergenceError, match="diverges"):
+        sg.recommend_many(FILMS, asked, node_weights=[1e170] * 6)
+
+
+@given(graphs(min_nodes=8), OPTIONS)
+def test_the_scores_of_all_pairs_are_those_of_spreading(graph, options):
+    expected = np.array([sg.spread_activation(graph, node, **options).array for node in graph])
+    found = sg.pair_scores(graph, [(u, v) for v in graph for u in graph], **options)
+    np.testing.assert_allclose(found.array, expected.T.ravel(), rtol=1e-13)
 
 
 def test_piles_and_labels_in_a_batch():

@@ -148,7 +148,7 @@ def test_the_limit_without_normalising_is_the_geometric_series(query, radius):
     [
         (SEVEN, {"steps": None, "beta": 0}),
         (SEVEN, {"steps": None, "decay": 1}),
-        (parse("0-1"), {"steps": None, "decay": 1}),
+        (parse("0>1 1>0 1>2 2>0"), {"steps": None, "decay": 1}),
         (SEVEN, {"steps": None, "node_weights": [2] * 7}),
         (SEVEN, {"steps": 5000, "accumulate": True}),
         (scaled(SEVEN, 1e170), {"beta": 0}),
@@ -256,6 +256,8 @@ def test_an_unknown_source_is_named(rule):
         (sg.spread_activation, {1: -1}, {}, "-1 for 1"),
         (sg.spread_activation, {1: "3"}, {}, "'3' for 1"),
         (sg.spread_activation, pd.Series([1, 2]), {}, "tolist"),
+        (sg.spread_activation, pd.Series([1.0, 2.0]), {}, "tolist"),
+        (sg.spread_activation, 0, {"history": True}, r"\.history\(\)"),
         (sg.fire_activation, 0, {}, r"edge \(1, 2\) has 3.*beta=1"),
         (sg.fire_activation, {0: 2}, {"beta": 1}, "from 0 to 1"),
         (sg.diffuse_activation, 0, {"retention": {1: 2}}, "retention has 2 for 1"),

@@ -54,8 +54,7 @@ def build_flow(
     if "max_fanout" in given:
         relaying.append(AtMost(links.ties, check_integer("max_fanout", given["max_fanout"])))
     if "relay_types" in given:
-        attribute = given.get("type_attribute", "type")
-        relaying.append(node_type_mask(graph, given["relay_types"], attribute, "relay_types"))
+        relaying.append(node_type_mask(graph, given["relay_types"], _type_attribute(given), "relay_types"))
     receiving = _receiving(graph, given)
     return Flow(
         links,
@@ -72,11 +71,13 @@ def returned_types(graph: Graph, node_types: Any, constraints: Constraints) -> F
     """Which nodes a ``node_types=`` option lets into the result, or None for all."""
     if node_types is None:
         return None
-    return node_type_mask(graph, node_types, constraints.get("type_attribute", "type"), "node_types")
+    return node_type_mask(graph, node_types, _type_attribute(constraints), "node_types")
 
 
 def given_options(options: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
     """The options that are not None. An unknown one is an error."""
+    if "history" in options:
+        raise InputTypeError("There is no option 'history'. Call .history() on an Activation instead.")
     for name in options:
         if name not in known:
             near = difflib.get_close_matches(name, known, 1)
@@ -87,6 +88,13 @@ def given_options(options: Mapping[str, Any], known: Collection[str]) -> dict[st
             )
             raise InputTypeError(f"This function has no option {name!r}. {hint}")
     return {name: value for name, value in options.items() if value is not None}
+
+
+def _type_attribute(options: Mapping[str, Any]) -> Hashable:
+    name = options.get("type_attribute")
+    if not isinstance(name, Hashable):
+        raise InputTypeError(f"type_attribute must be the name of one node attribute, not {name!r}.")
+    return "type" if name is None else name
 
 
 def _receiving(graph: Graph, given: dict[str, Any]) -> list[tuple[Factor, float]]:

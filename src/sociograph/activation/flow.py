@@ -6,13 +6,14 @@ multiplier is looked up only where activation is, so that a query never copies t
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..core.arrays import row_entries
+from ..core.arrays import ranges, row_entries, with_values
 from ..core.types import Array
 from .links import Links, MatrixLinks
 from .waves import Ledger, Wave, ones_at, summed
@@ -118,11 +119,27 @@ class Flow:
         if self.sending or self.relaying:
             wave = wave.times(self._leaving(wave.nodes)).nonzero()
         if self.crossing:
-            entries, targets, amounts = self.rows.along(wave, self.rows.ties[wave.nodes])
-            arrived = summed(targets, amounts * _product(self.crossing, entries), self.links.n)
+            counts = self.rows.ties[wave.nodes]
+            entries = ranges(self.rows.starts[wave.nodes], counts)
+            amounts = wave.values.repeat(counts) * self._weights(entries)
+            arrived = summed(self.rows.matrix.indices[entries], amounts, self.links.n)
         else:
             arrived = self.links.carry(wave)
         return arrived.times(_product(self.receiving, arrived.nodes)).nonzero() if self.receiving else arrived
+
+    def stacked(self) -> Callable[[csr_array], csr_array]:
+        """``send`` for one wave a row, with the same rounding. No constraint may depend on the sources."""
+        matrix = self.rows.matrix
+        if self.crossing:
+            matrix = with_values(matrix, self._weights(np.arange(matrix.nnz)))
+
+        def send(waves: csr_array) -> csr_array:
+            arrived = with_values(waves, waves.data * _product(self.sending, waves.indices)) @ matrix
+            if self.receiving:
+                arrived.data *= _product(self.receiving, arrived.indices)
+            return arrived
+
+        return send
 
     def out_of(self, wave: Wave) -> tuple[Array, Array, Array]:
         """``send`` before the sum: the two ends of each edge that carries something, and the amount."""
@@ -161,6 +178,9 @@ class Flow:
                 break
             seen.add(frontier)
         return seen.close()
+
+    def _weights(self, entries: Array) -> Array:
+        return self.rows.matrix.data[entries] * _product(self.crossing, entries)
 
     def _leaving(self, nodes: Array) -> Any:
         return _product(self.sending, nodes) * self.relays(nodes)

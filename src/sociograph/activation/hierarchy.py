@@ -57,7 +57,7 @@ def check_edge_type(graph: Graph, edge_type: Hashable, what: str) -> None:
     """Refuse an edge type that the graph does not have."""
     if not graph.layers:
         raise InputError(f"{what} needs edges with types. Build the graph with edge_type=.")
-    if edge_type not in graph.layers:
+    if not isinstance(edge_type, Hashable) or edge_type not in graph.layers:
         raise InputError(f"There is no edge type {edge_type!r} (in {what}). The types are {graph.layers!r}.")
 
 

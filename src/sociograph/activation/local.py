@@ -4,9 +4,12 @@ Each node has a residual: what has reached it and is not yet passed on. In each 
 residual is above its limit pushes all of it to its neighbours.
 """
 
+import math
+
 import numpy as np
 
 from ..core.accept import as_graph
+from ..core.arrays import with_values
 from ..core.checks import check_number
 from ..core.errors import ConvergenceError, InputError
 from ..core.graph import Graph
@@ -17,7 +20,7 @@ from .links import MatrixLinks, links_of
 from .result import Activation
 from .rules import Query, Settings, Spread
 from .sources import Sources, as_wave, named
-from .stopping import MAX_STEPS, Stop
+from .stopping import MAX_STEPS
 from .waves import Ledger, Wave, distinct
 
 
@@ -41,9 +44,8 @@ class LocalPageRank(Activation):
         return self._error
 
     def _horizon(self) -> int:
-        run = self._query.begin()
-        run.finish(Stop(None, 1e-12))
-        return run.steps
+        damping = self._query.settings.decay
+        return min(math.ceil(math.log(1e-12 * (1 - damping), damping)), MAX_STEPS) if damping else 0
 
 
 def local_pagerank(
@@ -133,7 +135,7 @@ def _limits(graph: Graph, links: MatrixLinks, direction: Direction, weighted: bo
             return ties.astype(np.float64)
         # The bound on each node holds for limits in proportion to strength.
         matrix = graph.matrix(direction)
-        strengths = (matrix / matrix.data.max()) @ np.ones(links.n)
+        strengths = with_values(matrix, matrix.data / matrix.data.max()) @ np.ones(links.n)
         return np.maximum(strengths / (strengths / ties).max(), 1e-20)
 
     return graph.cached(("push limits", direction, bool(weighted)), compute)

@@ -50,12 +50,12 @@ class Connection(Rows[Meeting]):
 
     @property
     def paths(self) -> list[tuple[Any, ...]]:
-        """The paths from one origin to another that the routes form, each once."""
+        """The paths from one origin to another that the routes form, shortest first."""
         markers = np.diff(self._bounds)
         if (count := int((markers * (markers - 1) // 2).sum())) > max(MAX_PATHS, len(self._routes)):
             raise LimitError(f"The routes form {count:,} paths. Read each meeting's routes instead.")
         pairs = (pair for meeting in self for pair in itertools.combinations(meeting.routes.values(), 2))
-        return list(dict.fromkeys(there + back[-2::-1] for there, back in pairs))
+        return sorted(dict.fromkeys(there + back[-2::-1] for there, back in pairs), key=len)
 
     def __len__(self) -> int:
         return len(self._bounds) - 1

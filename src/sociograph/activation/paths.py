@@ -19,7 +19,7 @@ from ..core.arrays import ranges
 from ..core.errors import LimitError
 from ..core.types import Array
 from .flow import Flow
-from .rules import Query
+from .rules import Query, Spread
 from .waves import NOTHING, Wave, added, distinct
 
 MAX_RECORDED = 20_000_000  # pairs of a node and a step
@@ -88,8 +88,12 @@ def _record(query: Query, steps: int, target: int, k: int) -> tuple[Record, int]
     best, size = query.start, 0
     # Where paths only weaken, one that is already behind k finished ones need not be followed.
     fading = run.counts_arrivals and flow.conserves and max(settings.step_weights or [1]) <= 1
-    finished: list[float] = []
+    # Where nothing is purged, a node's shares do not depend on its amount, so only `best` needs to be run.
+    linear = isinstance(run, Spread) and not settings.purges
+    finished = [0.0] * max(k, 1)  # a heap of the strongest path into the target at each step
     while run.steps < steps and run.can_move() and (best.size or not fading):
+        if linear:
+            run.hold(best)
         before = run.held()
         run.advance()
         kept = run.kept(before)
@@ -97,12 +101,12 @@ def _record(query: Query, steps: int, target: int, k: int) -> tuple[Record, int]
         offered = sent_share.times(best.at(sent_share.nodes))
         arrived, stayed = _largest_arrivals(flow, offered), kept_share.times(best.at(kept_share.nodes))
         best = _joined(arrived, stayed, run.path_has_one_timing, flow.links.n)
-        passed = _ratio(run.passed(), added(kept, flow.send(run.sent), flow.links.n), best.nodes)
+        unpurged = run.passed() if linear else added(kept, flow.send(run.sent), flow.links.n)
+        passed = _ratio(run.passed(), unpurged, best.nodes)
         best = added(passed.times(best.at(passed.nodes)), run.injected, flow.links.n)
         if fading:
-            heapq.heappush(finished, best.at(np.array([target])).item())
-            if len(finished) > k:
-                best = best.where(best.values >= heapq.heappop(finished))
+            heapq.heappushpop(finished, best.at(np.array([target])).item())
+            best = best.where(best.values >= finished[0] * (1 - 1e-9))
         shares = {"sent": sent_share, "kept": kept_share, "passed": passed, "offered": offered}
         for name, wave in {**shares, "injected": run.injected}.items():
             waves[name].append(wave)

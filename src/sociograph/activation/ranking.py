@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import top_positions
 from ..core.types import Array
 from .flow import Factor, Flow
 from .rules import Settings, Spread, finite
-from .waves import NOTHING, Wave, added, distinct, summed
+from .waves import NOTHING, Wave, added, summed
 
 _TRACED_AT_ONCE = 32  # suggestions; tracing to the first hop can visit the whole region for each
 
 
 class Ranking(NamedTuple):
-    """Suggestions, best first. Part ``via_ends[i]`` of the ``via`` arrays is the first after suggestion i."""
+    """Suggestions, best first. The intermediaries of suggestion i end at ``via_ends[i]``."""
 
     nodes: Array
     scores: Array
@@ -36,7 +35,7 @@ class Ranker:
     k: int = 0
     first_hop: bool = False
     returned: Factor | None = None
-    excluded: Wave = NOTHING
+    excluded: Array = field(default_factory=lambda: NOTHING.nodes)
 
     def spread(self, start: Wave) -> tuple[Flow, list[Wave], Wave]:
         """The flow from these sources, what arrived in each step from step 0 on, and the scores."""
@@ -51,39 +50,40 @@ class Ranker:
     def rank(self, start: Wave) -> Ranking:
         """The best nodes that are neither sources nor their neighbours."""
         flow, waves, scores = self.spread(start)
+        best = self.best(start, scores)
+        with np.errstate(over="ignore", invalid="ignore"):
+            trace = self._first_hops if self.first_hop else self.last_hops
+            return ranking(best, *trace(flow, waves, best.nodes))
+
+    def best(self, start: Wave, scores: Wave) -> Wave:
+        """The ``k`` best of some scores, best first and equal ones in node order. Any order goes in."""
         if self.returned is not None:
             scores = scores.where(self.returned[scores.nodes] > 0)
-        if self.excluded.size:
-            scores = scores.where(self.excluded.at(scores.nodes) == 0)
-        linked = distinct(np.concatenate([start.nodes, flow.rows.neighbors(start.nodes)]))
-        # Only the best k + len(linked) can be among the best k that are not linked.
-        best = top_positions(scores.values, self.k + len(linked))
-        places = linked.searchsorted(scores.nodes[best])
-        best = best[linked.take(places, mode="clip") != scores.nodes[best]][: self.k] if len(best) else best
-        nodes = scores.nodes[best]
-        with np.errstate(over="ignore", invalid="ignore"):
-            parts = (
-                self._first_hops(flow, waves, nodes)
-                if self.first_hop
-                else self._last_hops(flow, waves, nodes)
-            )
-        places, via_nodes, amounts = parts
-        return Ranking(
-            nodes, scores.values[best], places.searchsorted(np.arange(len(nodes)) + 1), via_nodes, amounts
-        )
+        barred = np.concatenate([start.nodes, self.flow.rows.neighbors(start.nodes), self.excluded])
+        marks = self.flow.links.spares.borrow()
+        marks[barred] = 1.0
+        scores = scores.where(marks[scores.nodes] == 0)
+        self.flow.links.spares.give_back(marks, barred)
+        if 0 < self.k < scores.size:
+            scores = scores.where(scores.values >= np.partition(scores.values, -self.k)[-self.k])
+        return scores.where(np.lexsort((scores.nodes, -scores.values))[: self.k])
 
-    def _last_hops(self, flow: Flow, waves: list[Wave], targets: Array) -> tuple[Array, Array, Array]:
-        """What each neighbour handed to each target: the target's place, the neighbour and the amount."""
-        places, senders, shares = flow.into(targets)
-        sent = np.zeros(len(senders))
+    def last_hops(self, flow: Flow, waves: list[Wave], targets: Array) -> tuple[Array, Array, Array]:
+        """What each neighbour handed to each target: the target's place, the neighbour and the amount.
+
+        The waves and targets may be of many queries, with positions ``query * n + node``.
+        """
+        nodes = targets % flow.links.n
+        places, senders, shares = flow.into(nodes)
+        positions, sent = senders + (targets - nodes)[places], np.zeros(len(senders))
         for step in range(2, len(waves)):  # nothing that is suggested is reached in step 1
-            accepted = self.settings.factor(step) * (waves[step].at(targets) > 0)
-            sent += waves[step - 1].at(senders) * accepted[places]
+            amounts = waves[step - 1].at(positions) * self.settings.factor(step)
+            sent += amounts * (waves[step].at(targets) > 0)[places] if self.settings.purges else amounts
         used = (sent > 0) & (shares > 0)
         return places[used], senders[used], sent[used] * shares[used]
 
     def _first_hops(self, flow: Flow, waves: list[Wave], targets: Array) -> tuple[Array, Array, Array]:
-        """As ``_last_hops``, for the neighbours of the sources by which the activation set out."""
+        """As ``last_hops``, for the neighbours of the sources by which the activation set out."""
         n, traced = flow.links.n, [NOTHING]
         for first in range(0, len(targets), _TRACED_AT_ONCE):
             group = targets[first : first + _TRACED_AT_ONCE]
@@ -101,13 +101,6 @@ class Ranker:
         return keys // n, keys % n, amounts
 
 
-def rank_batch(ranker: Ranker, starts: list[Wave]) -> list[Ranking]:
-    """The suggestions for each query of a batch."""
-    return [ranker.rank(start) for start in starts]
-
-
-def score_batch(ranker: Ranker, batch: list[tuple[int, Array]]) -> Array:
-    """The scores of each source's targets, joined."""
-    return np.concatenate(
-        [ranker.spread(Wave(np.array([source]), np.ones(1)))[2].at(targets) for source, targets in batch]
-    )
+def ranking(best: Wave, places: Array, via_nodes: Array, via_amounts: Array) -> Ranking:
+    """Suggestions with their intermediaries, whose ``places`` in ``best`` are in rising order."""
+    return Ranking(*best, places.searchsorted(np.arange(best.size), side="right"), via_nodes, via_amounts)

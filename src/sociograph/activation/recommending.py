@@ -1,5 +1,6 @@
 """Recommendations and link scores by spreading activation."""
 
+import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, Literal, Unpack
@@ -14,17 +15,18 @@ from ..core.nodes import Nodes, object_array, plain
 from ..core.parallel import count_workers, map_batches
 from ..core.scores import Scores
 from ..core.types import Direction, GraphLike, Progress
+from .batches import rank_batch, score_batch
 from .constraints import Constraints, build_flow, given_options, returned_types
 from .multipliers import pair_positions
 from .options import build_settings, check_steps
-from .ranking import Ranker, rank_batch, score_batch
+from .ranking import Ranker
 from .recommendations import PairScores, Recommendations, RecommendationsByQuery
 from .sources import Sources, as_positions, as_wave
-from .waves import ones_at
 
 _EDGES_A_BATCH = 200_000_000  # if every query covered the whole graph; bounds the wait after Ctrl-C
 _QUERIES_A_BATCH = 256
-_EDGES_FOR_THREADS = 100_000  # a query on a smaller graph is mostly Python, which threads cannot share
+_EXECUTOR_TASKS = 64
+_EDGES_FOR_THREADS = 50_000  # a query on a smaller graph is mostly Python, which threads cannot share
 
 
 class RankOptions(Constraints, total=False):
@@ -168,7 +170,7 @@ def _choosing(
     if ranker.steps < 2:
         raise InputError(f"steps={ranker.steps} reaches only what is already linked. Take at least 2 steps.")
     if exclude is not None:
-        ranker = replace(ranker, excluded=ones_at(as_positions(graph.nodes, exclude, "exclude")))
+        ranker = replace(ranker, excluded=as_positions(graph.nodes, exclude, "exclude"))
     return replace(
         ranker,
         k=check_integer("k", k),
@@ -204,8 +206,20 @@ def _in_batches(
 ) -> Iterator[Any]:
     n_entries = ranker.flow.rows.matrix.nnz
     size = min(max(_EDGES_A_BATCH // (n_entries * ranker.steps + 1), 1), _QUERIES_A_BATCH)
-    batches = [jobs[first : first + size] for first in range(0, len(jobs), size)]
+    batches = _split(jobs, size)
+    # An executor is sent the matrix with every task, so it gets few tasks of many batches.
+    tasks = _split(batches, 1 if executor is None else len(batches) // _EXECUTOR_TASKS + 1)
     threads = count_workers(workers, executor is not None or n_entries > _EDGES_FOR_THREADS)
-    return map_batches(
-        kernel, ranker, batches, workers=threads, executor=executor, progress=progress, label=label
+    results = map_batches(
+        _run_task, (kernel, ranker), tasks, workers=threads, executor=executor, progress=progress, label=label
     )
+    return itertools.chain.from_iterable(results)
+
+
+def _split(items: list[Any], size: int) -> list[list[Any]]:
+    return [items[first : first + size] for first in range(0, len(items), size)]
+
+
+def _run_task(shared: tuple[Callable[[Ranker, Any], Any], Ranker], batches: list[Any]) -> list[Any]:
+    kernel, ranker = shared
+    return [kernel(ranker, batch) for batch in batches]

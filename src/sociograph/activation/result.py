@@ -98,7 +98,7 @@ class Activation(Scores):
         """The activation at the start and after each step, found by running the steps again."""
         run, steps, size = self._query.begin(), self._horizon(), 0
         states = [Activation(self._nodes, run.scores(), self._query, 0, self._returned)]
-        while run.steps < steps:
+        while run.steps < steps and run.can_move():
             with np.errstate(over="ignore", invalid="ignore"):
                 run.advance()
             states.append(Activation(self._nodes, run.scores(), self._query, run.steps, self._returned))

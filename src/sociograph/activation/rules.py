@@ -25,6 +25,11 @@ class Settings:
     retention: Factor | None = None
     injections: Mapping[int, Wave] | None = None
 
+    @property
+    def purges(self) -> bool:
+        """Whether anything that arrives may be dropped."""
+        return self.threshold > 0 or self.max_active is not None
+
     def factor(self, step: int) -> float:
         """The multiplier on what is sent in a step, counted from 1."""
         return self.decay * self.step_weights[step - 1] if self.step_weights else self.decay
@@ -74,6 +79,10 @@ class Run:
     def held(self) -> Wave:
         """What the next step starts from."""
         return self._held
+
+    def hold(self, wave: Wave) -> None:
+        """Start the next step from this instead."""
+        self._held = wave
 
     def kept(self, before: Wave) -> Wave:
         """What stayed in place in the last step, of what was held before it."""

@@ -42,9 +42,9 @@ def has_amounts(sources: Sources, what: str) -> bool:
         return hasattr(sources, "items")
     if sources.ndim != 1 or sources.dtype.kind not in "iuf":
         return False
-    if sources.dtype.kind != "f" and sources.index.dtype.kind in "iu":
+    if sources.index.dtype.kind in "iu" and (sources % 1 == 0).all():
         raise InputError(
-            f"{what} is a Series of integers with an index of integers, so either could be the names. "
+            f"{what} is a Series of whole numbers with an index of integers, so either could be the names. "
             "Pass series.tolist() for names, or series.to_dict() for amounts by name."
         )
     return True

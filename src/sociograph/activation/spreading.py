@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.accept import as_graph
 from ..core.checks import check_integer, check_number
-from ..core.errors import InputError, InputTypeError
+from ..core.errors import ConvergenceError, InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.nodes import Nodes
 from ..core.types import Direction, GraphLike
@@ -20,6 +20,7 @@ from .options import build_settings, build_stop, check_steps
 from .result import Activation
 from .rules import Accumulate, Diffuse, Fire, Query, Spread
 from .sources import Sources, as_numbers, as_wave
+from .stopping import NO_LIMIT
 from .waves import NOTHING, Wave
 
 _RETENTION = 0.5
@@ -77,6 +78,11 @@ def spread_activation(
         raise InputError("accumulate=True grows without bound, so it has no limit. Give a number of steps.")
     settings = build_settings(decay, threshold, max_active, step_weights, steps)
     flow = build_flow(graph, direction, weighted, beta, constraints).starting_at(start.nodes, steps)
+    symmetric, hindered = not graph.directed or direction == "both", threshold or max_active or constraints
+    endless = steps is None and until is None and decay == beta == 1 and symmetric and not hindered
+    if endless and flow.links.strengths[start.nodes].any():
+        # The run would find this too, but only once the activation had mixed, which can take very long.
+        raise ConvergenceError(NO_LIMIT)
     query = Query(Accumulate if accumulate else Spread, flow, start, settings)
     return Activation.of(graph.nodes, query, stop, returned_types(graph, node_types, constraints))
 

@@ -10,6 +10,10 @@ from ..core.types import Array
 from .waves import NOTHING, Wave, added
 
 MAX_STEPS = 100_000
+NO_LIMIT = (
+    "The activation diverges: it does not fade from step to step, so its sum has no limit. "
+    "Give a number of steps, lower decay, or use beta=1 with decay below 1."
+)
 _WINDOW = 12  # steps; a multiple of the short periods with which activation can swing between nodes
 _VANISHED = 1e-300  # below this, rounding can keep an amount from ever shrinking
 _ROUNDING = 1e-14
@@ -59,10 +63,7 @@ class Series:
             return False
         # M has no negative entry, so what holds at every node between two windows holds for all later ones.
         if (latest.at(earlier.nodes) >= earlier.values * (1 - _ROUNDING)).all():
-            raise ConvergenceError(
-                "The activation diverges: it does not fade from step to step, so its sum has no limit. "
-                "Give a number of steps, lower decay, or use beta=1 with decay below 1."
-            )
+            raise ConvergenceError(NO_LIMIT)
         with np.errstate(divide="ignore"):
             gain = (latest.values / earlier.at(latest.nodes)).max()
         return gain < 1 and latest.values.sum() * gain <= allowed * (1 - gain)
