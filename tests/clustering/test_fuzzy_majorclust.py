@@ -91,7 +91,7 @@ def test_near_ties_do_not_flood_a_noisy_graph():
 def test_a_hub_in_too_many_clusters_is_an_error(monkeypatch):
     monkeypatch.setattr(sharing, "_SPARE_VOTES", 0)
     with pytest.raises(sg.LimitError, match="clusters at once"):
-        sg.fuzzy_majorclust(cliques(*([0, *range(node, node + 5)] for node in range(1, 4000, 5))))
+        sg.fuzzy_majorclust(cliques(*([0, *range(node, node + 5)] for node in range(1, 10_000, 5))))
 
 
 @pytest.mark.parametrize("options", [{"tolerance": 1}, {"tolerance": -0.1}, {"init": "random"}])

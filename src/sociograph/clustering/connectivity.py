@@ -27,7 +27,7 @@ def minimum_cut(graph: GraphLike, *, weighted: bool = True) -> Partition:
 
     That is the edge connectivity: the least total strength whose removal disconnects the graph. It is 0
     for a disconnected graph, and for fewer than two nodes, which have no two sides. Self-loops play no
-    part. The result is exact (Nagamochi, Ono and Ibaraki, 1994).
+    part. The result is exact.
 
     >>> import sociograph as sg
     >>> cut = sg.minimum_cut(sg.from_edges([("a", "b", 3), ("b", "c", 1), ("c", "d", 2)]))

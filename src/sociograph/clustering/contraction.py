@@ -1,11 +1,12 @@
-"""Global minimum cuts, of many graphs at once, by contracting edges that no lighter cut can cross.
+"""Global minimum cuts, of many graphs at once.
 
-The lightest node seen so far bounds the cut. An edge is safe to contract if it weighs as much as the bound
-or is half of a node's strength (Padberg and Rinaldi, 1990), which whole arrays can test. Where too few are,
-a maximum-adjacency scan finds more (Nagamochi, Ono and Ibaraki, 1994).
+The lightest node seen so far bounds the cut. An edge can be contracted if it weighs as much as the bound or
+is half of a node's strength (Padberg and Rinaldi, 1990), which whole arrays can test. That disposes of most
+real networks. In what is left, each node in turn sends as much flow as the bound to the nodes before it,
+or fails at a lighter cut. In random order those nodes are soon everywhere, so the searches stay short.
 """
 
-from heapq import heappop, heappush
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,6 +14,8 @@ from scipy.sparse import csr_array
 from ..core.arrays import entry_rows, keep_entries, without_loops
 from ..core.types import Array
 from .ties import best_of_rows, components, contracted, linked
+
+_ROUNDING = 1e-14
 
 
 def minimum_cuts(matrix: csr_array, blocks: Array, n_blocks: int) -> tuple[Array, Array]:
@@ -28,60 +31,121 @@ def minimum_cuts(matrix: csr_array, blocks: Array, n_blocks: int) -> tuple[Array
     cuts = np.where(whole, np.inf, 0.0)
     matrix = keep_entries(matrix, whole[blocks].repeat(np.diff(matrix.indptr)))
     owner, current_blocks = np.arange(len(blocks)), blocks
-    while matrix.nnz:  # each round contracts an edge of every block that has one
+
+    def record(nodes: Array) -> None:
+        improved = np.isin(blocks, current_blocks[nodes], kind="table")
+        side[improved] = np.isin(owner, nodes, kind="table")[improved]
+
+    while matrix.nnz:  # each round takes a share of the nodes away
         strengths = matrix.sum(axis=1)
         live = np.flatnonzero(strengths)
         live = live[np.argsort(current_blocks[live], kind="stable")]
         lightest = live[best_of_rows(current_blocks[live], -strengths[live])]
         lightest = lightest[strengths[lightest] < cuts[current_blocks[lightest]]]
-        if len(lightest):
-            cuts[current_blocks[lightest]] = strengths[lightest]
-            improved = np.isin(blocks, current_blocks[lightest], kind="table")
-            side = np.where(improved, np.isin(owner, lightest, kind="table"), side)
-        merged = _merged(matrix, strengths, cuts[current_blocks])
+        cuts[current_blocks[lightest]] = strengths[lightest]
+        record(lightest)
+        source, target = _safe_edges(matrix, strengths, cuts[current_blocks])
+        if 64 * len(source) < len(live):
+            record(_cuts_by_flow(matrix, strengths, current_blocks, cuts))
+            break
+        merged = linked(source, target, len(strengths))
         matrix, owner = without_loops(contracted(matrix, merged)), merged[owner]
         current_blocks = np.zeros(matrix.shape[0], dtype=blocks.dtype)
         current_blocks[owner] = blocks
     return cuts, side
 
 
-def _merged(matrix: csr_array, strengths: Array, bounds: Array) -> Array:
-    """Labels that join nodes without losing any cut under the bounds."""
-    rows, n = entry_rows(matrix), len(strengths)
+def _safe_edges(matrix: csr_array, strengths: Array, bounds: Array) -> tuple[Array, Array]:
+    """Edges whose contraction keeps the minimum cut, if that is under the bound."""
+    rows = entry_rows(matrix)
     safe = matrix.data >= bounds[rows]
     heaviest = best_of_rows(rows, matrix.data)  # one edge a node: it can follow only one across a cut
     safe[heaviest[2 * matrix.data[heaviest] >= strengths[rows[heaviest]]]] = True
-    if 8 * np.count_nonzero(safe) < len(heaviest):
-        safe[_scan(matrix, strengths, bounds)] = True
-    return linked(rows[safe], matrix.indices[safe], n)
+    return rows[safe], matrix.indices[safe]
 
 
-def _scan(matrix: csr_array, strengths: Array, bounds: Array) -> list[int]:
-    """Visit next the node most tied to those visited. The edge that takes a tie to the bound is safe.
+def _cuts_by_flow(matrix: csr_array, strengths: Array, blocks: Array, cuts: Array) -> Array:
+    """Lower ``cuts`` to the minimum cuts, and give the nodes on one side of those that fell."""
+    network = _Network(matrix.sorted_indices())
+    live = np.flatnonzero(strengths)
+    # Any order gives the same cut. Strong nodes tend to come first, because they can take the most flow.
+    order = live[np.argsort(-np.log(strengths[live]) - np.random.default_rng(0).gumbel(size=len(live)))]
+    sides: dict[int, list[int]] = {}
+    for node, block in zip(order.tolist(), blocks[order].tolist(), strict=True):
+        while block in sides and (stuck := network.send(node, cuts.item(block))):
+            border = matrix[stuck]
+            cut = border.data[~np.isin(border.indices, stuck)].sum()
+            if cut >= cuts[block]:
+                break
+            cuts[block], sides[block] = cut, stuck
+        sides.setdefault(block, [])
+        network.is_sink[node] = True
+    return np.array([node for side in sides.values() for node in side], dtype=np.intp)
 
-    Ties are counted up to the bound only (Henzinger, Noe and Schulz, 2019), which spares most heap work.
-    """
-    indptr, indices, weights = (memoryview(array) for array in (matrix.indptr, matrix.indices, matrix.data))
-    enough = (bounds * (1 - 1e-13)).tolist()
-    ties, visited, safe = [0.0] * len(enough), (strengths == 0).tolist(), []
-    last_entry = [-1] * len(enough)
-    for root in np.argsort(-strengths, kind="stable").tolist():
-        if visited[root]:
-            continue
-        heap, pushed, last = [(0.0, 0, root)], 0, root
-        while heap:
-            node = heappop(heap)[2]
-            if visited[node]:
+
+class _Network:
+    """Holds its arrays as memory views, which give plain numbers several times faster."""
+
+    def __init__(self, matrix: csr_array) -> None:
+        self.indptr, self.indices = matrix.indptr.data, matrix.indices.data
+        self.opposite = matrix.indices.argsort(kind="stable").data
+        self.capacity, self.spare = matrix.data, matrix.data.copy()
+        self.is_sink = [False] * matrix.shape[0]
+
+    def send(self, source: int, amount: float) -> list[int]:
+        """Send flow to the sinks. If not all of it fits, give the nodes that it can still reach."""
+        used: list[int] = []
+        reached: list[int] = []
+        least = amount * _ROUNDING
+        # Wide paths first: with uneven weights the shortest ones carry little, and there are very many.
+        narrow = amount / (4 * (self.indptr[source + 1] - self.indptr[source]))
+        while amount > least:  # each search fills an edge, or admits narrower ones
+            left, reached = self._search(source, amount, max(narrow, least), used)
+            if left == amount:
+                if narrow <= least:
+                    break
+                narrow /= 16
+            amount = left
+        self.spare[used] = self.capacity[used]
+        return reached if amount > least else []
+
+    def _search(self, source: int, amount: float, narrow: float, used: list[int]) -> tuple[float, list[int]]:
+        """One breadth-first search, which sends what it can whenever it meets a sink."""
+        indptr, indices, opposite, is_sink = self.indptr, self.indices, self.opposite, self.is_sink
+        spare: Any = self.spare.data
+        parents, queue = {source: (-1, -1)}, [source]
+
+        def path_to(node: int) -> list[int]:
+            path = []
+            while node != source:
+                node, entry = parents[node]
+                path.append(entry)
+            return path
+
+        branches: dict[int, int] = {}  # a branch is all that lies beyond one edge of the source
+        closed = set()  # branches with a full edge wait for the next search
+        for node in queue:
+            branch = branches.get(node)
+            if branch in closed:
                 continue
-            visited[node], last = True, node
             for entry in range(indptr[node], indptr[node + 1]):
                 other = indices[entry]
-                if not visited[other] and ties[other] < enough[other]:
-                    tie = ties[other] = min(ties[other] + weights[entry], enough[other])
-                    last_entry[other] = entry
-                    pushed += 1
-                    heappush(heap, (-tie, pushed, other))
-                    if tie == enough[other]:
-                        safe.append(entry)
-        safe.append(last_entry[last])  # its tie is its whole strength, even if rounding says otherwise
-    return safe
+                if other in parents or spare[entry] <= narrow:
+                    continue
+                if not is_sink[other]:
+                    parents[other], branches[other] = (node, entry), other if branch is None else branch
+                    queue.append(other)
+                    continue
+                path = path_to(node)
+                sent = min(amount, spare[entry], *[spare[step] for step in path])
+                for step in (entry, *path):
+                    spare[step] -= sent
+                    spare[opposite[step]] += sent
+                    used += step, opposite[step]
+                amount -= sent
+                if not amount:
+                    return amount, queue
+                if any(spare[step] <= narrow for step in path):
+                    closed.add(branch)
+                    break
+        return amount, queue

@@ -10,9 +10,9 @@ from .ties import MARGIN, batches, components, linked, member_links, row_maxima,
 
 _MAX_CHANGES = 30  # of a node's clusters: near ties have no quantity that only rises, so they could cycle
 _MAX_SWEEPS = 200
+_ORDERLY_SWEEPS = 10  # later, nodes wait only for others of their batch, or long queues would form
 _MAX_MERGES = 20
-_SETTLED = 1e-11  # a share that changes by less has come to rest
-_NOTICED = 1e-4  # a smaller change is passed on only to nodes that are shared themselves
+_RESOLUTIONS = (1e-3, 1e-10)  # a share that changes less is at rest: first roughly, then for good
 _SPARE_VOTES = 50_000_000  # in one batch, over _VOTES_AN_ENTRY for each entry of the matrix
 _VOTES_AN_ENTRY = 20
 
@@ -49,7 +49,6 @@ class _Vote:
         scrambled = np.arange(self.n) * 0.6180339887498949 % 1
         self.turn = np.empty(self.n, dtype=np.int64)
         self.turn[np.lexsort((scrambled, -np.round(self.portions, 14)))] = np.arange(self.n)
-        self.changing = np.zeros(self.n, dtype=bool)
 
     def settle(self, start: csr_array) -> csr_array:
         """Visit the nodes, strongest first, until their shares are stable."""
@@ -57,17 +56,24 @@ class _Vote:
         self.volumes = self.portions @ start
         self.stray = self._stray_weight(start)
         self.changes = np.zeros(self.n, dtype=np.int32)
-        self.awake = self.voters.copy()
-        for _ in range(_MAX_SWEEPS):
-            queue = np.flatnonzero(self.awake & (self.changes < _MAX_CHANGES))
-            if not len(queue):
-                break
-            queue = queue[self.turn[queue].argsort()]
-            for part in batches(queue, self.degrees[queue], min(len(queue) // 32 + 1, 8)):
-                for nodes in batches(part, self._votes_heard(part), 1):
-                    self.awake[nodes] = False
-                    self._update(nodes, *self._choices(nodes))
+        # A node votes again once its attractions may have changed by more than its choice can bear.
+        self.slack = np.where(self.voters, -1.0, np.inf)
+        for resolution in _RESOLUTIONS:
+            self.slack[self.rows.counts > 1] = -1.0
+            self.changing = np.zeros(self.n, dtype=bool)
+            for sweep in range(_MAX_SWEEPS):
+                if not self._sweep(resolution, orderly=sweep < _ORDERLY_SWEEPS):
+                    break
         return self.rows.matrix(start.shape)
+
+    def _sweep(self, resolution: float, orderly: bool) -> bool:
+        queue = np.flatnonzero((self.slack < 0) & (self.changes < _MAX_CHANGES))
+        queue = queue[self.turn[queue].argsort()]
+        for part in batches(queue, self.degrees[queue], min(len(queue) // 256 + 1, 8)):
+            for nodes in batches(part, self._votes_heard(part), 1):
+                self._update(nodes, *self._choices(nodes), resolution)
+                self.changing[nodes] &= orderly
+        return bool(len(queue))
 
     def _stray_weight(self, shares: csr_array) -> Array:
         """How much of each node's strength falls on clusters by chance, in proportion to their volumes.
@@ -109,33 +115,36 @@ class _Vote:
         best = row_maxima(rows, pull)
         chance = np.minimum(self.stray.take(nodes).take(rows) * self.volumes.take(clusters), best)
         near = np.flatnonzero(pull * MARGIN >= best - self.tolerance * (best - chance))
+        starts = np.flatnonzero(run_starts(rows))
+        runner_up = np.maximum.reduceat(np.where(pull < best, pull, 0.0), starts)
+        slack = ((1 - self.tolerance) * best.take(starts) / MARGIN**2 - runner_up).clip(min=0) / 2
+        self.slack[nodes] = slack * (np.bincount(rows.take(near)) == 1)
         rows = rows.take(near)
         pull = np.maximum(pull.take(near), np.finfo(np.float64).smallest_subnormal)
         return rows, clusters.take(near), pull / np.bincount(rows, pull).take(rows)
 
-    def _update(self, nodes: Array, rows: Array, clusters: Array, shares: Array) -> None:
+    def _update(self, nodes: Array, rows: Array, clusters: Array, shares: Array, resolution: float) -> None:
         counts = np.bincount(rows, minlength=len(nodes))
         places = ranges(self.rows.starts[nodes], counts)
         moving = counts != self.rows.counts[nodes]
         moving[rows[self.rows.columns.take(places, mode="clip") != clusters]] = True
         shift = np.abs(self.rows.values.take(places, mode="clip") - shares)
         shift = np.where(moving, 1.0, np.maximum.reduceat(shift, counts.cumsum() - counts))
-        changed = shift > _SETTLED
+        changed = shift > resolution
+        self.changing[nodes] = moving
         if not changed.any():
             return
         entries, degrees = row_entries(self.matrix.indptr, nodes[changed])
         row, neighbors = np.flatnonzero(changed).repeat(degrees), self.matrix.indices.take(entries)
         # Of two neighbours that both want other clusters, the weaker waits to see what the other does.
-        self.changing[nodes] = moving
         both = np.flatnonzero(self.changing.take(neighbors) & moving.take(row))
-        self.changing[nodes] = False
         waiting = row[both[self.turn[neighbors[both]] < self.turn[nodes[row[both]]]]]
         changed[waiting] = False
-        self.awake[nodes[waiting]] = True
+        self.changing[nodes[changed]] = False
+        self.slack[nodes[waiting]] = -1.0
         self.changes[nodes[changed & moving]] += 1
         self.rows.put(nodes[changed], counts[changed], clusters[changed[rows]], shares[changed[rows]])
-        told = changed.take(row) & ((shift > _NOTICED).take(row) | (self.rows.counts.take(neighbors) > 1))
-        self.awake[neighbors.compress(told)] = True
+        np.subtract.at(self.slack, neighbors, (shift * changed).take(row) * self.matrix.data.take(entries))
 
 
 class _Rows:
