@@ -14,7 +14,7 @@ from ..harness import OURS, Case, Entry, fresh
 from ..inputs import data_file, load
 from ..overlaps import f1, is_shared, planted_overlaps, runner_up_shares
 
-NETWORKS = ["tech-RL-caida", "LastFM", "email-Enron", "generated 1M", "lattice 150x150", "path 20,000"]
+NETWORKS = ["tech-RL-caida", "LastFM", "email-Enron", "generated 2M", "lattice 150x150", "path 20,000"]
 SEEDS = range(20)
 # groups, their size, and the chance of an edge inside and across
 LAYOUTS = [(4, 30, 0.5, 0.02), (20, 30, 0.4, 0.005), (10, 25, 0.3, 0.01), (5, 100, 0.15, 0.02)]
@@ -84,9 +84,8 @@ def _with_classes():
 
 
 def print_agreement():
-    print(
-        "| network | MajorClust | its worst seed | igraph's label propagation | Leiden |\n|---|---|---|---|---|"
-    )
+    print("| network | MajorClust | its worst seed | igraph's label propagation | Leiden |")
+    print("|---|---|---|---|---|")
     for name, graph, truth in _with_classes():
         peer = peers.to_igraph(graph).simplify(combine_edges="sum")
         runs = [
@@ -110,9 +109,7 @@ def _overlap_scores(layout, weights, divided):
 
 
 def print_overlaps():
-    print(
-        "| groups | weights | shared nodes' ties | FuzzyMajorClust | Leiden, share 0.25 | Leiden, best share |"
-    )
+    print("| groups | weights | shared ties | FuzzyMajorClust | Leiden, share 0.25 | Leiden, best share |")
     print("|---|---|---|---|---|---|")
     rows = []
     for layout in LAYOUTS:

@@ -86,7 +86,8 @@ def fuzzy_majorclust(
         a_k >= a_best - tolerance (a_best - chance_k),
 
     where chance_k is what stray edges would give a cluster of that size. So ``tolerance=0`` shares on exact
-    ties only, and more finds more overlap. A cluster that lies within another is merged into it.
+    ties only, and more finds more overlap. A cluster that lies within another is merged into it. Near ties
+    could cycle, so a node keeps its clusters after 30 changes, and the sweeps are capped too.
 
     >>> import sociograph as sg
     >>> bow = sg.from_edges(map(tuple, ["ab", "ac", "bc", "cd", "ce", "de"]))

@@ -6,14 +6,14 @@ from scipy.sparse import csr_array
 from ..core.arrays import entry_rows, one_hot, ranges, row_entries, run_starts, with_values
 from ..core.errors import LimitError
 from ..core.types import Array
-from .ties import MARGIN, batches, components, linked, member_links, row_maxima, tally
+from .ties import MARGIN, batches, components, in_turns, linked, member_links, row_maxima, tally
 
 _MAX_CHANGES = 30  # of a node's clusters: near ties have no quantity that only rises, so they could cycle
 _MAX_SWEEPS = 200
 _ORDERLY_SWEEPS = 10  # later, nodes wait only for others of their batch, or long queues would form
 _MAX_MERGES = 20
 _RESOLUTIONS = (1e-3, 1e-10)  # a share that changes less is at rest: first roughly, then for good
-_SPARE_VOTES = 50_000_000  # in one batch, over _VOTES_AN_ENTRY for each entry of the matrix
+_SPARE_VOTES = 50_000_000  # in one part of a sweep, over _VOTES_AN_ENTRY for each entry of the matrix
 _VOTES_AN_ENTRY = 20
 
 
@@ -68,9 +68,8 @@ class _Vote:
 
     def _sweep(self, resolution: float, orderly: bool) -> bool:
         queue = np.flatnonzero((self.slack < 0) & (self.changes < _MAX_CHANGES))
-        queue = queue[self.turn[queue].argsort()]
-        for part in batches(queue, self.degrees[queue], min(len(queue) // 256 + 1, 8)):
-            for nodes in batches(part, self._votes_heard(part), 1):
+        for part in in_turns(queue, self.turn, 256):
+            for nodes in batches(part, self._votes_heard(part)):
                 self._update(nodes, *self._choices(nodes), resolution)
                 self.changing[nodes] &= orderly
         return bool(len(queue))

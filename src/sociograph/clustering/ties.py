@@ -18,7 +18,7 @@ from ..core.arrays import (
 from ..core.types import Array
 
 MARGIN = 1 + 1e-10  # a sum of weights is greater than another only by this factor: ties survive rounding
-_BATCHES = 8  # in a sweep at least, so that most nodes see what the others have just done
+_PARTS = 8  # of a sweep, so that most nodes see what the others have just done
 _BATCH_ENTRIES = 2**16  # keeps a batch in the processor's cache
 
 
@@ -45,16 +45,22 @@ def linked(source: Array, target: Array, n: int) -> Array:
 
 def contracted(matrix: csr_array, labels: Array) -> csr_array:
     """The weight between each two labels. The diagonal holds twice the weight inside a label."""
-    members = one_hot(labels, labels.max(initial=-1) + 1)
-    return members.T.tocsr() @ (matrix @ members)
+    k = labels.max(initial=-1) + 1
+    # A row may now name a column twice. The product adds those up.
+    renamed = csr_array((matrix.data, labels.take(matrix.indices), matrix.indptr), shape=(len(labels), k))
+    return one_hot(labels, k).T.tocsr() @ renamed
 
 
-def batches(queue: Array, sizes: Array, fewest: int = _BATCHES) -> Iterator[Array]:
-    """Split a queue of nodes, which bring ``sizes`` entries of work each, into consecutive sorted parts."""
-    ends = sizes.cumsum()
-    part = ends // _BATCH_ENTRIES + np.arange(len(queue)) * fewest // max(len(queue), 1)
-    for start, end in pairwise([*np.flatnonzero(run_starts(part)).tolist(), len(queue)]):
-        yield np.sort(queue[start:end])
+def in_turns(nodes: Array, turn: Array, smallest: int) -> Iterator[Array]:
+    """The nodes in a few parts, by rising turn. Each part is in matrix order, which reads memory in order."""
+    n_parts = min(len(nodes) // smallest + 1, _PARTS)
+    return map(np.sort, np.array_split(nodes[turn[nodes].argsort()], n_parts))
+
+
+def batches(nodes: Array, sizes: Array) -> list[Array]:
+    """Split nodes that bring ``sizes`` entries of work each into batches of about equal work."""
+    starts = np.flatnonzero(run_starts(sizes.cumsum() // _BATCH_ENTRIES)).tolist()
+    return [nodes[start:end] for start, end in pairwise([*starts, len(nodes)])]
 
 
 def tally(rows: Array, labels: Array, weights: Array | None, n_labels: int) -> tuple[Array, Array, Array]:

@@ -10,7 +10,7 @@ from scipy.sparse import block_diag, csr_array
 
 from ..core.arrays import connected_pieces, entry_rows, row_entries, with_values
 from ..core.types import Array
-from .ties import MARGIN, batches, best_of_rows, components, contracted, linked, summable, tally
+from .ties import MARGIN, batches, best_of_rows, components, contracted, in_turns, linked, summable, tally
 
 _CAUTIOUS_SWEEPS = 20
 _PATIENCE = 100  # sweeps; networks of millions of edges settle in well under half as many
@@ -90,12 +90,10 @@ class _Vote:
             queue = np.flatnonzero(self.awake)
             if not len(queue):
                 break
-            queue = queue[self.turn[queue].argsort()]
-            for nodes in batches(queue, self.degrees[queue], min(len(queue) // 4 + 1, 8)):
-                self.awake[nodes] = False
-                movers, targets = self._wishes(nodes)
-                if len(movers):
-                    self._move(movers, targets)
+            for part in in_turns(queue, self.turn, 4):
+                for nodes in batches(part, self.degrees[part]):
+                    self.awake[nodes] = False
+                    self._move(*self._wishes(nodes))
         return not self.awake.any()
 
     def _wishes(self, nodes: Array) -> tuple[Array, Array]:
@@ -124,6 +122,8 @@ class _Vote:
         return nodes.take(rows.take(best)), targets.take(best)
 
     def _move(self, movers: Array, targets: Array) -> None:
+        if not len(movers):
+            return
         entries, counts = row_entries(self.indptr, movers)
         neighbors = self.indices.take(entries)
         self.heading[movers] = targets
