@@ -13,6 +13,8 @@ def as_graph(graph: GraphLike) -> Graph:
     """A ``Graph`` from a ``Graph``, a SciPy sparse matrix, a square array or a NetworkX graph."""
     if isinstance(graph, Graph):
         return graph
+    if getattr(graph, "is_remote", False) is True:
+        raise needs_memory("This function")
     if is_networkx(graph):
         return from_networkx(graph)
     # A list of tuples is a list of edges, even where it happens to be square.
@@ -31,3 +33,13 @@ def as_undirected(graph: GraphLike, method: str) -> Graph:
     if graph.directed:
         raise InputError(f"{method} needs an undirected graph. Pass graph.to_undirected().")
     return graph
+
+
+def needs_memory(what: str) -> InputTypeError:
+    """The error for something that a graph from ``from_dask`` cannot do."""
+    return InputTypeError(
+        f"{what} needs a graph in memory, but this graph's edges are on a cluster. If they fit, build it "
+        "with from_edges(table.compute()). On the cluster you can run degree_centrality, strength, pagerank, "
+        "eigenvector_centrality, katz_centrality, bonacich_power, hits, spread_activation, fire_activation "
+        "and diffuse_activation."
+    )

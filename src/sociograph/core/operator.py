@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from .accept import as_graph
 from .arrays import keep_entries, without_loops
-from .graph import Graph
+from .graph import Graph, Value
 from .nodes import Nodes
 from .parallel import count_workers
 from .types import Array, Direction, GraphLike
@@ -57,7 +59,9 @@ class Operator(ABC):
 class RemoteGraph(ABC):
     """A graph whose edges are not in this process. Only what works through an ``Operator`` takes one."""
 
+    is_remote = True
     nodes: Nodes
+    node_data: Mapping[Any, Array]
     n_nodes: int
     directed: bool
     weighted: bool
@@ -65,6 +69,14 @@ class RemoteGraph(ABC):
     @abstractmethod
     def operator(self, direction: Direction, weighted: bool) -> Operator:
         """The matrix that ``Graph.matrix`` would give."""
+
+    @abstractmethod
+    def largest_weight(self, direction: Direction) -> float:
+        """The largest entry of that matrix, or 0."""
+
+    @abstractmethod
+    def cached(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """As ``Graph.cached``."""
 
 
 class MatrixOperator(Operator):
@@ -110,7 +122,9 @@ def operator_of(
     """The operator whose product gives each node the sum over its neighbours in a direction."""
     if isinstance(graph, RemoteGraph):
         return graph.operator(direction, weighted)
-    return MatrixOperator(graph.matrix(direction, weighted), not graph.directed or direction == "both", workers)
+    return MatrixOperator(
+        graph.matrix(direction, weighted), not graph.directed or direction == "both", workers
+    )
 
 
 def _bands(matrix: csr_array, n_bands: int) -> list[csr_array]:

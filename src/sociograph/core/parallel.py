@@ -2,12 +2,13 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from typing import Any, TypeVar
 
 from .checks import check_integer
+from .executors import Runner, runner_for
 from .progress import reporting
 from .types import Progress
 
@@ -40,7 +41,7 @@ def map_batches(
     """Yield ``kernel(shared, batch)`` for each batch, in order, so that sums do not depend on the workers.
 
     For an ``executor`` in other processes, the kernel must be a module's function, and ``shared`` and
-    the batches picklable. Only a few batches are in flight, and leaving early cancels those.
+    the batches picklable. Two tasks are in flight for each that can run, and leaving early cancels those.
     """
     with ExitStack() as stack:
         report = stack.enter_context(reporting(progress, len(batches), label))
@@ -48,25 +49,28 @@ def map_batches(
             executor = ThreadPoolExecutor(workers, thread_name_prefix="sociograph")
             stack.callback(executor.shutdown, wait=False, cancel_futures=True)
         if executor is None:
-            results: Iterator[Result] = (kernel(shared, batch) for batch in batches)
+            results = (kernel(shared, batch) for batch in batches)
         else:
-            pending: deque[Any] = deque()
-            stack.callback(lambda: [future.cancel() for future in pending])
-            results = _in_order(
-                lambda batch: executor.submit(kernel, shared, batch), batches, pending, 2 * workers
-            )
-        for done, result in enumerate(results, 1):
+            results = _in_order(runner_for(executor, kernel, shared, workers), list(batches))
+        for done, result in enumerate(stack.enter_context(closing(results)), 1):
             report(done)
             yield result
 
 
-def _in_order(
-    submit: Callable[[Batch], Any], batches: Sequence[Batch], pending: deque[Any], limit: int
-) -> Iterator[Any]:
-    waiting = deque(batches)
-    while waiting or pending:
-        while waiting and len(pending) < limit:
-            pending.append(submit(waiting.popleft()))
-        result = pending[0].result()
-        pending.popleft()
-        yield result
+def _in_order(runner: Runner, batches: list[Any]) -> Generator[Any, None, None]:
+    pending: deque[Any] = deque()
+    sent = 0
+    try:
+        while sent < len(batches) or pending:
+            while sent < len(batches) and len(pending) < 2 * runner.slots:
+                # Tasks shrink towards the end, so that the workers finish together.
+                size = max(min(runner.batches_a_task, (len(batches) - sent) // (2 * runner.slots)), 1)
+                pending.append(runner.submit(batches[sent : sent + size]))
+                sent += size
+            results = runner.results(pending[0])
+            pending.popleft()
+            yield from results
+    finally:
+        for future in pending:
+            future.cancel()
+        runner.close()

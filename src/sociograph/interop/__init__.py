@@ -1,3 +1,5 @@
 """The NetworkX backend and Dask."""
 
-__all__: list[str] = []
+from .dask import DaskGraph, from_dask
+
+__all__ = ["DaskGraph", "from_dask"]
