@@ -11,7 +11,6 @@ from ..core.graph import Graph
 from ..core.scores import Scores
 from ..core.types import Array, Direction, GraphLike, Progress, Seed
 from .betweenness import sample_of
-from .measured import MeasuredScores
 from .search.parts import Sample
 from .search.totals import Totals, distance_totals
 
@@ -26,7 +25,7 @@ def closeness_centrality(
     workers: int | None = None,
     executor: Any = None,
     progress: Progress = None,
-) -> MeasuredScores:
+) -> Scores:
     """One over a node's mean distance to the nodes it reaches, times the share of the others it reaches.
 
     That is Wasserman and Faust's (1994) form, which suits disconnected graphs; a node that reaches nobody
@@ -46,8 +45,8 @@ def closeness_centrality(
     reached, distance = totals.sums[0], np.where(totals.sums[0] > 0, totals.sums[1], 1.0)
     share = reached * (totals.others / totals.tried) / max(graph.n_nodes - 1, 1)
     scores = share * (reached / distance) / unit
-    error = None if sample is None else scores * _relative_error(totals, 1)
-    return MeasuredScores(graph.nodes, scores, name="closeness", standard_error=error)
+    error = np.zeros(len(scores)) if sample is None else scores * _relative_error(totals, 1)
+    return Scores(graph.nodes, scores, name="closeness", standard_error=error)
 
 
 def harmonic_centrality(
@@ -61,7 +60,7 @@ def harmonic_centrality(
     workers: int | None = None,
     executor: Any = None,
     progress: Progress = None,
-) -> MeasuredScores:
+) -> Scores:
     """The sum of the reciprocal distances from each node to all others (Marchiori and Latora, 2000).
 
     A node out of reach adds 0. ``normalized`` divides by the number of other nodes. The other options are
@@ -78,8 +77,8 @@ def harmonic_centrality(
     scores = totals.sums[-1] * (totals.others / totals.tried) / unit
     if normalized:
         scores /= max(graph.n_nodes - 1, 1)
-    error = None if sample is None else scores * _relative_error(totals, -1)
-    return MeasuredScores(graph.nodes, scores, name="harmonic", standard_error=error)
+    error = np.zeros(len(scores)) if sample is None else scores * _relative_error(totals, -1)
+    return Scores(graph.nodes, scores, name="harmonic", standard_error=error)
 
 
 def reach_centrality(

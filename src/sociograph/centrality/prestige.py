@@ -7,7 +7,6 @@ from ..core.scores import Scores
 from ..core.types import Direction, GraphLike, Progress, Seed
 from .closeness import closeness_centrality
 from .eigenvector import eigenvector_centrality
-from .measured import MeasuredScores
 
 
 def degree_prestige(graph: GraphLike, *, direction: Direction = "in", normalized: bool = True) -> Scores:
@@ -51,7 +50,7 @@ def proximity_prestige(
         executor=executor,
         progress=progress,
     )
-    return MeasuredScores(
+    return Scores(
         scores.nodes, scores.array, name="proximity prestige", standard_error=scores.standard_error
     )
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import top_positions
+from .arrays import read_only, top_positions
 from .checks import check_integer
 from .display import ROWS_SHOWN, cell, html_table
 from .labelled import EdgeNames, Labelled
@@ -21,8 +21,19 @@ class Scores(Labelled[float]):
     (1.0, [('b', 3.0), ('a', 2.0)])
     """
 
-    def __init__(self, nodes: Nodes | EdgeNames, array: Array, name: str = "score") -> None:
+    _standard_error: Array | None = None
+
+    def __init__(
+        self, nodes: Nodes | EdgeNames, array: Array, name: str = "score", standard_error: Array | None = None
+    ) -> None:
         super().__init__(nodes, np.array(array, dtype=np.float64), name)
+        if standard_error is not None:
+            self._standard_error = read_only(np.array(standard_error, dtype=np.float64))
+
+    @property
+    def standard_error(self) -> Array | None:
+        """The standard error of each score, from the measures of closeness (0 where exact); else None."""
+        return self._standard_error
 
     @property
     def array(self) -> Array:
