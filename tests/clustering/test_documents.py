@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import sociograph as sg
@@ -27,6 +28,11 @@ def test_the_standard_model_types_edges_by_section():
     graph = sg.document_graph({"title": "a b", "body": ["a", "b", "c"]}, model="standard")
     assert {section: layer.nnz for section, layer in graph.layers.items()} == {"title": 1, "body": 2}
     assert sg.graph_distance(graph, sg.document_graph({"title": "b c"}, model="standard"), metric="ugu") == 5
+
+
+def test_a_row_of_a_table_gives_sections_and_a_column_gives_terms():
+    assert pairs(sg.document_graph(pd.Series({"title": "a b", "body": "c d"}))) == "a>b c>d"
+    assert pairs(sg.document_graph(pd.Series(["a", "b"]))) == "a>b"
 
 
 def test_models_that_look_further_ahead():

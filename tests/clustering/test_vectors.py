@@ -229,6 +229,7 @@ def test_the_input_is_left_alone(method, metric):
         (["some text"], 1, {}, "real numbers"),
         (np.zeros((2, 2, 2)), 1, {}, "3 dimensions"),
         (sg.from_edges([(0, 1)]), 1, {}, "not a graph"),
+        ([sg.from_edges([(0, 1)])], 1, {}, "graph_kmeans"),
         ([], 1, {}, "no rows"),
         ([[0, 0]], 1, {"metric": "cosine"}, "not all zeros"),
         ([1, 2], 0, {}, "n_clusters"),

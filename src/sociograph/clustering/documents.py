@@ -34,7 +34,8 @@ def document_graph(
     """A directed graph with a node for each term, and an edge to the next term within a sentence.
 
     ``tokens`` is a list of terms, a list of such lists (sentences), or plain text, which is put in lower
-    case and split into sentences and words. A dict gives any of these for each section, such as the title.
+    case and split into sentences and words. A dict, or a row of a DataFrame, gives any of these for each
+    section, such as the title. A term in a list is kept as it is, and may be a phrase or a tuple.
     The models are those of Schenker, Last, Bunke and Kandel:
 
     - "simple": no more than that.
@@ -54,7 +55,8 @@ def document_graph(
     if n is not None and not model.startswith("n-"):
         raise InputError(f'n= is for the models "n-distance" and "n-simple", but the model is {model!r}.')
     reach = check_integer("n", 2 if n is None else n, 1) if model.startswith("n-") else 1
-    sections = dict(tokens) if isinstance(tokens, Mapping) else {"text": tokens}
+    is_table_row = hasattr(tokens, "iloc") and tokens.ndim == 1 and tokens.index.dtype.kind == "O"
+    sections = dict(tokens) if isinstance(tokens, Mapping) or is_table_row else {"text": tokens}
     sentences, section_codes, section_names = _all_sentences(sections, stop_words)
     (terms,), nodes = number_names([name_array(list(chain.from_iterable(sentences)))])
     if (missing := first_missing(nodes, terms)) is not None:
@@ -91,7 +93,7 @@ def _all_sentences(
     for code, name in enumerate(names):
         is_text = isinstance(sections[name], str)
         unwanted = {_folded(word) for word in given if isinstance(word, str)} if is_text else given
-        for sentence in _split(sections[name]) if is_text else _sentences(sections[name]):
+        for sentence in _split(sections[name]) if is_text else _sentences(sections[name], name):
             try:
                 sentences.append([term for term in sentence if term not in unwanted])
             except TypeError as error:
@@ -100,9 +102,11 @@ def _all_sentences(
     return sentences, np.array(codes, dtype=np.int64), tuple(names)
 
 
-def _sentences(tokens: Any) -> list[Any]:
+def _sentences(tokens: Any, section: Any) -> list[Any]:
     if isinstance(tokens, bytes | Mapping | Set) or not isinstance(tokens, Iterable):
-        raise InputTypeError(f"A document must be {_TOKEN_FORMS}, not {type(tokens).__name__}.")
+        raise InputTypeError(
+            f"A document must be {_TOKEN_FORMS}, not {type(tokens).__name__} (in section {section!r})."
+        )
     items = list(tokens)
     # A tuple is a term, such as a word with its part of speech.
     return items if all(isinstance(item, list | np.ndarray) for item in items) else [items]

@@ -1,6 +1,6 @@
 """The gate through which the vector methods take their rows."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,6 +33,10 @@ def as_rows(vectors: Vectors, nodes: Iterable[Hashable] | None = None) -> Rows:
         raise InputTypeError(
             "This takes rows of numbers, not a graph. To cluster a graph's nodes, use majorclust() or "
             "leiden(), or pass graph.adjacency."
+        )
+    if isinstance(vectors, Sequence) and len(vectors) and isinstance(vectors[0], Graph):
+        raise InputTypeError(
+            "This takes rows of numbers. For graphs, use graph_kmeans() or fuzzy_graph_cmeans()."
         )
     what = "nodes"
     if nodes is None and hasattr(vectors, "iloc"):
