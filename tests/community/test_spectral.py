@@ -119,6 +119,13 @@ def test_a_square_grid_is_cut_straight(side):
     assert sg.cut_size(grid, sg.spectral_bisection(grid)) == side
 
 
+@pytest.mark.parametrize("decades", [20, 200])
+def test_a_graph_that_is_disconnected_but_for_rounding(decades):
+    graph = with_random_weights(nx.grid_2d_graph(40, 40), decades)
+    assert sg.spectral_bisection(graph).objective < 1e-9
+    assert sg.spectral_communities(graph, 3).objective < 1e-5
+
+
 def test_very_weak_ties():
     bridge = parse("0-1 0-2 1-2 3-4 3-5 4-5 2-3:1e-170")
     assert sg.spectral_bisection(bridge).groups() == [{0, 1, 2}, {3, 4, 5}]

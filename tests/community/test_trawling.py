@@ -26,13 +26,12 @@ SETTINGS = [
 
 
 @pytest.mark.parametrize("settings", SETTINGS)
-@given(st.lists(st.sets(st.integers(0, 6)), max_size=14), st.integers(1, 4))
-def test_itemsets_agree_with_brute_force(settings, baskets, min_support):
-    for kind in KINDS:
-        with mock.patch.multiple(mining, **settings):
-            found = sg.frequent_itemsets(baskets, min_support, kind=kind)
-        expected = reference.itemsets(baskets, min_support, kind)
-        assert len(found) == len(expected) and dict(found) == dict(found.items()) == expected
+@given(st.lists(st.sets(st.integers(0, 6)), max_size=14), st.integers(1, 4), st.sampled_from(KINDS))
+def test_itemsets_agree_with_brute_force(settings, baskets, min_support, kind):
+    with mock.patch.multiple(mining, **settings):
+        found = sg.frequent_itemsets(baskets, min_support, kind=kind)
+    expected = reference.itemsets(baskets, min_support, kind)
+    assert len(found) == len(expected) and dict(found) == dict(found.items()) == expected
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -21,6 +21,8 @@ MAX_VECTORS = 500  # from a component of more than MAX_DENSE_NODES
 MAX_DENSE_NODES = 3000
 TOLERANCE = 1e-10  # of a residual, as a share of its eigenvalue
 _ROUNDING = 1e-14  # the least residual asked for, as a share of the largest diagonal entry
+_STALLED = 1e-8  # the same, for an eigenvalue that has been all but 0 for _PATIENCE iterations
+_PATIENCE = 60
 
 
 def laplacian_of(matrix: csr_array, normalized: bool) -> csr_array:
@@ -92,7 +94,8 @@ def _lobpcg(
 ) -> tuple[Array, Array]:
     """Improve a block of vectors within their span, their last steps and their preconditioned residuals."""
     size = start.shape[1]
-    floor = _ROUNDING * operator.diagonal().max()
+    scale = operator.diagonal().max()
+    steps_near_zero = np.zeros(size, dtype=int)
     basis = _orthonormal(start, [trivial])
     projected = basis.T @ (operator @ basis)
     active = np.zeros(size, dtype=bool)
@@ -106,7 +109,10 @@ def _lobpcg(
         values = np.einsum("ij,ij->j", vectors, images)
         residuals = images - vectors * values
         errors = np.sqrt(np.einsum("ij,ij->j", residuals, residuals))
-        active = errors > np.maximum(tolerance * values, floor)
+        # Among many eigenvalues that rounding cannot tell from 0, a residual stalls near its square root.
+        steps_near_zero = np.where(values < 100 * _ROUNDING * scale, steps_near_zero + 1, 0)
+        floors = scale * np.where(steps_near_zero > _PATIENCE, _STALLED, _ROUNDING)
+        active = errors > np.maximum(tolerance * values, floors)
         if not active[:count].any():
             return values, vectors
         known = np.hstack([vectors, steps])
@@ -115,7 +121,7 @@ def _lobpcg(
         projected = np.hstack([basis.T @ block for block in (images, operator @ steps, operator @ fresh)])
     raise ConvergenceError(
         f"The eigenvectors still have a residual of {errors[:count].max():.1e} after {MAX_ITERATIONS:,} "
-        "iterations. Weights of very different sizes can cause this: try weighted=False, or leiden()."
+        "iterations. The lowest eigenvalues are almost equal, so no split stands out. Try leiden()."
     )
 
 

@@ -10,15 +10,17 @@ from ..clustering import kmeans
 from ..core.accept import as_undirected
 from ..core.arrays import entry_rows
 from ..core.checks import as_generator, check_choice, check_integer
+from ..core.graph import Graph
 from ..core.partition import Partition
 from ..core.types import Array, GraphLike, Seed
 from .cuts import check_n_clusters, node_volumes, normalized_cut_of
-from .eigensolver import lowest_pairs
+from .eigensolver import TOLERANCE, lowest_pairs
 from .spectrum import Components, signed
 
 _DIGITS = 9  # entries of a vector, or cuts, that agree in this many tie
 _GAP_TOLERANCE = 0.01  # of a residual. Eigenvalues are then good to about its square
 _GROUPING_TOLERANCE = 1e-4  # k-means needs only the span of the vectors, and few digits of that
+_SWEEP_TOLERANCE = 1e-6  # a sweep needs only the order of the entries
 _FIRST_GAP = 0.15  # the gap after the trivial eigenvalue is wide in any small world, so it counts for less
 
 
@@ -59,8 +61,7 @@ def spectral_bisection(
     else:
         kinds = (False, True) if normalized is None else (normalized,)
         side = min((_best_sweep(matrix, kind) for kind in kinds), key=lambda found: found[0])[1]
-    labels = side.astype(np.intp)
-    return Partition(graph.nodes, labels, "side", objective=normalized_cut_of(matrix, labels))
+    return _labelled(graph, side.astype(np.intp), "side", weighted)
 
 
 def spectral_communities(
@@ -107,7 +108,12 @@ def spectral_communities(
         points /= np.linalg.norm(points, axis=1, keepdims=True)
         labels[nodes] = unused + kmeans(points, points.shape[1], rng=generator, progress=False).labels
         unused += points.shape[1]
-    return Partition(graph.nodes, labels, "community", objective=normalized_cut_of(components.matrix, labels))
+    return _labelled(graph, labels, "community", weighted)
+
+
+def _labelled(graph: Graph, labels: Array, name: str, weighted: bool) -> Partition:
+    objective = normalized_cut_of(graph.matrix(weighted=weighted), labels)
+    return Partition(graph.nodes, labels, name, objective=objective)
 
 
 def _count_by_gap(matrix: csr_array, most: int) -> int:
@@ -130,10 +136,10 @@ def _walk_vectors(matrix: csr_array, values: Array, vectors: Array) -> Array:
     return walks
 
 
-def _positions(matrix: csr_array, normalized: bool) -> Array:
-    """The Fiedler vector of a connected graph as a column, and a second if its eigenvalue repeats."""
-    values, vectors = lowest_pairs(matrix, 1, normalized)
-    count = 2 if len(values) > 1 and values[1] - values[0] <= 1e-6 * values[0] else 1
+def _positions(matrix: csr_array, normalized: bool, tolerance: float = TOLERANCE) -> Array:
+    """The Fiedler vector of a connected graph as a column, and a second if its eigenvalue all but repeats."""
+    values, vectors = lowest_pairs(matrix, 1, normalized, tolerance)
+    count = 2 if len(values) > 1 and values[1] - values[0] <= 1e-3 * values[0] else 1
     vectors = signed(vectors[:, :count])
     return _walk_vectors(matrix, values[:count], vectors) if normalized else vectors
 
@@ -159,7 +165,7 @@ def _first_half(components: Components, normalized: bool) -> Array:
 
 def _best_sweep(matrix: csr_array, normalized: bool) -> tuple[tuple[float, int], Array]:
     """As ``_sweep``, along the Fiedler vector."""
-    positions = _positions(matrix, normalized)
+    positions = _positions(matrix, normalized, _SWEEP_TOLERANCE)
     if positions.shape[1] == 1:
         return _sweep(matrix, positions[:, 0])
     # Every mix of the two is a Fiedler vector too. On a square grid, only two of them cut straight.
