@@ -52,7 +52,8 @@ def _scikit_learn(n_clusters: int):
 
 def _spectral(name: str, graph: sg.Graph, n_clusters: int) -> Case:
     def judge(labels, ours) -> str:
-        return f"modularity {sg.modularity(graph, labels):.3f}, normalized cut {sg.normalized_cut(graph, labels):.3f}"
+        cut = sg.normalized_cut(graph, labels)
+        return f"modularity {sg.modularity(graph, labels):.3f}, normalized cut {cut:.3f}"
 
     entries = {
         OURS: Entry(fresh(graph), partial(sg.spectral_communities, n_clusters=n_clusters), np.array),

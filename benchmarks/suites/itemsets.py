@@ -17,7 +17,7 @@ FIRST_BICLIQUES = 100_000
 
 
 def _like_chess() -> list[list[int]]:
-    table = np.random.default_rng(0).random((3200, 40)) < np.linspace(0.3, 0.99, 40) ** 0.7
+    table = np.random.default_rng(0).random((3200, 40)) < np.linspace(0.3, 0.99, 40) ** 0.45
     return [np.flatnonzero(row).tolist() for row in table]
 
 

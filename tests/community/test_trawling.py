@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import combinations, islice
 from unittest import mock
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -141,6 +142,21 @@ def test_a_two_mode_graph_keeps_each_kind_on_its_side():
     )
     assert found == set(sg.trawl(graph, 3, 4, left=women))
     assert {(right, left) for left, right in sg.trawl(graph, 4, 3, left="event")} == set(map(tuple, found))
+
+
+@pytest.mark.parametrize("columns", [("user", "item"), ("buyer", "item")])
+def test_the_names_of_two_columns_hide_no_biclique(columns):
+    graph = sg.from_edges(
+        dict(zip(columns, [[1, 1, 1, 2, 2, 2], list("abcabc")], strict=True)), bipartite=True
+    )
+    (core,) = sg.trawl(graph, 2, 3)
+    assert core.left == {(columns[0], 1), (columns[0], 2)}
+
+
+def test_networkx_two_mode_graphs_keep_their_sides():
+    assert set(sg.trawl(nx.davis_southern_women_graph(), 3, 4)) == set(
+        sg.trawl(sg.datasets.southern_women(), 3, 4)
+    )
 
 
 def test_bicliques_come_lazily_and_never_end_in_silence():

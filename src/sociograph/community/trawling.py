@@ -99,7 +99,8 @@ def trawl(
 
     ``left`` says which nodes may stand on the left, the others standing on the right: a value of the node
     attribute ``type``, or a collection of names. In an undirected two-mode graph, where every edge joins
-    the two values of ``type``, it defaults to the type of the first node.
+    the two values of ``type``, it defaults to the type of the first node, unless only the alphabetical
+    order of ``(column, name)`` put that node first.
 
     Asking for more than ``limit`` bicliques raises ``LimitError``. To take only the first few, use
     ``itertools.islice``.
@@ -127,17 +128,26 @@ def _left_side(graph: Graph, left: Any) -> Array | None:
     """A mask of the nodes that may stand on the left, or None if any may stand on either side."""
     if isinstance(left, Iterable) and not isinstance(left, str):
         return np.isin(np.arange(graph.n_nodes), graph.nodes.positions(left, "left"))
-    if left is None and (graph.directed or "type" not in graph.node_data):
-        return None
-    (codes,), types = number_names([name_array(graph.node_data.get("type", []))])
+    # NetworkX calls this attribute "bipartite".
+    attribute = graph.node_data.get("type", graph.node_data.get("bipartite", np.zeros(0)))
+    (codes,), types = number_names([name_array(attribute)])
     if left is None:
-        source, target, _ = graph.pairs()
-        two_mode = len(types) == 2 and (codes[source] != codes[target])[source != target].all()
-        return codes == codes[0] if two_mode else None
+        return codes == codes[0] if len(types) == 2 and _has_first_mode(graph, codes, types) else None
     if left not in types:
         known = f"The types are {types!r}" if len(types) else "The nodes have no attribute 'type'"
         raise InputError(f"left={left!r} is not a type of node. {known}. A list of names works too.")
     return codes == types.index(left)
+
+
+def _has_first_mode(graph: Graph, codes: Array, types: Nodes) -> bool:
+    """Whether every edge joins the two types, and the order of the nodes says which type comes first."""
+    source, target, _ = graph.pairs()
+    first = graph.nodes[0]
+    # Names of the form (column, name) are sorted, and the alphabet says nothing about which side is meant.
+    alphabetical = isinstance(first, tuple) and isinstance(types[0], str) and first[:1] == (types[0],)
+    return not (graph.directed or alphabetical) and bool(
+        (codes[source] != codes[target])[source != target].all()
+    )
 
 
 def bicliques(
