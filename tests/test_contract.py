@@ -32,9 +32,11 @@ GRAPHS = {
     "huge weights": sg.from_adjacency(BAR.adjacency * 1e170),
 }
 # Functions that must refuse some of those graphs, and which. All else must give an answer.
-UNDIRECTED_ONLY = """cluster_connectivity community_summary conductance cut_size edge_memberships fiedler_vector
-    fuzzy_majorclust girvan_newman laplacian majorclust minimum_cut normalized_cut plot_fiedler spectral_bisection
-    spectral_communities volume"""
+UNDIRECTED_ONLY = """
+    cluster_connectivity conductance cut_size edge_memberships fiedler_vector fuzzy_majorclust girvan_newman
+    laplacian majorclust minimum_cut multi_attribute_majorclust normalized_cut plot_fiedler
+    spectral_bisection spectral_communities volume
+"""
 REFUSALS = {name: ["directed"] for name in UNDIRECTED_ONLY.split()} | {
     "fire_activation": ["huge weights"],  # takes weights up to 1
     "marker_passing": ["empty", "one node", "one loop"],  # needs two origins
@@ -176,7 +178,7 @@ def other_inputs():
         **{name: [points.copy(), 2] for name in ("kmeans", "fuzzy_cmeans")},
         "similarity_graph": [sparse.csr_array(points)],
         "document_graph": [["a", "b", "a"]],
-        **{name: matrices[:2] for name in ("graph_distance", "maximum_common_subgraph")},
+        **dict.fromkeys(("graph_distance", "maximum_common_subgraph"), matrices[:2]),
         **{name: [matrices] for name in ("graph_distances", "median_graph")},
         **{name: [matrices, 2] for name in ("graph_kmeans", "fuzzy_graph_cmeans")},
         "category_fitness": [[{"title": ["a", "b"]}], {"first": ["a"]}],
