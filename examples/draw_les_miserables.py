@@ -17,5 +17,5 @@ except sg.MissingExtraError as error:
     print(f"No picture. {error}")
 else:
     path = sys.argv[1] if len(sys.argv) > 1 else "les_miserables.png"
-    ax.figure.savefig(path, dpi=90)
+    ax.figure.savefig(path, dpi=80)
     print(f"Wrote {path}")

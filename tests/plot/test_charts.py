@@ -143,6 +143,13 @@ def test_activation_shows_the_sources_and_the_most_activated():
     assert "ringed: sources; the top 3 of 6 nodes reached" in written(ax)
 
 
+def test_activation_takes_labels_and_positions_for_the_whole_graph():
+    points, activation = np.arange(14.0).reshape(7, 2), sg.spread_activation(SEVEN, "G")
+    ax = sg.plot_activation(SEVEN, activation, max_nodes=0, labels={"A": "far", "G": "here"}, pos=points)
+    assert [label.get_text() for label in labels_of(ax)] == ["here"]
+    assert np.array_equal(part(ax, "nodes").get_offsets(), points[-1:])
+
+
 def test_facebook_communities_are_told_apart(data):
     graph = sg.read_edgelist(data / "midsize/facebook_combined.txt.gz")
     communities = sg.leiden(graph)

@@ -71,6 +71,10 @@ def test_colours_are_taken_as_given(color):
     assert ax.get_legend() is None
 
 
+def test_nodes_without_a_given_colour_are_grey():
+    assert colors_of(drawn(CHAIN, color={"b": "red"})) == [GREY, "#ff0000", GREY]
+
+
 def test_the_legend_names_the_classes_and_what_is_missing():
     ax = drawn(CHAIN, color={"a": "r", "b": "g"})
     assert legend_of(ax) == ["r", "g", "none"]

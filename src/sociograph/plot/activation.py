@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from ..core.accept import as_graph
 from ..core.arrays import top_positions
 from ..core.checks import as_generator, check_integer
 from ..core.extras import require
+from ..core.graph import Graph
 from ..core.types import GraphLike, Seed
 from .canvas import as_axes
 from .colors import by_number
@@ -61,7 +63,17 @@ def plot_activation(
     notes = ["ringed: sources"]
     if len(shown) < len(others):
         notes.append(f"the top {len(shown):,} of {len(others):,} nodes reached")
-    texts = chosen_labels(part, labels, sizes + is_source)
+    texts = chosen_labels(part, _among(labels, graph, part), sizes + is_source)
+    if isinstance(pos, list | np.ndarray):  # in the order of the whole graph
+        pos = node_points(graph.nodes, pos)[graph.nodes.positions(part.nodes)]
     points = node_points(part.nodes, layout(part, weighted=weighted, rng=generator) if pos is None else pos)
     scene = Scene(points, coloring, sizes, texts, notes, ringed=is_source)
     return render(as_axes(ax, FIGURE_SIZE), part, scene, weighted, MAX_EDGES_DRAWN, generator)
+
+
+def _among(labels: Any, graph: Graph, part: Graph) -> Any:
+    """The ``labels=`` option without the nodes of the graph that are not shown."""
+    if isinstance(labels, str) or not isinstance(labels, Iterable):
+        return labels
+    names = [name for name in labels if name in part or name not in graph]  # an unknown name stays an error
+    return {name: labels[name] for name in names} if isinstance(labels, Mapping) else names

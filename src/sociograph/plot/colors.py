@@ -83,8 +83,8 @@ def node_coloring(graph: Graph, color: Any) -> Coloring:
     ):
         return _by_cluster(*named_clusters(graph, color, "color"))
     values, title = named_values(graph, color, "color")
-    if values.dtype == object and all(map(_is_spelled_color, values)):
-        return Coloring(to_rgba_array(list(values)))
+    if values.dtype == object and all(value is None or _is_spelled_color(value) for value in values):
+        return Coloring(to_rgba_array([GREY if value is None else value for value in values]))
     if values.dtype.kind == "f" or (values.dtype == object and _are_measurements(values)):
         return by_number(as_numbers(values, graph.nodes, "color"), title)
     return _by_cluster(*_categories(values), title)

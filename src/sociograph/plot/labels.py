@@ -83,7 +83,7 @@ def add_labels(ax: Axes, labels: Mapping[int, str], points: Array, radii: Array,
 
 def _places(half: Array, radius: float) -> Array:
     """Offsets from a node's centre to the middle of a label that touches it, on each side and corner."""
-    return _SIDES * (half + radius / np.abs(_SIDES).sum(axis=1, keepdims=True) ** 1.2 - _MARGIN / 2)
+    return _SIDES * (half + radius / np.linalg.norm(_SIDES, axis=1, keepdims=True) - _MARGIN / 3)
 
 
 def _hidden_area(middles: Array, half: Array, centres: Array, radii: Array) -> Array:

@@ -154,7 +154,7 @@ def _radii(scene: Scene, room: Array) -> Array:
     usual = min(usual, max(0.38 * _typical_gap(scene.points, room), 1.5))
     if scene.sizes is None or not scene.sizes.any():
         return np.full(n, usual)
-    largest = min(1.1 * usual / scene.sizes.mean() ** 0.5, 3 * usual + 5, 7 + 0.03 * room.min())
+    largest = min(usual / scene.sizes.mean() ** 0.5, 3 * usual + 5, 7 + 0.03 * room.min())
     return np.maximum(largest * np.sqrt(scene.sizes), max(min(usual, 1.0), 0.4 * usual))
 
 
