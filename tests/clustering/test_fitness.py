@@ -37,6 +37,14 @@ def test_distinct_whole_keywords_are_counted():
     assert sg.category_fitness(["crude oil", ["Crude", "oil"], ""], TOPICS).array[:, 0].tolist() == [1, 1, 0]
 
 
+@pytest.mark.parametrize(
+    ("text", "keyword", "found"),
+    [("oil+gas", "oil", 1), ("C#.", "c#", 1), ("C#.", "c", 0), ("café", "CAFE\u0301", 1), ("दी", "दो", 0)],
+)
+def test_where_words_end(text, keyword, found):
+    assert sg.category_fitness([text], {"k": [keyword]})[0] == {"k": found}
+
+
 def test_every_form_of_fitness_gives_the_same_assignment():
     fitness = sg.category_fitness(PAGES, TOPICS)
     for form in (fitness, fitness.to_pandas(), dict(fitness)):

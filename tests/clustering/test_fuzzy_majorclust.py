@@ -126,6 +126,8 @@ def test_fitness_names_clusters_and_adds_to_attraction():
     cover = sg.multi_attribute_majorclust(graph, fitness=fitness)
     assert cover.centers.tolist() == ["gas", "oil", None]
     assert cover[3] == pytest.approx({0: 4 / 7, 1: 3 / 7})
+    assert list(cover.harden().categories().values()) == ["oil"] * 3 + ["gas"] * 4 + [None] * 2
+    assert sg.total_fitness(fitness, cover.harden()) == 100
     assert sg.total_fitness(fitness, cover) == pytest.approx(100 * (4 + 4 / 7) / 5)
     assert sg.cluster_connectivity(graph, cover, fitness=fitness) == pytest.approx(21 + 2 + 5)
     assert sg.multi_attribute_majorclust(graph, fitness=fitness, fitness_weight=50)[3] == {0: 1}

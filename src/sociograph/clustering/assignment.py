@@ -25,6 +25,14 @@ class Assignment(Partition):
         return dict(zip(self, names[self.labels].tolist(), strict=True))
 
 
+class CategoryCover(Cover):
+    """A Cover whose clusters are categories, named in ``centers``."""
+
+    def harden(self) -> Assignment:
+        """Each document in the category of its greatest share."""
+        return Assignment(self.nodes, super().harden().labels, self.name, centers=self.centers)
+
+
 def assign_categories(
     fitness: Any, *, max_size: Any = None, min_size: Any = 0, category_weights: Any = None
 ) -> Assignment:
@@ -72,24 +80,24 @@ def total_fitness(fitness: Any, assignment: Any, *, category_weights: Any = None
     is_result = isinstance(assignment, Cover | Partition)
     table = as_fitness(fitness, assignment.nodes if is_result else None)
     weights = importances(category_weights, table.categories, "category_weights")
-    shares: Any = 1.0
+    rows, shares = np.arange(len(table)), np.ones(len(table))
     if not is_result:
-        rows = np.arange(len(table))
         columns = category_columns(table, node_values(table.nodes, assignment, "assignment").tolist())
     elif (names := cluster_categories(assignment)) is None:
         raise InputError("These clusters are not categories. Pass {document: category} as the assignment.")
     elif isinstance(assignment, Cover):
-        entries = csr_array(assignment.memberships).tocoo()
-        rows, shares = table.nodes.find_all(assignment.nodes)[entries.row], entries.data
-        columns = category_columns(table, names)[entries.col]
+        entries = csr_array(assignment.memberships)[
+            assignment.nodes.positions(table.nodes, "fitness")
+        ].tocoo()
+        rows, columns, shares = entries.row, category_columns(table, names)[entries.col], entries.data
     else:
-        rows = table.nodes.positions(assignment.nodes, "assignment")
-        columns = category_columns(table, [*names, None])[assignment.labels]
+        labels = assignment.labels[assignment.nodes.positions(table.nodes, "fitness")]
+        columns = category_columns(table, [*names, None])[labels]
     return _total(table.array, weights, rows, columns, shares)
 
 
 def _total(values: Array, weights: Array, rows: Array, columns: Array, shares: Any) -> float:
-    placed = (rows >= 0) & (columns >= 0)
+    placed = columns >= 0
     rows, columns, shares = rows[placed], columns[placed], np.broadcast_to(shares, placed.shape)[placed]
     return float(100 * np.sum(values[rows, columns] * weights[columns] * shares) / max(len(values), 1))
 

@@ -144,6 +144,8 @@ def _as_shares(clusters: Any, nodes: Nodes) -> csr_array:
         clusters = list(clusters)
         if is_groups(clusters):
             return _covering(_group_members(clusters, nodes), nodes)
+    if getattr(clusters, "ndim", 1) == 2:
+        raise InputError("clusters is a table. Pass shares as Cover(graph.nodes, shares).")
     labels = as_labels(clusters, nodes, "clusters")
     return one_hot(labels, labels.max(initial=-1) + 1)
 

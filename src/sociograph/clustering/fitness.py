@@ -16,7 +16,8 @@ from ..core.types import Array
 from .criteria import attribute_shares, for_each, number_array
 from .grades import Fitness
 
-_WORD = re.compile(r"\w+[+#]*")  # C, C# and C++ are three words
+_SIGN = re.compile(r"[^\w\s+#]")
+_WORD = re.compile(r"[^\s+#]+(?:[+#]+(?!\S))?")  # C, C# and C++ are three words
 Phrase = tuple[str, ...]
 
 
@@ -100,7 +101,12 @@ def _is_many(value: Any) -> bool:
 
 def _words(text: Any, what: str) -> Phrase:
     if isinstance(text, str):
-        return tuple(_WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
+        folded = unicodedata.normalize("NFKC", text).casefold()
+        # Combining marks, such as the vowels of Hindi, belong to their word although \w leaves them out.
+        spaced = _SIGN.sub(
+            lambda sign: sign[0] if unicodedata.category(sign[0]) in ("Mn", "Mc") else " ", folded
+        )
+        return tuple(_WORD.findall(spaced))
     if _is_many(text) and not isinstance(text, Mapping):
         parts = list(text)
         if all(isinstance(part, str) for part in parts):
@@ -111,7 +117,7 @@ def _words(text: Any, what: str) -> Phrase:
 
 
 def _phrases(keywords: Any) -> tuple[Nodes, list[set[Phrase]]]:
-    if not hasattr(keywords, "items"):
+    if not hasattr(keywords, "items") or not len(keywords):
         raise InputTypeError(
             f"keywords must be a dict such as {{'grain': ['wheat', 'corn']}}, not {keywords!r:.80}."
         )

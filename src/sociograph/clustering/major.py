@@ -15,6 +15,7 @@ from ..core.nodes import Nodes, object_array
 from ..core.partition import Partition
 from ..core.quality import modularity_of
 from ..core.types import Array, GraphLike, Seed
+from .assignment import CategoryCover
 from .connectivity import connectivity_of
 from .criteria import as_fitness, attribute_shares, fitness_by_node
 from .rules import apply_rules
@@ -143,7 +144,7 @@ def multi_attribute_majorclust(
         ties, _category_start(labels, values), tolerance, csr_array(values * fitness_weight)
     )
     names = object_array([*table.categories, *[None] * (shares.shape[1] - len(table.categories))])
-    return Cover(graph.nodes, shares, "category", centers=names)
+    return CategoryCover(graph.nodes, shares, "category", centers=names)
 
 
 def _ties(matrix: csr_array, threshold: float, weighted: bool) -> csr_array:
