@@ -4,14 +4,17 @@ import difflib
 from collections.abc import Collection, Hashable, Mapping
 from typing import Any, TypedDict
 
+from ..core.accept import as_graph
 from ..core.checks import check_integer, check_number
 from ..core.errors import InputTypeError
 from ..core.graph import Graph
+from ..core.operator import RemoteGraph
 from ..core.types import Direction
 from .flow import AtMost, Factor, Flow, Listed, Power
 from .hierarchy import subsumption_weights
-from .links import links_of
+from .links import MatrixLinks, links_of
 from .multipliers import edge_multiplier, edge_type_multiplier, node_multiplier, node_type_mask
+from .remote import RemoteLinks
 from .sources import as_positions
 from .waves import ones_at
 
@@ -33,11 +36,15 @@ class Constraints(TypedDict, total=False):
 
 
 def build_flow(
-    graph: Graph, direction: Direction, weighted: bool, beta: float, constraints: Constraints
+    graph: Graph | RemoteGraph, direction: Direction, weighted: bool, beta: float, constraints: Constraints
 ) -> Flow:
     """The flow ``w_ij / out(i)^beta``, times the multipliers that the constraints ask for."""
     beta = check_number("beta", beta, at_least=0)
-    links = links_of(graph, direction, weighted, shares=beta != 0)
+    links: MatrixLinks | RemoteLinks
+    if isinstance(graph, RemoteGraph):
+        links = RemoteLinks(graph, direction, weighted, shares=beta != 0)
+    else:
+        links = links_of(graph, direction, weighted, shares=beta != 0)
     direction = direction if graph.directed else "out"
     given = given_options(constraints, Constraints.__annotations__)
     sending: list[tuple[Factor, float]] = []
@@ -48,9 +55,13 @@ def build_flow(
     if "trust" in given:
         sending.append(node_multiplier(graph, given["trust"], "trust", at_most=1.0))
     if "edge_types" in given:
-        crossing.append(edge_type_multiplier(graph, given["edge_types"], direction, weighted))
+        crossing.append(
+            edge_type_multiplier(as_graph(graph, "edge_types="), given["edge_types"], direction, weighted)
+        )
     if "edge_weights" in given:
-        crossing.append(edge_multiplier(graph, given["edge_weights"], direction, weighted))
+        crossing.append(
+            edge_multiplier(as_graph(graph, "edge_weights="), given["edge_weights"], direction, weighted)
+        )
     if "max_fanout" in given:
         relaying.append(AtMost(links.ties, check_integer("max_fanout", given["max_fanout"])))
     if "relay_types" in given:
@@ -67,7 +78,7 @@ def build_flow(
     )
 
 
-def returned_types(graph: Graph, node_types: Any, constraints: Constraints) -> Factor | None:
+def returned_types(graph: Graph | RemoteGraph, node_types: Any, constraints: Constraints) -> Factor | None:
     """Which nodes a ``node_types=`` option lets into the result, or None for all."""
     if node_types is None:
         return None
@@ -97,7 +108,7 @@ def _type_attribute(options: Mapping[str, Any]) -> Hashable:
     return "type" if name is None else name
 
 
-def _receiving(graph: Graph, given: dict[str, Any]) -> list[tuple[Factor, float]]:
+def _receiving(graph: Graph | RemoteGraph, given: dict[str, Any]) -> list[tuple[Factor, float]]:
     factors = []
     if "node_weights" in given:
         factors.append(node_multiplier(graph, given["node_weights"], "node_weights"))
@@ -106,6 +117,8 @@ def _receiving(graph: Graph, given: dict[str, Any]) -> list[tuple[Factor, float]
         context = ones_at(as_positions(graph.nodes, given["context"], "context"))
         factors.append((Listed(context, off_context), 1.0))
     if (hierarchy := given.get("subsumption", False)) is not False:
-        weights = subsumption_weights(graph, edge_type=None if hierarchy is True else hierarchy)
+        weights = subsumption_weights(
+            as_graph(graph, "subsumption="), edge_type=None if hierarchy is True else hierarchy
+        )
         factors.append((weights.array, 1.0))
     return factors

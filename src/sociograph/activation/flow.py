@@ -13,6 +13,7 @@ from typing import Any, Protocol
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..core.accept import needs_memory
 from ..core.arrays import ranges, row_entries, with_values
 from ..core.types import Array
 from .links import Links, MatrixLinks
@@ -101,7 +102,8 @@ class Flow:
     @property
     def rows(self) -> MatrixLinks:
         """The links, for work on single edges."""
-        assert isinstance(self.links, MatrixLinks)
+        if not isinstance(self.links, MatrixLinks):
+            raise needs_memory("Following single edges")
         return self.links
 
     def starting_at(self, sources: Array, steps: int | None = None) -> Flow:

@@ -13,6 +13,7 @@ from ..core.arrays import entry_rows
 from ..core.errors import InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.nodes import Nodes, object_array
+from ..core.operator import RemoteGraph
 from ..core.scores import Scores
 from ..core.types import Array, Direction
 from .flow import ByEdgeType, ByType, Factor, Listed
@@ -23,7 +24,7 @@ from .waves import Wave
 
 
 def node_multiplier(
-    graph: Graph, given: Any, what: str, *, others: float = 1.0, at_most: float = np.inf
+    graph: Graph | RemoteGraph, given: Any, what: str, *, others: float = 1.0, at_most: float = np.inf
 ) -> tuple[Factor, float]:
     """From a node attribute's name, ``{name: number}``, or one number a node."""
 
@@ -56,7 +57,7 @@ def node_multiplier(
     return whole(values)
 
 
-def node_type_mask(graph: Graph, types: Any, attribute: Hashable, what: str) -> ByType:
+def node_type_mask(graph: Graph | RemoteGraph, types: Any, attribute: Hashable, what: str) -> ByType:
     """One for the nodes of a type, or of any in a list of types, and zero for the others."""
 
     def number() -> tuple[Array, dict[Any, int]]:
@@ -125,7 +126,7 @@ def pair_positions(nodes: Nodes, pairs: list[Any], what: str) -> tuple[Array, Ar
     return nodes.positions([u for u, _ in pairs], what), nodes.positions([v for _, v in pairs], what)
 
 
-def _attribute(graph: Graph, name: Hashable, what: str) -> Array:
+def _attribute(graph: Graph | RemoteGraph, name: Hashable, what: str) -> Array:
     if name not in graph.node_data:
         known = f"The attributes are {list(graph.node_data)!r}" if graph.node_data else "It has none"
         raise InputError(

@@ -7,11 +7,11 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from ..core.accept import as_graph
 from ..core.checks import check_integer, check_number
 from ..core.errors import ConvergenceError, InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.nodes import Nodes
+from ..core.operator import RemoteGraph, as_operable
 from ..core.types import Direction, GraphLike
 from .constraints import Constraints, build_flow, returned_types
 from .flow import Factor, Listed
@@ -72,7 +72,7 @@ def spread_activation(
     >>> sg.spread_activation(sg.datasets.chain(5), 0, decay=0.5, beta=0, steps=2).top()
     [(0, 1.25), (1, 0.5), (2, 0.25)]
     """
-    graph = as_graph(graph)
+    graph = as_operable(graph)
     start, stop = as_wave(graph.nodes, sources), build_stop(graph.nodes, steps, until, tol)
     if accumulate and steps is None:
         raise InputError("accumulate=True grows without bound, so it has no limit. Give a number of steps.")
@@ -113,7 +113,7 @@ def fire_activation(
     >>> sg.fire_activation(graph, "a", threshold=0.35).array.round(6).tolist()
     [1.0, 0.425, 0.180625, 0.0]
     """
-    graph = as_graph(graph)
+    graph = as_operable(graph)
     start, stop = as_wave(graph.nodes, sources), build_stop(graph.nodes, steps, until)
     as_numbers(start.values, graph.nodes.subset(start.nodes), "sources", at_most=1.0)
     settings = build_settings(decay, check_number("threshold", threshold, at_least=0, below=1), max_active)
@@ -156,7 +156,7 @@ def diffuse_activation(
     >>> [state.array.tolist() for state in sg.diffuse_activation(graph, {1: 10, 2: 10}, steps=2).history()]
     [[10.0, 10.0], [5.0, 15.0], [2.5, 17.5]]
     """
-    graph = as_graph(graph)
+    graph = as_operable(graph)
     start, stop = as_wave(graph.nodes, sources), build_stop(graph.nodes, steps, until, tol)
     timed = _injections(graph.nodes, {} if injections is None else injections, steps)
     settings = build_settings(1 - check_number("loss", loss, at_least=0, at_most=1), threshold, max_active)
@@ -167,7 +167,11 @@ def diffuse_activation(
     return Activation.of(graph.nodes, query, stop, returned_types(graph, node_types, constraints))
 
 
-def _check_weights_to_one(graph: Graph, direction: Direction) -> None:
+def _check_weights_to_one(graph: Graph | RemoteGraph, direction: Direction) -> None:
+    if isinstance(graph, RemoteGraph):
+        if (largest := graph.largest_weight(direction)) > 1:
+            raise _too_heavy("an edge", largest)
+        return
     walked = (
         graph.cached("undirected", graph.to_undirected) if graph.directed and direction == "both" else graph
     )
@@ -175,14 +179,19 @@ def _check_weights_to_one(graph: Graph, direction: Direction) -> None:
         source, target, entries = walked.pairs()
         weights = walked.adjacency.data[entries]
         worst = weights.argmax()
-        raise InputError(
-            f"fire_activation takes weights up to 1, but the edge ({graph.nodes[source[worst]]!r}, "
-            f"{graph.nodes[target[worst]]!r}) has {weights[worst]:g}. Pass beta=1 to use each weight as a "
-            "share of its node's total, or weighted=False, or scale the weights down."
+        raise _too_heavy(
+            f"the edge ({graph.nodes[source[worst]]!r}, {graph.nodes[target[worst]]!r})", weights[worst]
         )
 
 
-def _retention(graph: Graph, retention: Any) -> Factor:
+def _too_heavy(edge: str, weight: float) -> InputError:
+    return InputError(
+        f"fire_activation takes weights up to 1, but {edge} has {weight:g}. Pass beta=1 to use each weight "
+        "as a share of its node's total, or weighted=False, or scale the weights down."
+    )
+
+
+def _retention(graph: Graph | RemoteGraph, retention: Any) -> Factor:
     if isinstance(retention, Real):
         return Listed(NOTHING, check_number("retention", retention, at_least=0, at_most=1))
     return node_multiplier(graph, retention, "retention", others=_RETENTION, at_most=1.0)[0]

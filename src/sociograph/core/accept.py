@@ -9,12 +9,15 @@ from .networkx import from_networkx, is_networkx
 from .types import GraphLike
 
 
-def as_graph(graph: GraphLike) -> Graph:
-    """A ``Graph`` from a ``Graph``, a SciPy sparse matrix, a square array or a NetworkX graph."""
+def as_graph(graph: GraphLike, what: str = "This function") -> Graph:
+    """A ``Graph`` from a ``Graph``, a SciPy sparse matrix, a square array or a NetworkX graph.
+
+    ``what`` is the subject of the error for a graph on a cluster.
+    """
     if isinstance(graph, Graph):
         return graph
     if getattr(graph, "is_remote", False) is True:
-        raise needs_memory("This function")
+        raise needs_memory(what)
     if is_networkx(graph):
         return from_networkx(graph)
     # A list of tuples is a list of edges, even where it happens to be square.
