@@ -1,0 +1,394 @@
+"""Everything here runs on two worker processes. The answers to match come from one process."""
+
+import gc
+import logging
+import os
+import pickle
+import signal
+import time
+from contextlib import contextmanager
+from itertools import count
+
+import dask
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import csgraph
+
+import sociograph as sg
+from sociograph.core.parallel import map_batches
+from sociograph.interop.dask import blocks, components, matrix
+from tests.core.kernels import Counted, copy_used, fail_at, nap
+
+
+@pytest.fixture(scope="module")
+def client():
+    # Workers die on purpose here, and a busy machine must not be taken for a dead one.
+    settings = {"distributed.scheduler.allowed-failures": 10, "distributed.comm.timeouts.connect": "60s"}
+    with (
+        dask.config.set(settings),
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            silence_logs=logging.CRITICAL,
+        ) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@contextmanager
+def leaving_no_task(client):
+    def keys():
+        return set(client.run_on_scheduler(lambda dask_scheduler: list(dask_scheduler.tasks)))
+
+    before = keys()
+    yield
+    eventually(lambda: keys() <= before)
+
+
+def kill_a_worker(client, holding):
+    """Kill a process that holds some data. Its nanny starts another."""
+    client.wait_for_workers(2, timeout=60)
+    worker = next(workers[0] for workers in client.who_has(holding).values() if workers)
+    os.kill(client.run(os.getpid, workers=[worker])[worker], signal.SIGTERM)
+    eventually(lambda: worker not in client.nthreads())
+
+
+def random_table(n=30, rows=200, rng=0):
+    """With repeated edges, opposite edges, self-loops and zero weights."""
+    generator = np.random.default_rng(rng)
+    columns = dict(zip(["source", "target"], generator.integers(n, size=(2, rows)) * 7 - 20, strict=True))
+    weights = generator.random(rows) * (generator.random(rows) > 0.1)
+    kinds = generator.choice(["kin", "work"], rows)
+    return pd.DataFrame({**columns, "weight": weights, "km": weights + 1, "kind": kinds})
+
+
+def both(client, table, partitions=2, n_blocks=2, **options):
+    edges = dd.from_pandas(table, npartitions=partitions)
+    return sg.from_dask(edges, client=client, n_blocks=n_blocks, **options), sg.from_edges(table, **options)
+
+
+def assert_same_scores(function, remote, local, *arguments, **options):
+    ours, expected = function(remote, *arguments, **options), function(local, *arguments, **options)
+    assert_allclose(np.array(ours), np.array(expected), rtol=0, atol=1e-9)
+
+
+def assert_same_graph(remote, local, ways=(("in", True),)):
+    for fact in ("nodes", "n_nodes", "n_edges", "directed", "weighted"):
+        assert getattr(remote, fact) == getattr(local, fact), fact
+    assert {k: list(v) for k, v in remote.node_data.items()} == {
+        k: list(v) for k, v in local.node_data.items()
+    }
+    probe = np.random.default_rng(0).random(local.n_nodes)
+    for way in ways:
+        assert_allclose(remote.operator(*way).multiply(probe), local.matrix(*way) @ probe, rtol=1e-13)
+
+
+TABLE = random_table()
+SOCIAL = sg.from_edges(random_table(2_000, 10_000), weight=False)
+ONCE = TABLE[TABLE.source <= TABLE.target]
+MIRRORED = pd.concat(
+    [ONCE, ONCE[ONCE.source != ONCE.target].rename(columns={"source": "target", "target": "source"})],
+    ignore_index=True,
+)
+
+
+# Building.
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"weight": False},
+        {"length": "km"},
+        {"duplicates": "mean"},
+        {"duplicates": "count", "length": "km"},
+        {"edge_type": "kind", "duplicates": "max"},
+        {"bipartite": True},
+        {"nodes": range(200, -30, -1), "node_data": {"age": {1: 30}}},
+        {"node_data": pd.DataFrame({"id": [1, 999], "age": [30, 40]})},
+    ],
+    ids=lambda options: "-".join(options),
+)
+def test_options_mean_what_they_do_in_memory(client, options):
+    assert_same_graph(*both(client, TABLE, **options))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"source": "target", "target": 0},
+        {"weight": False},
+        {"length": "km"},
+        {"edge_type": "kind", "length": "km"},
+        {"edge_type": "kind", "weight": False},
+    ],
+    ids=lambda options: "-".join(options),
+)
+def test_every_direction_of_a_directed_graph(client, options):
+    ways = [("in", True), ("out", True), ("both", True), ("both", False)]
+    assert_same_graph(*both(client, TABLE, 2, directed=True, **options), ways)
+
+
+@pytest.mark.parametrize(("partitions", "n_blocks"), [(1, 1), (6, 3)])
+def test_partitions_and_blocks_change_nothing(client, partitions, n_blocks):
+    assert_same_graph(
+        *both(client, TABLE.sample(frac=1, random_state=1, ignore_index=True), partitions, n_blocks)
+    )
+
+
+def test_listed_both_ways_is_judged_on_the_whole_table(client):
+    remote, local = both(client, MIRRORED, n_blocks=4)
+    assert_same_graph(remote, local)
+    assert_same_graph(remote, sg.from_edges(ONCE))
+    # One row more, and every pair adds up, also in the blocks that never see that row.
+    spoiled = pd.concat([MIRRORED, ONCE[ONCE.source != ONCE.target].head(1)], ignore_index=True)
+    remote, local = both(client, spoiled, n_blocks=4)
+    assert_same_graph(remote, local)
+    assert local.adjacency.sum() > 1.5 * sg.from_edges(ONCE).adjacency.sum()
+    assert_same_graph(*both(client, MIRRORED, directed=True), [("both", True)])
+
+
+def test_text_names_from_parquet_and_csv(client, tmp_path):
+    table = pd.DataFrame(
+        {"note": 0, "From": ["007", "NA", "é", "7", "NA"], "To": ["7", "é", "007", "007", "x"]}
+    )
+    dd.from_pandas(table, npartitions=3).to_parquet(tmp_path / "edges", compute_kwargs={"scheduler": "sync"})
+    table.to_csv(tmp_path / "edges.csv", index=False)
+    for edges in (
+        dd.read_parquet(tmp_path / "edges"),
+        dd.read_csv(tmp_path / "edges.csv", dtype=str, keep_default_na=False, blocksize=16),
+    ):
+        assert_same_graph(sg.from_dask(edges, client=client), sg.from_edges(table))
+
+
+def test_unnamed_columns_and_empty_partitions(client):
+    table = pd.DataFrame([(1, 2, 0.5), (2, 3, 2.0), (9, 9, 1.0), (9, 9, 1.0)])
+    edges = dd.from_pandas(table, npartitions=2)
+    graph = sg.from_dask(edges[edges[0] < 9], client=client, n_blocks=5)
+    assert_same_graph(graph, sg.from_edges(table[:2]))
+    assert (
+        repr(graph) == "<DaskGraph: 3 nodes, 2 edges in 5 blocks, undirected, weights from the third column>"
+    )
+
+
+@pytest.mark.parametrize("nodes", [[], ["<a>", "b"]])
+def test_graphs_without_edges(client, nodes):
+    remote, local = both(client, TABLE[:0], 1, 1, nodes=nodes, directed=True)
+    for function in (
+        sg.degree_centrality,
+        sg.pagerank,
+        sg.eigenvector_centrality,
+        sg.katz_centrality,
+        sg.hits,
+    ):
+        assert_same_scores(function, remote, local)
+    assert "<a>" not in remote._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("last", "options", "message"),
+    [
+        (("c", "d", -1.0), {}, r"weight of the edge \('c', 'd'\) in row 1 of partition 1 is -1"),
+        (("c", None, 1.0), {}, "no node name in row 1 of partition 1, column 'to'"),
+        (("b", "a", 1.0), {"duplicates": "error"}, r"A duplicate: the edge \('a', 'b'\)"),
+        (("c", "d", 1.0), {"nodes": ["a", "b", "c"]}, r"no node 'd' \(in row 1 of partition 1"),
+        (("c", "d", 1.0), {"weight": "cost"}, "weight='cost' is not a column"),
+        (("c", "d", 1.0), {"duplicates": "first"}, "duplicates must be one of"),
+    ],
+)
+def test_bad_input_is_named_and_leaves_nothing_behind(client, last, options, message):
+    table = pd.DataFrame(
+        [("a", "b", 1), ("b", "c", 1), ("a", "c", 1), last], columns=["from", "to", "weight"]
+    )
+    with leaving_no_task(client), pytest.raises(sg.SociographError, match=message):
+        sg.from_dask(dd.from_pandas(table, npartitions=2), client=client, **options)
+
+
+def test_what_is_no_table_or_no_client(client):
+    edges = dd.from_pandas(TABLE, npartitions=1)
+    with pytest.raises(sg.InputTypeError, match="from_edges"):
+        sg.from_dask(TABLE)
+    with pytest.raises(sg.InputError, match="no client is connected"):
+        sg.from_dask(edges)
+    with pytest.raises(sg.InputTypeError, match=r"Client\(cluster\)"):
+        sg.closeness_centrality(sg.datasets.chain(3), executor=client.cluster)
+    with Client(client.cluster):
+        graph = sg.from_dask(edges)
+    with pytest.raises(sg.InputError, match="client is closed"):
+        sg.pagerank(graph)
+
+
+@pytest.mark.parametrize("stride", [1, 2, 8, 64])
+def test_blocks_share_out_the_nodes_evenly_whatever_their_pattern(stride):
+    layout = blocks.Layout(100_003, 8)
+    for number in range(8):
+        members = layout.members(number)
+        assert_array_equal(members, np.flatnonzero(layout.owners(np.arange(layout.n)) == number))
+        assert_array_equal(members // 8, np.arange(len(members)))
+    counts = np.bincount(layout.owners(np.arange(0, layout.n, stride)), minlength=8)
+    assert counts.max() < 1.2 * counts.mean()
+
+
+# Computing.
+
+
+@pytest.fixture(scope="module", params=[False, True], ids=["undirected", "directed"])
+def pair(client, request):
+    """A small core, a tail that leaves it, a component of its own and a lone node."""
+    extra = pd.DataFrame({"source": [1, 500, 600], "target": [500, 501, 601], "weight": 1.0})
+    table = pd.concat([random_table(6, 30), extra], ignore_index=True)
+    types = pd.DataFrame({"id": [1, 500, 999], "type": ["person", "topic", "person"]})
+    return both(client, table, directed=request.param, node_data=types)
+
+
+@pytest.mark.parametrize(
+    ("function", "options"),
+    [
+        (sg.degree_centrality, {}),
+        (sg.strength, {"direction": "out"}),
+        (sg.pagerank, {"personalization": {1: 2, 600: 1}}),
+        (sg.eigenvector_centrality, {}),
+        (sg.katz_centrality, {}),
+        (sg.bonacich_power, {"beta": -0.05, "weighted": False}),
+        (sg.hits, {}),
+        (sg.spread_activation, {"sources": 1, "max_fanout": 4, "node_weights": {500: 2}}),
+        (sg.spread_activation, {"sources": [1, 600], "beta": 0.5, "direction": "in", "node_types": "person"}),
+        (sg.spread_activation, {"sources": 1, "steps": None, "decay": 0.05, "max_hops": 1}),
+        (sg.fire_activation, {"sources": 1, "weighted": False, "direction": "both"}),
+        (sg.diffuse_activation, {"sources": {1: 10}, "steps": 3}),
+    ],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+def test_scores_match_those_in_memory(pair, function, options):
+    assert_same_scores(function, *pair, **options)
+
+
+def test_other_functions_say_that_they_need_memory(pair):
+    remote = pair[0]
+    activation = sg.spread_activation(remote, 1, steps=1)
+    copy = pickle.loads(pickle.dumps(activation))
+    assert dict(copy) == dict(activation) == dict(activation.history()[-1])
+    for call in (
+        lambda: sg.betweenness_centrality(remote),
+        lambda: sg.leiden(remote),
+        lambda: sg.recommend(remote, 1),
+        lambda: sg.to_networkx(remote),
+        lambda: sg.eigenvector_centrality(remote, per_component=True),
+        lambda: sg.spread_activation(remote, 1, edge_weights={(1, 500): 2}),
+        lambda: activation.explain(500),
+        lambda: pickle.dumps(remote),
+        copy.history,
+    ):
+        with pytest.raises(sg.InputTypeError, match="needs a graph in memory"):
+            call()
+    with pytest.raises(AttributeError, match=r"graph\.subgraph needs a graph in memory"):
+        remote.subgraph([1])
+    with pytest.raises(sg.InputError, match="weights up to 1"):
+        sg.fire_activation(remote, 1)
+
+
+def test_strong_components_of_more_edges_than_one_worker_takes(client, monkeypatch):
+    monkeypatch.setattr(components, "ENTRIES_A_BLOCK", 0)
+    # Rings of three, each with edges to many later rings.
+    source, target = np.sort(np.random.default_rng(0).integers(20, size=(2, 600)), axis=0) * 3
+    nodes = np.arange(60)
+    rings = pd.DataFrame({"source": nodes, "target": nodes // 3 * 3 + (nodes + 1) % 3})
+    table = pd.concat([rings, pd.DataFrame({"source": source, "target": target + 1})], ignore_index=True)
+    remote, local = both(client, table, 1, directed=True)
+    assert local.n_edges > 3 * local.n_nodes
+    labels = remote.operator("in", True).strong_components()
+    expected = csgraph.connected_components(local.adjacency, connection="strong")[1]
+    assert_array_equal(labels[:, None] == labels, expected[:, None] == expected)
+    assert labels.max() == 19
+
+
+def test_the_workers_free_a_graph_that_is_dropped(client):
+    gc.collect()
+    with leaving_no_task(client):
+        sg.strength(both(client, TABLE, 1, directed=True)[0], direction="in")
+
+
+# Work that splits by source.
+
+
+def test_a_client_as_the_executor_gives_the_same_digits(client):
+    graph, reports = SOCIAL, []
+    scores = sg.betweenness_centrality(
+        graph, executor=client, progress=lambda *report: reports.append(report)
+    )
+    assert_array_equal(scores.array, sg.betweenness_centrality(graph).array)
+    assert len(reports) > 1
+    assert reports == [(done + 1, len(reports)) for done in range(len(reports))]
+    assert_array_equal(
+        sg.closeness_centrality(graph, executor=client).array, sg.closeness_centrality(graph).array
+    )
+    graphs = [sg.datasets.chain(4), sg.datasets.star(4), sg.datasets.chain(3)]
+    assert_array_equal(sg.graph_distances(graphs, executor=client), sg.graph_distances(graphs))
+    ours, expected = (sg.recommend_many(graph, [1, 8], executor=executor) for executor in (client, None))
+    assert ours.to_pandas().equals(expected.to_pandas())
+
+
+def test_large_shared_data_reaches_each_worker_once(client):
+    with leaving_no_task(client):
+        used = set(map_batches(copy_used, Counted(bytes(11_000_000)), range(200), executor=client))
+    assert len(used) == len({process for process, _ in used}) == 2
+
+
+def test_a_task_that_fails_raises_its_own_error(client):
+    with leaving_no_task(client), pytest.raises(ZeroDivisionError, match="batch 7"):
+        list(map_batches(fail_at, 7, range(100), executor=client))
+
+
+def test_an_interrupt_cancels_what_is_pending(client, tmp_path):
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    with leaving_no_task(client), pytest.raises(KeyboardInterrupt):
+        list(map_batches(nap, tmp_path, range(1_000), executor=client, progress=interrupt))
+    assert len(list(tmp_path.iterdir())) <= 4
+    assert client.submit(abs, -1).result() == 1
+
+
+# Workers that die. These come last, as the cluster takes a moment to recover.
+
+
+def test_a_worker_killed_during_betweenness_changes_nothing(client):
+    def kill_once(done, total):
+        assert total > 5
+        if done == 1:
+            kill_a_worker(client, None)
+
+    graph = SOCIAL
+    scores = sg.betweenness_centrality(graph, executor=client, progress=kill_once)
+    assert_array_equal(scores.array, sg.betweenness_centrality(graph).array)
+
+
+def test_a_worker_killed_during_pagerank_changes_nothing(client, monkeypatch):
+    remote, local = both(client, random_table(8, 30), directed=True)
+    products, beside = count(), matrix.Job.beside
+
+    def kill_in_a_product(job, function, held, *arguments):
+        futures = beside(job, function, held, *arguments)
+        if function is blocks.product and next(products) == 2:
+            kill_a_worker(client, held)
+        return futures
+
+    monkeypatch.setattr(matrix.Job, "beside", kill_in_a_product)
+    assert_same_scores(sg.pagerank, remote, local)
+    assert next(products) > 4
