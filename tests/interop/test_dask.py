@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import pickle
+import platform
 import signal
 import time
 from contextlib import contextmanager
@@ -21,7 +22,7 @@ from scipy.sparse import csgraph
 import sociograph as sg
 from sociograph.core.parallel import map_batches
 from sociograph.interop.dask import blocks, components, matrix
-from tests.core.kernels import Counted, copy_used, fail_at, nap
+from tests.core.kernels import Counted, copy_used, fail_at, nap, page_faults
 
 
 @pytest.fixture(scope="module")
@@ -348,6 +349,12 @@ def test_large_shared_data_reaches_each_worker_once(client):
     with leaving_no_task(client):
         used = set(map_batches(copy_used, Counted(bytes(11_000_000)), range(200), executor=client))
     assert len(used) == len({process for process, _ in used}) == 2
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="about glibc's allocator")
+def test_kernels_reuse_memory_and_other_tasks_keep_the_workers_setting(client):
+    ours = list(map_batches(page_faults, 20_000_000, [20, 20], executor=client))
+    assert 5 * max(ours) < client.submit(page_faults, 20_000_000, 20).result()
 
 
 def test_a_task_that_fails_raises_its_own_error(client):

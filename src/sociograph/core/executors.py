@@ -14,6 +14,7 @@ from time import monotonic, perf_counter
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
+from .allocator import reusing_memory
 from .errors import InputError, InputTypeError
 
 Kernel = Callable[[Any, Any], Any]
@@ -242,8 +243,10 @@ def _run(kernel: Kernel, shared: Any, batches: Sequence[Any]) -> Done:
 
 
 def _run_on_dask(kernel: Kernel, token: bytes, shared: Parcel | None, batches: Parcel) -> Done | None:
-    shared = _found(token, shared)
-    return None if shared is None else _run(kernel, shared.value, batches.value)
+    if (shared := _found(token, shared)) is None:
+        return None
+    with reusing_memory():
+        return _run(kernel, shared.value, batches.value)
 
 
 def _run_in_pool(kernel: Kernel, token: bytes, shared: Parcel | None, batches: Sequence[Any]) -> Done | None:

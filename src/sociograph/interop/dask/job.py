@@ -62,6 +62,14 @@ class Job:
             futures.update(zip(own, self.map(function, *columns, on=worker), strict=True))
         return [futures[place] for place in range(len(held))]
 
+    def gather(self, futures: list[Future]) -> list[Any]:
+        """The results of some tasks, or the error of the first that failed."""
+        # Client.gather would wait too, but logs stray tracebacks if several tasks fail or are cancelled.
+        for future in futures:
+            if future.status != "finished" and (error := future.exception()) is not None:
+                raise error
+        return self.client.gather(futures)
+
     def merged(self, merge: Callable[[list[Any]], Any], futures: list[Future]) -> Any:
         """Merge results a few at a time on the workers, and fetch only the last."""
         while len(futures) > 1:

@@ -38,7 +38,7 @@ class BlockMatrix:
     def by_row(self, function: Callable[..., Array], *vectors: Array) -> Array:
         """One value a node, from a function of a block and some vectors that gives one a row."""
         with self.job() as job:
-            parts = job.client.gather(job.beside(function, self.futures, *map(job.upload, vectors)))
+            parts = job.gather(job.beside(function, self.futures, *map(job.upload, vectors)))
         result = np.empty(self.cluster.layout.n, dtype=parts[0].dtype)
         for nodes, part in zip(self.cluster.members, parts, strict=True):
             result[nodes] = part
@@ -53,7 +53,7 @@ class BlockMatrix:
         """The matrix of ``function(block, *values)``."""
         with self.job() as job:
             futures = job.beside(function, self.futures, *map(job.upload, values))
-            job.client.gather(job.map(blocks.facts, futures))  # later tasks must know where the blocks are
+            job.gather(job.map(blocks.facts, futures))  # later tasks must know where the blocks are
         return BlockMatrix(self.cluster, futures)
 
     @cached_property
@@ -85,12 +85,12 @@ def assemble(
         for number, home in enumerate(homes)
     ]
     mirrored = may_be_mirrored and all(
-        job.client.gather(job.map(blocks.is_mirrored, tables, [recipe.layout.n] * n_blocks))
+        job.gather(job.map(blocks.is_mirrored, tables, [recipe.layout.n] * n_blocks))
     )
     futures = [
         job.submit(blocks.build, tables[number], number, recipe, mirrored, cluster.names, on=home)
         for number, home in enumerate(homes)
     ]
     tables.clear()
-    n_edges, largest, weighted = zip(*job.client.gather(job.map(blocks.facts, futures)), strict=True)
+    n_edges, largest, weighted = zip(*job.gather(job.map(blocks.facts, futures)), strict=True)
     return BlockMatrix(cluster, futures, Facts(sum(n_edges), max(largest), any(weighted)))
