@@ -166,7 +166,7 @@ def test_what_is_no_graph_is_refused(name):
 
 
 def other_inputs():
-    """Arguments for each function that takes no single graph. Those of None have no data to change."""
+    """Arguments for each function that takes no single graph."""
     points = np.array([[0.0, 1], [0.5, 1], [9, 1], [9, 2]])
     matrices = [np.array([[0, 1, w], [1, 0, 0], [w, 0, 0]]) for w in (0, 1)] + [np.ones((2, 2)) - np.eye(2)]
     fitness, labels = np.array([[0.9, 0.1], [0.2, 0.7]]), [np.array([0, 0, 1]), [0, 1, 1]]
@@ -189,16 +189,19 @@ def other_inputs():
         "frequent_itemsets": [[["b", "a"], ["b"]], 1],
         "plot_dendrogram": [sg.girvan_newman(BAR)],
         "plot_memberships": [sg.fuzzy_majorclust(BAR)],
-        **dict.fromkeys(("table", "read_edgelist", "read_graph", "read_tu_collection", "from_dask")),
     }
 
 
-@pytest.mark.parametrize("name", [name for name in FUNCTIONS if name not in ON_GRAPHS])
+# These take files, results or a cluster, and their own modules' tests supply them.
+ELSEWHERE = ["table", "read_edgelist", "read_graph", "read_tu_collection", "from_dask"]
+
+
+@pytest.mark.parametrize("name", [name for name in FUNCTIONS if name not in ON_GRAPHS + ELSEWHERE])
 def test_other_functions_repeat_their_answer_and_leave_their_input(name):
-    if (given := other_inputs()[name]) is not None:
-        before = fingerprint(given)
-        assert plain(FUNCTIONS[name](*given)) == plain(FUNCTIONS[name](*given))
-        assert fingerprint(given) == before
+    given = other_inputs()[name]
+    before = fingerprint(given)
+    assert plain(FUNCTIONS[name](*given)) == plain(FUNCTIONS[name](*given))
+    assert fingerprint(given) == before
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

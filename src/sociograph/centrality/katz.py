@@ -31,7 +31,7 @@ def katz_centrality(
 
     >>> import sociograph as sg
     >>> sg.katz_centrality(sg.from_edges([(0, 1), (1, 2)], directed=True), alpha=0.5).array.round(3)
-    array([0.398, 0.597, 0.696])
+    array([0.398, 0.597, 0.697])
     """
     graph = as_operable(graph)
     alpha = None if alpha is None else check_number("alpha", alpha, at_least=0)

@@ -50,9 +50,7 @@ def proximity_prestige(
         executor=executor,
         progress=progress,
     )
-    return Scores(
-        scores.nodes, scores.array, name="proximity prestige", standard_error=scores.standard_error
-    )
+    return Scores(scores.nodes, scores.array, name="proximity prestige", standard_error=scores.standard_error)
 
 
 def rank_prestige(

@@ -77,10 +77,10 @@ def canonical(
 ) -> EdgeTable:
     """Sort the rows, and merge those that repeat an edge by the rule that ``duplicates`` names."""
     check_choice("duplicates", duplicates, (None, *get_args(Duplicates)))
-    keys, values = _keys(edges, n, directed), edges.values
+    keys, values = row_keys(edges, n, directed), edges.values
     if duplicates == "error":
         _refuse_duplicates(keys, describe)
-    if duplicates is None and not directed and values is not None and _listed_both_ways(edges, keys):
+    if duplicates is None and not directed and values is not None and listed_both_ways(edges, keys):
         forward = edges.source <= edges.target
         keys, values = keys[forward], values[forward]
     counting = duplicates == "count" or (duplicates == "sum" and values is None)
@@ -94,7 +94,7 @@ def canonical(
     else:
         keys, values = _merge(keys, values, duplicates or ("min" if is_length else "sum"))
         if not np.isfinite(values).all():
-            row = int((_keys(edges, n, directed) == keys[np.isfinite(values).argmin()]).argmax())
+            row = int((row_keys(edges, n, directed) == keys[np.isfinite(values).argmin()]).argmax())
             raise InputError(f"The weights of {describe(row)} add up to infinity. Scale the weights down.")
         if not values.all():
             keys, values = keys[values > 0], values[values > 0]
@@ -111,7 +111,7 @@ def to_matrix(edges: EdgeTable, values: Array, n: int, directed: bool) -> csr_ar
     return matrix + (keep_entries(matrix, ~loops) if loops.any() else matrix).T
 
 
-def _keys(edges: EdgeTable, n: int, directed: bool) -> Array:
+def row_keys(edges: EdgeTable, n: int, directed: bool) -> Array:
     """One integer a row, which sorts by type, source and target."""
     if n * n * max(len(edges.types), 1) >= 2**63:
         raise LimitError(f"{n:,} nodes with {len(edges.types):,} edge types are more than a graph can hold.")
@@ -157,7 +157,8 @@ def _merge(keys: Array, values: Array, rule: str) -> tuple[Array, Array]:
     return keys[starts], merged
 
 
-def _listed_both_ways(edges: EdgeTable, keys: Array) -> bool:
+def listed_both_ways(edges: EdgeTable, keys: Array) -> bool:
+    """Whether each row has a mirror image with the same value."""
     assert edges.values is not None
     forward, backward = edges.source < edges.target, edges.source > edges.target
     if not forward.any() or forward.sum() != backward.sum():

@@ -84,23 +84,23 @@ def graph_from_columns(
 ) -> Graph:
     """The rest of ``from_edges``, once it is settled which column holds what."""
     check_choice("directed", directed, (True, False, None))  # the text "False" would count as true
-    ends, names = _numbered_ends(columns, roles, bipartite)
+    ends, names = numbered_ends(columns, roles, bipartite)
     listed = node_table(node_data if nodes is not None else keyed_lists(node_data, names))
     if nodes is not None:
-        ends, names = _renumbered(ends, names, Nodes.of(nodes), columns)
+        ends, names = renumbered(ends, names, Nodes.of(nodes), columns)
     elif listed is not None:
-        ends, names = _renumbered(ends, names, _with_listed(names, listed[0]), columns)
+        ends, names = renumbered(ends, names, with_listed(names, listed[0]), columns)
 
     def describe(row: int) -> str:
         return f"the edge ({names[ends[0][row]]!r}, {names[ends[1][row]]!r}) in {columns.place(row)}"
 
-    values = None if roles.value is None else _numbers(columns, roles.value, describe)
-    table = EdgeTable(ends[0], ends[1], values, roles.is_length, *_numbered_types(columns, roles.edge_type))
+    values = None if roles.value is None else numeric_column(columns, roles.value, describe)
+    table = EdgeTable(ends[0], ends[1], values, roles.is_length, *numbered_types(columns, roles.edge_type))
     check_values(table, describe)
     table = canonical(table, len(names), directed, duplicates, describe)
     attributes = node_attributes(names, node_data) if listed is None else table_attributes(names, *listed)
     if bipartite:
-        attributes.setdefault("type", _sides(names))
+        attributes.setdefault("type", side_of_each(names))
     counted = table.values is not None and (values is None or duplicates == "count")
     return Graph(names, table, directed, attributes, "weights count the rows" if counted else roles.note)
 
@@ -191,7 +191,8 @@ def _numbered(columns: Columns, positions: list[int], what: str) -> tuple[list[A
     return codes, names
 
 
-def _numbered_ends(columns: Columns, roles: Roles, bipartite: bool) -> tuple[list[Array], Nodes]:
+def numbered_ends(columns: Columns, roles: Roles, bipartite: bool) -> tuple[list[Array], Nodes]:
+    """The position of each row's source and target among the sorted names, and those names."""
     positions = [roles.source, roles.target]
     if not bipartite:
         return _numbered(columns, positions, "node name")
@@ -202,21 +203,23 @@ def _numbered_ends(columns: Columns, roles: Roles, bipartite: bool) -> tuple[lis
     return [place[codes] for place, ((codes,), _) in zip(places, sides, strict=True)], names
 
 
-def _numbered_types(columns: Columns, position: int | None) -> tuple[Array | None, tuple[Hashable, ...]]:
+def numbered_types(columns: Columns, position: int | None) -> tuple[Array | None, tuple[Hashable, ...]]:
+    """The position of each row's edge type among the types, and those types."""
     if position is None:
         return None, ()
     (codes,), types = _numbered(columns, [position], "edge type")
     return codes, tuple(types)
 
 
-def _sides(names: Nodes) -> Array:
+def side_of_each(names: Nodes) -> Array:
+    """The column that each node of a bipartite graph came from."""
     for name in names:
         if not (isinstance(name, tuple) and len(name) == 2):
             raise InputError(f"With bipartite=True every node is named (column, name), but {name!r} is not.")
     return object_array(name[0] for name in names)
 
 
-def _with_listed(names: Nodes, listed: Nodes) -> Nodes:
+def with_listed(names: Nodes, listed: Nodes) -> Nodes:
     """The nodes of the edges and those of a node table together."""
     if len(names) and len(listed) and (names.find_all(listed) < 0).all():
         raise InputError(
@@ -226,7 +229,8 @@ def _with_listed(names: Nodes, listed: Nodes) -> Nodes:
     return number_names([names.array, listed.array])[1]
 
 
-def _renumbered(ends: list[Array], old: Nodes, new: Nodes, columns: Columns) -> tuple[list[Array], Nodes]:
+def renumbered(ends: list[Array], old: Nodes, new: Nodes, columns: Columns) -> tuple[list[Array], Nodes]:
+    """The ends as positions among other nodes, which must hold them all."""
     position = new.find_all(old)
     moved = [position[end] for end in ends]
     if (position < 0).any():
@@ -236,7 +240,8 @@ def _renumbered(ends: list[Array], old: Nodes, new: Nodes, columns: Columns) -> 
     return moved, new
 
 
-def _numbers(columns: Columns, position: int, describe: Callable[[int], str]) -> Array:
+def numeric_column(columns: Columns, position: int, describe: Callable[[int], str]) -> Array:
+    """A column as floats, or an error that names the first row without a number."""
     values = columns.fetch(position)
     if not (isinstance(values, np.ndarray) and values.dtype.kind in "cmM"):
         try:

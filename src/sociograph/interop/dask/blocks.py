@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.arrays import entry_rows, index_type, keep_entries, with_values
-from ...core.edges import EdgeTable, _keys, _listed_both_ways, canonical
+from ...core.edges import EdgeTable, canonical, listed_both_ways, row_keys
 from ...core.executors import Parcel
 from ...core.types import Array, Duplicates
 
@@ -108,7 +108,7 @@ def joined(hands: list[Rows]) -> Rows:
 
 def is_mirrored(rows: Rows, n: int) -> bool:
     """Whether every row that is no self-loop is also there the other way round, with the same value."""
-    return bool((rows.source == rows.target).all()) or _listed_both_ways(rows, _keys(rows, n, False))
+    return bool((rows.source == rows.target).all()) or listed_both_ways(rows, row_keys(rows, n, False))
 
 
 def build(rows: EdgeTable, number: int, recipe: Recipe, mirrored: bool, names: Parcel) -> Block:

@@ -18,7 +18,7 @@ from ...core.extras import require
 from ...core.graph import Graph, Value
 from ...core.nodes import Nodes
 from ...core.operator import Operator, RemoteGraph
-from ...core.tables import Column, Roles, _sides, _with_listed, column_roles
+from ...core.tables import Column, Roles, column_roles, side_of_each, with_listed
 from ...core.types import Array, Direction, Duplicates
 from . import blocks
 from .blocks import Layout, Recipe
@@ -186,8 +186,8 @@ def _nodes_and_data(
     if nodes is not None:
         found = Nodes.of(nodes)
     elif listed is not None:
-        found = _with_listed(found, listed[0])
+        found = with_listed(found, listed[0])
     attributes = node_attributes(found, node_data) if listed is None else table_attributes(found, *listed)
     if bipartite:
-        attributes.setdefault("type", _sides(found))
+        attributes.setdefault("type", side_of_each(found))
     return found, attributes

@@ -13,7 +13,7 @@ from ...core.errors import UnknownNodeError
 from ...core.executors import Parcel
 from ...core.extras import require
 from ...core.nodes import Nodes, number_names, object_array
-from ...core.tables import Roles, _numbered_ends, _numbered_types, _numbers, _renumbered
+from ...core.tables import Roles, numbered_ends, numbered_types, numeric_column, renumbered
 from .blocks import Rows
 from .job import Future, Job
 
@@ -67,7 +67,7 @@ def renumber(piece: Piece, nodes: Parcel, types: Parcel) -> Rows:
     """A partition's rows, numbered among the nodes and the edge types of the whole graph."""
     rows, where = piece.rows, Columns([], lambda _: [], partial(_place, piece.number))
     try:
-        ends, _ = _renumbered([rows.source, rows.target], piece.nodes, nodes.value, where)
+        ends, _ = renumbered([rows.source, rows.target], piece.nodes, nodes.value, where)
     except UnknownNodeError as error:
         ends, message = [], str(error)
     if not ends:  # raised out here, as Dask would send the first error along, and all the nodes in it
@@ -87,13 +87,13 @@ def _read(names: list[Any], used: list[Any], roles: Roles, bipartite: bool, fram
     loaded = frame_columns(frame)
     assert loaded is not None
     columns = Columns(names, lambda position: loaded.fetch(used.index(position)), partial(_place, number))
-    (source, target), nodes = _numbered_ends(columns, roles, bipartite)
+    (source, target), nodes = numbered_ends(columns, roles, bipartite)
 
     def describe(row: int) -> str:
         return f"the edge ({nodes[source[row]]!r}, {nodes[target[row]]!r}) in {columns.place(row)}"
 
-    values = None if roles.value is None else _numbers(columns, roles.value, describe).copy()
-    rows = EdgeTable(source, target, values, roles.is_length, *_numbered_types(columns, roles.edge_type))
+    values = None if roles.value is None else numeric_column(columns, roles.value, describe).copy()
+    rows = EdgeTable(source, target, values, roles.is_length, *numbered_types(columns, roles.edge_type))
     check_values(rows, describe)
     return Piece(number, Rows.of(rows), nodes)
 
