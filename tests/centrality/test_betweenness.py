@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import sociograph as sg
 from sociograph.centrality.search.blocks import split_blocks
+from sociograph.centrality.search.leaves import fold_leaves
 from tests.centrality.shapes import SHAPES, assert_agrees, shaped, with_lengths
 from tests.graphs import SEVEN, graphs, parse
 from tests.reference import paths
@@ -97,6 +98,22 @@ def test_agrees_with_networkx(graph, normalized):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_kernel_agrees_with_networkx(shape, directed, weighted):
     graph = shaped(shape, directed, weighted)
+    G, weight = with_lengths(graph), "length" if weighted else None
+    assert_agrees(sg.betweenness_centrality(graph), nx.betweenness_centrality(G, weight=weight), 1e-11)
+    assert_agrees(
+        sg.edge_betweenness_centrality(graph), nx.edge_betweenness_centrality(G, weight=weight), 1e-11
+    )
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_folded_leaves_change_nothing(weighted):
+    generator = np.random.default_rng(0)
+    leaves = np.column_stack([np.arange(150, 300), generator.integers(150, size=150)])
+    rows = np.vstack([generator.integers(140, size=(350, 2)), leaves])
+    graph = sg.from_edges(
+        np.column_stack([rows, generator.random(500) + 0.1]), directed=True, weight=weighted and 2
+    )
+    assert fold_leaves(graph.lengths(), 1) is not None
     G, weight = with_lengths(graph), "length" if weighted else None
     assert_agrees(sg.betweenness_centrality(graph), nx.betweenness_centrality(G, weight=weight), 1e-11)
     assert_agrees(

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.sparse import csgraph
 
 import sociograph as sg
-from sociograph.centrality.search.distances import Sweeps
+from sociograph.centrality.search.distances import Sweeps, hop_type
 from tests.centrality.shapes import SHAPES, assert_agrees, shaped, with_lengths
 from tests.graphs import LINKS, graphs, parse
 
@@ -94,9 +94,32 @@ def test_real_graphs_agree_with_networkx(data, name):
 @given(graphs(min_nodes=2, max_nodes=40), st.booleans())
 def test_sweeps_give_the_distances_of_plain_search(graph, table):
     lengths, n = graph.lengths(), graph.n_nodes
-    sweeps = Sweeps(lengths, n, not graph.weighted, table)
+    sweeps = Sweeps(lengths, n, table, np.float64 if graph.weighted else hop_type(n))
     distances = sweeps.from_sources(np.arange(n)[None])[sweeps.position]
     assert_allclose(np.where(distances < sweeps.far, distances, np.inf).T, csgraph.dijkstra(lengths))
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("kind", ["hops", "ties", "reals", "far apart"])
+def test_dropping_shortcuts_keeps_every_distance(kind, directed):
+    generator, (source, target, _) = np.random.default_rng(0), sg.datasets.lattice(50, 50).pairs()
+    rows = np.column_stack([np.append(source, target), np.append(target, source)])
+    rows = rows[generator.random(len(rows)) < 0.8]
+    values = {
+        "hops": np.ones(len(rows)),
+        "ties": generator.integers(1, 4, len(rows)),
+        "reals": generator.random(len(rows)),
+        "far apart": 10.0 ** generator.integers(-20, 20, len(rows)),
+    }[kind]
+    lengths = sg.from_edges(np.column_stack([rows, values]), directed=directed, length=2).lengths()
+    n = lengths.shape[0]
+    sweeps, sources = (
+        Sweeps(lengths, 10_000, True, hop_type(n) if kind == "hops" else np.float64),
+        np.arange(0, n, 25),
+    )
+    distances = sweeps.from_sources(sources[None])[sweeps.position]
+    expected = csgraph.dijkstra(lengths, indices=sources)
+    assert_allclose(np.where(distances < sweeps.far, distances, np.inf).T, expected, rtol=1e-12)
 
 
 @pytest.mark.parametrize("scale", [1e-170, 1e170])

@@ -12,11 +12,13 @@ from ..core.types import Array, Progress
 from .search.blocks import split_blocks
 from .search.dag import TightSearch
 from .search.distances import Dijkstra, plan_distances, search_depth, useful_entries
+from .search.leaves import fold_leaves
 from .search.levels import GROUP_SIZES, LevelSearch
 from .search.parts import SMALL, Part, Sample, Sources, landmark_distances, nearby_order, split_parts
 
-_MOST_CELLS = 1 << 23  # nodes times sources in a batch
-_LEVEL_CELLS = 1 << 17  # on one level, to make each NumPy call worth its overhead
+_MOST_CELLS = 1 << 23  # nodes times sources in a group
+_BATCH_CELLS = 6 << 20  # in a batch of several groups
+_LEVEL_CELLS = 1 << 19  # on one level, to make each NumPy call worth its overhead
 
 
 @dataclass(frozen=True)
@@ -47,15 +49,22 @@ def betweenness_credits(
     n = lengths.shape[0]
     uniform = lengths.data.min(initial=np.inf) >= lengths.data.max(initial=0.0)
     lengths = with_values(lengths, np.ones(lengths.nnz)) if uniform else _centered(lengths)
-    credits, weights = np.zeros(lengths.nnz if on_edges else n), np.ones(n)
-    places = None
-    if not directed and sources is None and n > SMALL:
+    credits, places = np.zeros(lengths.nnz if on_edges else n), None
+    shares = weights = np.ones(n)  # how many nodes each stands for, as a source and as a target
+    reducible = sources is None and n > SMALL
+    if reducible and not directed:
         blocks = split_blocks(lengths)
-        lengths, weights = blocks.lengths, blocks.weights
+        lengths, shares, weights = blocks.lengths, blocks.weights, blocks.weights
         credits += blocks.entry_credits if on_edges else blocks.node_credits
         places = blocks.entries if on_edges else blocks.original
-    parts = split_parts(lengths, directed, sources)
-    plans = [_plan(part, weights[part.nodes], directed, isinstance(sources, Sample)) for part in parts]
+    elif reducible and (folded := fold_leaves(lengths, workers)):
+        lengths, shares = folded.lengths, folded.shares
+        credits += folded.entry_credits if on_edges else folded.node_credits
+        places = folded.entries if on_edges else np.arange(n)
+    plans = [
+        _plan(part, shares[part.nodes], weights[part.nodes], directed, isinstance(sources, Sample), on_edges)
+        for part in split_parts(lengths, directed, sources)
+    ]
     batches = [
         (index, slice(start, start + plan.search.width))
         for index, plan in enumerate(plans)
@@ -64,7 +73,7 @@ def betweenness_credits(
     work = sum(plan.part.lengths.nnz * plan.sources.shape[1] for plan in plans)
     results = map_batches(
         _search,
-        (plans, on_edges),
+        plans,
         batches,
         workers=count_workers(workers, work > 5e6),
         executor=executor,
@@ -105,18 +114,20 @@ def _centered(lengths: csr_array) -> csr_array:
     return rescaled(lengths) if lengths.data.max() > 1e290 else lengths
 
 
-def _search(shared: tuple[list[_Plan], bool], batch: tuple[int, slice]) -> Array:
-    plan, on_edges = shared[0][batch[0]], shared[1]
+def _search(plans: list[_Plan], batch: tuple[int, slice]) -> Array:
+    plan = plans[batch[0]]
     sources, shares = plan.sources[:, batch[1]], plan.shares[:, batch[1]]
-    credits = plan.search.credits(sources, shares, on_edges)
+    credits = plan.search.credits(sources, shares)
     if credits is None:  # too many paths to count in floats, which the other kernel can take in logarithms
         part = plan.part
-        search = TightSearch(part.lengths, part.component, plan.weights, Dijkstra(part.lengths))
-        return search.credits(sources, shares, on_edges)
+        search = TightSearch(
+            part.lengths, part.component, plan.weights, Dijkstra(part.lengths), plan.search.on_edges
+        )
+        return search.credits(sources, shares)
     return credits
 
 
-def _plan(part: Part, weights: Array, directed: bool, sampled: bool) -> _Plan:
+def _plan(part: Part, shares: Array, weights: Array, directed: bool, sampled: bool, on_edges: bool) -> _Plan:
     lengths, sources = part.lengths, part.sources
     n_sources, sizes = part.sample_sizes()
     connected, unit = len(sources) == 1, bool((lengths.data == 1).all())
@@ -125,22 +136,34 @@ def _plan(part: Part, weights: Array, directed: bool, sampled: bool) -> _Plan:
     spread = None
     if connected and sources.shape[1] > 4 * SMALL and sources.shape[1] * 16 > part.n:
         places = landmark_distances(lengths, directed, not unit)[sources[0]]
-        order = nearby_order(places, GROUP_SIZES[0])
+        order = nearby_order(_sides_apart(places) if unit else places, GROUP_SIZES[0])
         sources, spread = sources[:, order], places[order]
     entries: Array | slice = slice(None)
     search: LevelSearch | TightSearch
     depth = search_depth(lengths, False) + 1 if unit else 0
     if unit and depth**2 < 50 * part.n + 400:
         group = _group_size(lengths, sources.shape[1], spread, depth)
-        n_groups = min(_LEVEL_CELLS * depth // (4 * group * part.n), _MOST_CELLS // (group * part.n))
-        search = LevelSearch(lengths, part.component, weights, group, max(n_groups, 1))
+        n_groups = _group_count(part.n, sources.shape[1], group, depth)
+        search = LevelSearch(lengths, part.component, weights, group, n_groups, on_edges)
     else:
         if not unit:
             entries, lengths = useful_entries(lengths, directed, sources.shape[1])
-        distances = plan_distances(lengths, sources.shape[1], False, connected)
-        search = TightSearch(lengths, part.component, weights, distances)
-    shares = (sources >= 0) * weights[sources] * ((sizes / n_sources)[:, None] if sampled else 1.0)
+        distances = plan_distances(lengths, sources.shape[1], connected)
+        search = TightSearch(lengths, part.component, weights, distances, on_edges)
+    shares = (sources >= 0) * shares[sources] * ((sizes / n_sources)[:, None] if sampled else 1.0)
     return _Plan(search, part, weights, sources, shares, entries)
+
+
+def _sides_apart(hops: Array) -> Array:
+    """Sources on opposite sides of a bipartite graph never share a level, so they count as far apart."""
+    side = (hops - hops[0]) % 2
+    return np.column_stack([hops, 4 * hops.max() * side[:, 0]]) if (side == side[:, :1]).all() else hops
+
+
+def _group_count(n: int, n_sources: int, group: int, depth: int) -> int:
+    """Enough groups in a batch to fill its levels, while memory allows and threads have batches to share."""
+    most_sources = min(_LEVEL_CELLS * depth // (4 * n), _BATCH_CELLS // n, max(n_sources // 12, 2 * SMALL))
+    return int(np.clip(most_sources // group, 1, max(-(-n_sources // group), 1)))
 
 
 def _group_size(lengths: csr_array, n_sources: int, places: Array | None, depth: int) -> int:
@@ -154,6 +177,6 @@ def _group_size(lengths: csr_array, n_sources: int, places: Array | None, depth:
                 places[: len(places) // group * group].reshape(-1, group, places.shape[1]), axis=1
             )
             levels = 1 + (np.diff(grouped, axis=1) > 0).sum(axis=1).mean()
-        return levels * (40 + 12 * lengths.nnz / n + 3 * group) / min(group, n_sources)
+        return levels * (40 + 12 * lengths.nnz / n + 1.5 * group) / min(group, n_sources)
 
     return min((size for size in GROUP_SIZES if size * n <= max(_MOST_CELLS, GROUP_SIZES[0] * n)), key=cost)

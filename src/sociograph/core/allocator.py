@@ -1,8 +1,8 @@
-"""Letting a kernel reuse its memory on a Dask worker.
+"""Letting a kernel reuse its memory.
 
-Dask starts workers with ``MALLOC_TRIM_THRESHOLD_`` set. That also stops glibc from adapting to large
-arrays, so each temporary array is mapped afresh and faulted in page by page, which can double the time of
-a search. See mallopt(3).
+Until glibc has adapted to large arrays, each temporary array is mapped afresh and faulted in page by page,
+which can double the time of a search. Dask starts its workers with ``MALLOC_TRIM_THRESHOLD_`` set, which
+stops glibc from ever adapting. See mallopt(3).
 """
 
 import ctypes
@@ -12,12 +12,19 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
+
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # from malloc.h
 _ADAPTED = {_TRIM_THRESHOLD: 64 << 20, _MMAP_THRESHOLD: 32 << 20}  # as far as glibc goes by itself
 _DEFAULT_MMAP_THRESHOLD = 128 << 10
 
 _lock = threading.Lock()
 _users = 0
+
+
+def expect_large_arrays() -> None:
+    """glibc adapts to the largest block that it has seen freed. This one is never touched, so it is free."""
+    np.empty(_ADAPTED[_MMAP_THRESHOLD] - (1 << 16), dtype=np.uint8)
 
 
 @contextmanager

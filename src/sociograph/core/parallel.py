@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from typing import Any, TypeVar
 
+from .allocator import expect_large_arrays
 from .checks import check_integer
 from .executors import Runner, runner_for
 from .progress import reporting
@@ -46,6 +47,7 @@ def map_batches(
     with ExitStack() as stack:
         report = stack.enter_context(reporting(progress, len(batches), label))
         if executor is None and min(workers, len(batches)) > 1:
+            expect_large_arrays()
             executor = ThreadPoolExecutor(workers, thread_name_prefix="sociograph")
             stack.callback(executor.shutdown, wait=False, cancel_futures=True)
         if executor is None:

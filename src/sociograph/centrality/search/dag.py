@@ -22,16 +22,19 @@ _SHARP = 1e-6  # a tie is trusted if its slack is below this share of the shorte
 class TightSearch:
     """``weights`` says how many nodes each node stands for as a target."""
 
-    def __init__(self, lengths: csr_array, component: Array, weights: Array, distances: Distances) -> None:
+    def __init__(
+        self, lengths: csr_array, component: Array, weights: Array, distances: Distances, on_edges: bool
+    ) -> None:
+        self.on_edges = on_edges
         self.lengths, self.component, self.weights, self.distances = lengths, component, weights, distances
         self.width, self.position = distances.width, distances.position
         self.tails, self.heads = self.position[entry_rows(lengths)], self.position[lengths.indices]
         self.node_at = self.position.argsort()
         self.slack = _rounding_slack(lengths)
 
-    def credits(self, sources: Array, shares: Array, on_edges: bool) -> Array:
+    def credits(self, sources: Array, shares: Array) -> Array:
         """The credit of each node or entry, from sources weighted by ``shares``."""
-        width = sources.shape[1]
+        width, on_edges = sources.shape[1], self.on_edges
         distances = self.distances.from_sources(sources)
         unreached = distances >= self.distances.far
         distances = distances.astype(np.float64, copy=False)

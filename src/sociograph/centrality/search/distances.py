@@ -20,7 +20,8 @@ from .slabs import Slab, by_falling_degree, inverse, slabs
 from .trees import depths
 
 _FEW_SOURCES = 48
-_TABLE_NODES = 2048  # the largest core whose distances are all kept
+_THOROUGH_BYTES = 8000  # of distances to one node, from which a better elimination pays
+_TABLE_NODES = 2560  # the largest core whose distances are all kept
 _BATCH_BYTES = 1 << 23
 _PRUNING_HUBS = 24
 
@@ -87,16 +88,16 @@ class Dijkstra(Distances):
 class Sweeps(Distances):
     """Rows are ordered with the core first, then the rounds of elimination from last to first."""
 
-    def __init__(self, lengths: csr_array, n_sources: int, unit: bool, connected: bool) -> None:
+    def __init__(self, lengths: csr_array, n_sources: int, connected: bool, dtype: Any) -> None:
         n = lengths.shape[0]
-        self.dtype: Any = np.float64
-        if unit and n < 2**24:
-            self.dtype, self.far = (np.uint16, 2**15 - 1) if n < 2**15 else (np.float32, np.inf)
+        self.dtype, self.far = dtype, 2**15 - 1 if dtype == np.uint16 else np.inf
         size = np.dtype(self.dtype).itemsize
         row_bytes = int(np.clip(_BATCH_BYTES // n, 128, 1024)) // 64 * 64
         self.width = min(row_bytes // size, n_sources)
         table_nodes = min(n // 8, n_sources // 4, _TABLE_NODES) if connected else 0
-        rounds, core_nodes, core = eliminate(lengths, table_nodes)
+        rounds, core_nodes, core = eliminate(
+            lengths, table_nodes, self.far, n_sources * size > _THOROUGH_BYTES
+        )
         incoming = core.T.tocsr()
         core_order = by_falling_degree(incoming)
         orders = [by_falling_degree(removed.incoming) for removed in rounds[::-1]]
@@ -111,7 +112,7 @@ class Sweeps(Distances):
         self.ascent = [self._upward_edges(removed) for removed in rounds]
         self.table = None
         if 0 < self.n_core <= table_nodes:
-            self.table = self._core_table()
+            self.table = self._core_table(core, core_order)
         core_work = 50 * self.n_core if self.table is not None else 0.6 * search_depth(core, True) * core.nnz
         self.cost = size / 8 * (core_work + sum(slab.neighbors.size for slab in self.descent) + 2 * n)
 
@@ -156,24 +157,25 @@ class Sweeps(Distances):
             if np.array_equal(before, distances[: self.n_core]):
                 break
 
-    def _core_table(self) -> Array:
-        table = np.full((self.n_core, self.n_core), self.far, dtype=self.dtype)
-        np.fill_diagonal(table, 0)
-        for start in range(0, self.n_core, self.width):
-            distances = table[start : start + self.width].T.copy()
-            self._settle_core(distances)
-            table[start : start + self.width] = distances.T
+    def _core_table(self, core: csr_array, order: Array) -> Array:
+        """The distances among the core's nodes, in the order of their rows, by the same means again."""
+        method = plan_distances(core, len(order), True, self.dtype)
+        table = np.empty((len(order), len(order)), dtype=self.dtype)
+        for start in range(0, len(order), method.width):
+            distances = method.from_sources(order[None, start : start + method.width])
+            table[start : start + method.width] = np.minimum(distances[method.position[order]], self.far).T
         return table
 
     def _look_up_core(self, core: Array, table: Array) -> None:
         """A source enters the core at a few nodes, whose distances to the rest are in the table."""
-        entered = self.far > core.T
-        gates = (~entered).argsort(axis=1, kind="stable")[:, : entered.sum(axis=1).max()]
-        best = np.full(entered.shape, self.far, dtype=self.dtype)
-        for gate, climbed in zip(gates.T, np.take_along_axis(core.T, gates, axis=1).T, strict=True):
-            offers = table.take(gate, axis=0)
-            offers += climbed[:, None]
+        gates = np.flatnonzero(core.min(axis=1) < self.far)
+        climbed, best = core[gates].T.copy(), np.full(core.T.shape, self.far, dtype=self.dtype)
+        while (climbed < self.far).any():
+            offers = table.take(gates[climbed.argmin(axis=1)], axis=0)
+            offers += climbed.min(axis=1, keepdims=True)
             np.minimum(best, offers, out=best)
+            # A gate that is reached as soon by way of a nearer one has nothing to add.
+            np.putmask(climbed, climbed >= best.take(gates, axis=1), self.far)
         core[:] = best.T
 
 
@@ -183,12 +185,17 @@ def _offers(distances: Array, slab: Slab) -> Array:
     return offers[0] if len(offers) == 1 else np.minimum.reduce(offers, axis=0)
 
 
-def plan_distances(lengths: csr_array, n_sources: int, unit: bool, connected: bool) -> Distances:
-    """The cheaper of the two methods. ``unit`` says that all lengths are 1."""
+def plan_distances(lengths: csr_array, n_sources: int, connected: bool, dtype: Any = np.float64) -> Distances:
+    """The cheaper of the two methods. ``dtype`` must hold any distance exactly."""
     plain = Dijkstra(lengths)
     if connected and (lengths.shape[0] <= 2 * SMALL or n_sources <= _FEW_SOURCES):
         return plain
-    return min(plain, Sweeps(lengths, n_sources, unit, connected), key=lambda method: method.cost)
+    return min(plain, Sweeps(lengths, n_sources, connected, dtype), key=lambda method: method.cost)
+
+
+def hop_type(n: int) -> Any:
+    """The narrowest type for the number of hops among n nodes, and for the sum of two."""
+    return np.uint16 if n < 2**15 else np.float32 if n < 2**24 else np.float64
 
 
 def search_depth(lengths: csr_array, weighted: bool) -> int:

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from ...core.parallel import count_workers, map_batches
 from ...core.types import Array, Progress
 from .bits import BitSearch
-from .distances import Distances, plan_distances, search_depth, useful_entries
+from .distances import Distances, hop_type, plan_distances, search_depth, useful_entries
 from .parts import SMALL, Part, Sources, landmark_distances, nearby_order, split_parts
 
 _DEEP = 40  # levels from a hub, below which nothing beats the bit search
@@ -77,17 +77,21 @@ def _search(shared: tuple[list[BitSearch | Distances], Sequence[int]], batch: tu
 def _plan(part: Part, directed: bool, max_steps: int | None) -> tuple[BitSearch | Distances, Array]:
     """The cheapest method for a part, and its sources in the order that suits it."""
     lengths, sources = part.lengths, part.sources
-    n_sources, connected = sources.shape[1], len(sources) == 1
+    connected = len(sources) == 1
+    if connected and directed:  # no path leads to the others
+        sources = sources[:, np.bincount(lengths.indices, minlength=part.n)[sources[0]] > 0]
+    n_sources = max(sources.shape[1], 1)
     unit = bool((lengths.data == 1).all())
     depth = search_depth(lengths, False) if unit and max_steps is None else 0
     if unit and depth < _DEEP:
-        return BitSearch(lengths, n_sources, max_steps), sources
+        return BitSearch(lengths, directed, n_sources, max_steps), sources
     if not unit:
         lengths = useful_entries(lengths, directed, n_sources)[1]
     # Distances to the sources are distances from them along reversed edges.
-    method = plan_distances(lengths.T.tocsr() if directed else lengths, n_sources, unit, connected)
+    dtype = hop_type(part.n) if unit else np.float64
+    method = plan_distances(lengths.T.tocsr() if directed else lengths, n_sources, connected, dtype)
     if unit and BitSearch.cost(lengths, depth) < method.cost:
-        return BitSearch(lengths, n_sources), sources
+        return BitSearch(lengths, directed, n_sources), sources
     if connected and n_sources > 8 * SMALL:
         sources = sources[
             :, nearby_order(landmark_distances(lengths, directed, True)[sources[0]], method.width)
