@@ -34,6 +34,14 @@ def test_eigenvector_of_a_path(n):
     assert_allclose(sg.eigenvector_centrality(sg.datasets.chain(n)).array, expected, atol=1e-9)
 
 
+@pytest.mark.parametrize("side", [100, 150, 170])
+def test_eigenvector_of_a_lattice_stops_where_rounding_does(side, monkeypatch):
+    monkeypatch.setattr("sociograph.centrality.perron._MAX_LANCZOS_STEPS", 4 * side)
+    wave = np.sqrt(2 / (side + 1)) * np.sin(np.arange(1, side + 1) * np.pi / (side + 1))
+    scores = sg.eigenvector_centrality(sg.datasets.lattice(side, side))
+    assert_allclose(scores.array, np.outer(wave, wave).ravel(), atol=1e-10)
+
+
 def test_eigenvector_on_several_components():
     graph = parse("0-1 1-2 0-2 3-4")
     assert sg.eigenvector_centrality(graph).array[3:].tolist() == [0, 0]

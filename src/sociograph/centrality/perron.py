@@ -20,6 +20,7 @@ from .linear import dot
 Multiply = Callable[[Array], Array]
 
 _ROUNDING = 1e-14  # a residual below this share of the eigenvalue cannot be improved
+_FLOOR = 1e-11  # a residual that rises again from below this share has met the rounding
 _MAX_LANCZOS_STEPS = 200_000
 _BASIS_BYTES = 1 << 28
 _ARNOLDI_STEPS = 20
@@ -55,11 +56,11 @@ def spectral_radius(operator: Operator) -> float:
 def lanczos(multiply: Multiply, start: Array, tol: float) -> tuple[float, Array]:
     """The top eigenpair of a symmetric matrix. The error of the vector is the residual over the gap.
 
-    The basis is not kept orthogonal, as that is lost only once the top pair has converged. If it outgrows
-    its memory, a second pass makes it again.
+    The basis is not kept orthogonal, as that is lost only once the top pair has converged; a copy of the
+    pair then grows, and it is time to stop. If the basis outgrows its memory, a second pass makes it again.
     """
     basis: list[Array] = []
-    diagonal, beside, next_look = [], [], 0
+    diagonal, beside, next_look, least = [], [], 0, np.inf
     for step, (vector, alpha, beta) in enumerate(islice(_lanczos_steps(multiply, start), _MAX_LANCZOS_STEPS)):
         if (step + 1) * vector.nbytes <= max(_BASIS_BYTES, 32 * vector.nbytes):
             basis.append(vector)
@@ -70,16 +71,21 @@ def lanczos(multiply: Multiply, start: Array, tol: float) -> tuple[float, Array]
         values, vectors = scipy.linalg.eigh_tridiagonal(
             diagonal, beside[:-1], select="i", select_range=(max(step - 1, 0), step), check_finite=False
         )
-        if beta * abs(vectors[-1, -1]) <= max(tol * (values[-1] - values[0]), _ROUNDING * values[-1]):
+        residual = beta * abs(vectors[-1, -1]) / values[-1]
+        if residual <= least:
+            least, value, weights = residual, values[-1], vectors[:, -1]
+        if residual <= max(tol * (1 - values[0] / values[-1]), _ROUNDING) or least < min(
+            _FLOOR, residual / 2
+        ):
             break
-        next_look = step + 2 + step // 24
+        next_look = step + 2 + step // (24 if least > 100 * _FLOOR else 100)
     else:
         raise _no_convergence()
-    again = basis if len(basis) == len(diagonal) else (made[0] for made in _lanczos_steps(multiply, start))
+    again = basis if len(basis) >= len(weights) else (made[0] for made in _lanczos_steps(multiply, start))
     result = np.zeros(len(start))
-    for weight, vector in zip(vectors[:, -1], again, strict=False):
+    for weight, vector in zip(weights, again, strict=False):
         result += weight * vector
-    return float(values[-1]), _unit(result)
+    return float(value), _unit(result)
 
 
 def _lanczos_steps(multiply: Multiply, start: Array) -> Iterator[tuple[Array, float, float]]:
