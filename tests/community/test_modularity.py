@@ -9,19 +9,25 @@ from numpy.testing import assert_array_equal
 
 import sociograph as sg
 from sociograph.community.multilevel import level as level_module
+from sociograph.community.multilevel import votes
 from sociograph.community.multilevel.level import Level, compact
 from sociograph.community.multilevel.refining import refine
+from sociograph.core.parallel import in_turn
 from tests.graphs import BAR, SEVEN, SIX, graphs, parse
 
 METHODS = [sg.louvain, sg.leiden]
 TRIANGLES = [{0, 1, 2}, {3, 4, 5}]
 
 
-@pytest.fixture(params=["plain", "vectorised"])
+@pytest.fixture(params=["plain", "vectorised", "in batches"])
 def kernel(request, monkeypatch):
-    """Small graphs through both kernels."""
+    """Small graphs through every kernel."""
     if request.param == "vectorised":
         monkeypatch.setattr(level_module, "_PLAIN_ENTRIES", 1)
+    if request.param == "in batches":
+        monkeypatch.setattr(level_module, "_PLAIN_ENTRIES", 1)
+        monkeypatch.setattr(level_module, "BATCH_ENTRIES", 16)
+        monkeypatch.setattr(votes, "_SORTED_ENTRIES", 1)
 
 
 def all_connected(graph, partition):
@@ -115,7 +121,7 @@ def test_refinement_gives_connected_pieces_within_communities(kernel):
     graph = sg.datasets.planted_partition(6, 30, 0.2, 0.02)
     labels = np.arange(graph.n_nodes) // 60
     pieces, n_pieces = compact(
-        refine(Level.of(graph.adjacency, False, 1.0), labels, np.random.default_rng(0))
+        refine(Level.of(graph.adjacency, False, 1.0), labels, np.random.default_rng(0), in_turn)
     )
     assert 3 < n_pieces < graph.n_nodes / 2
     assert len(set(zip(pieces, labels, strict=True))) == n_pieces
@@ -126,7 +132,7 @@ def test_refinement_leaves_a_badly_connected_node_alone(kernel):
     # Node 0 has one weak link into its community, and nearly all its weight elsewhere.
     graph = parse("0-1:1 1-2:9 2-3:9 1-3:9 0-4:20")
     pieces = refine(
-        Level.of(graph.adjacency, False, 1.0), np.array([0, 0, 0, 0, 1]), np.random.default_rng(0)
+        Level.of(graph.adjacency, False, 1.0), np.array([0, 0, 0, 0, 1]), np.random.default_rng(0), in_turn
     )
     assert (pieces == pieces[0]).sum() == 1
 
@@ -147,3 +153,12 @@ def test_a_partition_must_cover_each_node_once():
         sg.modularity(BAR, [{0, 1, 2}, {3, 4}])
     with pytest.raises(sg.InputError, match="2 occurs twice"):
         sg.modularity(BAR, [{0, 1, 2}, {2, 3, 4, 5}])
+
+
+@pytest.mark.parametrize("method", [sg.louvain, sg.leiden])
+def test_threads_change_nothing(method):
+    graph = sg.datasets.planted_partition(100, 400, 0.03, 0.0001)
+    assert graph.n_edges > 250_000  # enough for several batches in a round
+    found = method(graph, workers=1)
+    assert np.array_equal(found.labels, method(graph, workers=3).labels)
+    assert sg.normalized_mutual_info(found, np.arange(graph.n_nodes) // 400) > 0.97

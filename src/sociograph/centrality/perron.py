@@ -20,7 +20,7 @@ from .linear import dot
 Multiply = Callable[[Array], Array]
 
 _ROUNDING = 1e-14  # a residual below this share of the eigenvalue cannot be improved
-_FLOOR = 1e-11  # a residual that rises again from below this share has met the rounding
+_FLOOR = 1e-11  # a second eigenvalue as near as this, behind a residual as small, is a copy of the first
 _MAX_LANCZOS_STEPS = 200_000
 _BASIS_BYTES = 1 << 28
 _ARNOLDI_STEPS = 20
@@ -54,10 +54,16 @@ def spectral_radius(operator: Operator) -> float:
 
 
 def lanczos(multiply: Multiply, start: Array, tol: float) -> tuple[float, Array]:
-    """The top eigenpair of a symmetric matrix. The error of the vector is the residual over the gap.
+    """The top eigenpair of a symmetric matrix. The error of the vector is the residual over the gap."""
+    value, vector, is_good = _lanczos_run(multiply, start, tol)
+    return (value, vector) if is_good else _lanczos_run(multiply, vector, 0.0)[:2]
+
+
+def _lanczos_run(multiply: Multiply, start: Array, tol: float) -> tuple[float, Array, bool]:
+    """The best pair that one basis gives, and whether it meets the tolerance.
 
     The basis is not kept orthogonal, as that is lost only once the top pair has converged; a copy of the
-    pair then grows, and it is time to stop. If the basis outgrows its memory, a second pass makes it again.
+    pair then grows, and only a new start can do better. If the basis outgrows its memory, it is made twice.
     """
     basis: list[Array] = []
     diagonal, beside, next_look, least = [], [], 0, np.inf
@@ -71,21 +77,20 @@ def lanczos(multiply: Multiply, start: Array, tol: float) -> tuple[float, Array]
         values, vectors = scipy.linalg.eigh_tridiagonal(
             diagonal, beside[:-1], select="i", select_range=(max(step - 1, 0), step), check_finite=False
         )
-        residual = beta * abs(vectors[-1, -1]) / values[-1]
+        residual, gap = beta * abs(vectors[-1, -1]) / values[-1], 1 - values[0] / values[-1]
         if residual <= least:
             least, value, weights = residual, values[-1], vectors[:, -1]
-        if residual <= max(tol * (1 - values[0] / values[-1]), _ROUNDING) or least < min(
-            _FLOOR, residual / 2
-        ):
+        is_good = residual <= max(tol * gap, _ROUNDING)
+        if is_good or (step and max(least, gap) < _FLOOR):
             break
-        next_look = step + 2 + step // (24 if least > 100 * _FLOOR else 100)
+        next_look = step + 2 + step // 24
     else:
         raise _no_convergence()
     again = basis if len(basis) >= len(weights) else (made[0] for made in _lanczos_steps(multiply, start))
     result = np.zeros(len(start))
     for weight, vector in zip(weights, again, strict=False):
         result += weight * vector
-    return float(value), _unit(result)
+    return float(value), _unit(result), is_good
 
 
 def _lanczos_steps(multiply: Multiply, start: Array) -> Iterator[tuple[Array, float, float]]:

@@ -6,6 +6,7 @@ from ..core.accept import as_graph
 from ..core.arrays import connected_pieces
 from ..core.checks import as_generator, check_integer, check_number
 from ..core.graph import Graph
+from ..core.parallel import count_workers, thread_map
 from ..core.partition import Partition, as_labels
 from ..core.quality import modularity_of
 from ..core.types import GraphLike, PartitionLike, Seed
@@ -32,7 +33,14 @@ def modularity(
     )
 
 
-def louvain(graph: GraphLike, *, resolution: float = 1.0, weighted: bool = True, rng: Seed = 0) -> Partition:
+def louvain(
+    graph: GraphLike,
+    *,
+    resolution: float = 1.0,
+    weighted: bool = True,
+    rng: Seed = 0,
+    workers: int | None = None,
+) -> Partition:
     """Communities of high modularity, by moving nodes and merging communities (Blondel et al., 2008).
 
     Every community is connected. A higher ``resolution`` gives smaller ones. ``.objective`` of the result
@@ -42,11 +50,17 @@ def louvain(graph: GraphLike, *, resolution: float = 1.0, weighted: bool = True,
     >>> sg.louvain(sg.datasets.planted_partition(3, 10, 0.9, 0.02)).sizes
     array([10, 10, 10])
     """
-    return _maximize(as_graph(graph), resolution, weighted, rng, False, 1)
+    return _maximize(as_graph(graph), resolution, weighted, rng, False, 1, workers)
 
 
 def leiden(
-    graph: GraphLike, *, resolution: float = 1.0, weighted: bool = True, n_iterations: int = 2, rng: Seed = 0
+    graph: GraphLike,
+    *,
+    resolution: float = 1.0,
+    weighted: bool = True,
+    n_iterations: int = 2,
+    rng: Seed = 0,
+    workers: int | None = None,
 ) -> Partition:
     """As ``louvain``, but refining each community into well-connected pieces before merging.
 
@@ -57,20 +71,34 @@ def leiden(
     0.4198
     """
     return _maximize(
-        as_graph(graph), resolution, weighted, rng, True, check_integer("n_iterations", n_iterations, 1)
+        as_graph(graph),
+        resolution,
+        weighted,
+        rng,
+        True,
+        check_integer("n_iterations", n_iterations, 1),
+        workers,
     )
 
 
 def _maximize(
-    graph: Graph, resolution: float, weighted: bool, rng: Seed, refining: bool, n_iterations: int
+    graph: Graph,
+    resolution: float,
+    weighted: bool,
+    rng: Seed,
+    refining: bool,
+    n_iterations: int,
+    workers: int | None,
 ) -> Partition:
     resolution, generator = check_number("resolution", resolution, at_least=0), as_generator(rng)
     matrix = graph.matrix("out", weighted)
+    workers = count_workers(workers, matrix.nnz > 200_000)
     if matrix.nnz:
         level = Level.of(matrix, graph.directed, resolution)
-        labels = improve(level, None, refining, generator)
-        for _ in range(n_iterations - 1):
-            labels = improve(level, labels, refining, generator)
+        with thread_map(workers) as each:
+            labels = improve(level, None, refining, generator, each)
+            for _ in range(n_iterations - 1):
+                labels = improve(level, labels, refining, generator, each)
         labels = connected_pieces(level.links, labels)
     else:
         labels = np.arange(graph.n_nodes)

@@ -1,5 +1,6 @@
 """Small array operations that many kernels share. They know nothing of node names."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -46,6 +47,13 @@ def run_starts(values: Array) -> Array:
     return first
 
 
+def distinct(values: Array, slot: Array) -> Array:
+    """The distinct values, without sorting. ``slot`` is scratch space with a place for each value."""
+    places = np.arange(len(values), dtype=slot.dtype)
+    slot[values] = places
+    return values.compress(slot.take(values) == places)
+
+
 def from_sorted_entries(rows: Array, columns: Array, values: Array, shape: tuple[int, int]) -> csr_array:
     """A CSR matrix from entries that are already in row order."""
     dtype = index_type(max(*shape, len(rows)))
@@ -61,11 +69,25 @@ def with_values(matrix: csr_array, values: Array) -> csr_array:
 
 def keep_entries(matrix: csr_array, keep: Array) -> csr_array:
     """The matrix with only the stored entries that a mask selects."""
-    kept_before = np.zeros(len(keep) + 1, dtype=matrix.indptr.dtype)
-    np.cumsum(keep, out=kept_before[1:])
-    return csr_array(
-        (matrix.data[keep], matrix.indices[keep], kept_before[matrix.indptr]), shape=matrix.shape
-    )
+    kept = np.flatnonzero(keep)
+    indptr = kept.searchsorted(matrix.indptr).astype(matrix.indptr.dtype)
+    return csr_array((matrix.data.take(kept), matrix.indices.take(kept), indptr), shape=matrix.shape)
+
+
+def row_bands(matrix: csr_array, n_bands: int) -> list[tuple[slice, csr_array]]:
+    """Runs of rows of about equal work, each with a view of that part of the matrix."""
+    if n_bands == 1:
+        return [(slice(0, matrix.shape[0]), matrix)]
+    # A row costs about as much as four entries.
+    work = matrix.indptr + 4 * np.arange(len(matrix.indptr))
+    bands = []
+    for top, bottom in pairwise(work.searchsorted(np.linspace(0, work[-1], n_bands + 1))):
+        # SciPy's constructor would copy slices of a much larger array; set afterwards, they stay views.
+        band, entries = csr_array((bottom - top, matrix.shape[1])), slice(*matrix.indptr[[top, bottom]])
+        band.data, band.indices = matrix.data[entries], matrix.indices[entries]
+        band.indptr = matrix.indptr[top : bottom + 1] - matrix.indptr[top]
+        bands.append((slice(top, bottom), band))
+    return bands
 
 
 def without_loops(matrix: csr_array) -> csr_array:

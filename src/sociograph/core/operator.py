@@ -5,14 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from .accept import as_graph
-from .arrays import keep_entries, without_loops
+from .arrays import keep_entries, row_bands, without_loops
 from .graph import Graph, Value
 from .nodes import Nodes
 from .parallel import count_workers
@@ -85,7 +84,7 @@ class MatrixOperator(Operator):
     def __init__(self, matrix: csr_array, symmetric: bool, workers: int | None = None) -> None:
         self.matrix, self.n, self.symmetric, self._workers = matrix, matrix.shape[0], symmetric, workers
         n_bands = max(min(count_workers(workers), matrix.nnz // _ENTRIES_A_THREAD), 1)
-        self._bands = [matrix] if n_bands == 1 else _bands(matrix, n_bands)
+        self._bands = [band for _, band in row_bands(matrix, n_bands)]
         self._pool = ThreadPoolExecutor(n_bands - 1) if n_bands > 1 else None  # ends when we are collected
 
     def multiply(self, vector: Array) -> Array:
@@ -125,16 +124,3 @@ def operator_of(
     return MatrixOperator(
         graph.matrix(direction, weighted), not graph.directed or direction == "both", workers
     )
-
-
-def _bands(matrix: csr_array, n_bands: int) -> list[csr_array]:
-    # A row costs about as much as four entries.
-    work = matrix.indptr + 4 * np.arange(len(matrix.indptr))
-    bands = []
-    for top, bottom in pairwise(work.searchsorted(np.linspace(0, work[-1], n_bands + 1))):
-        # SciPy's constructor would copy slices of a much larger array; set afterwards, they stay views.
-        band, entries = csr_array((bottom - top, matrix.shape[1])), slice(*matrix.indptr[[top, bottom]])
-        band.data, band.indices = matrix.data[entries], matrix.indices[entries]
-        band.indptr = matrix.indptr[top : bottom + 1] - matrix.indptr[top]
-        bands.append(band)
-    return bands

@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any, TypeVar
 
 from .allocator import expect_large_arrays
@@ -16,6 +16,7 @@ from .types import Progress
 Shared = TypeVar("Shared")
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
+Map = Callable[[Callable[[Any], Any], Sequence[Any]], list[Any]]
 
 
 def count_workers(workers: int | None, worthwhile: bool = True) -> int:
@@ -57,6 +58,26 @@ def map_batches(
         for done, result in enumerate(stack.enter_context(closing(results)), 1):
             report(done)
             yield result
+
+
+def in_turn(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+    """A ``Map`` on this thread."""
+    return list(map(function, items))
+
+
+@contextmanager
+def thread_map(workers: int) -> Iterator[Map]:
+    """A ``Map`` on threads that last, for many short rounds of work."""
+    if workers == 1:
+        yield in_turn
+        return
+
+    def on_threads(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+        return list(pool.map(function, items)) if len(items) > 1 else in_turn(function, items)
+
+    expect_large_arrays()
+    with ThreadPoolExecutor(workers, thread_name_prefix="sociograph") as pool:
+        yield on_threads
 
 
 def _in_order(runner: Runner, batches: list[Any]) -> Generator[Any, None, None]:

@@ -8,11 +8,10 @@ backward to share out credit.
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...core.arrays import entry_rows, row_entries
+from ...core.arrays import distinct, entry_rows, row_entries
 from ...core.types import Array
 from .distances import Distances
 from .exact import exact_credits
-from .levels import distinct
 from .parts import located
 
 _CHUNK_CELLS = 1 << 16

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...core.arrays import entry_rows, index_type
+from ...core.arrays import distinct, entry_rows, index_type
 from ...core.types import Array
 from .parts import located
 
@@ -150,13 +150,6 @@ class LevelSearch:
         rows = np.zeros((len(level.nodes), self.group))
         rows.ravel()[level.cells] = values
         return rows
-
-
-def distinct(values: Array, slot: Array) -> Array:
-    """The distinct values, without sorting. ``slot`` is scratch space with a place for each value."""
-    places = np.arange(len(values), dtype=slot.dtype)
-    slot[values] = places
-    return values.compress(slot.take(values) == places)
 
 
 def _edge_products(edges: csr_array, at_tails: Array, at_heads: Array) -> Array:

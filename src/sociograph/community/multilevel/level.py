@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
-from ...core.arrays import entry_rows, keep_entries, one_hot, rescaled, without_loops
+from ...core.arrays import keep_entries, one_hot, rescaled, row_bands, with_values, without_loops
+from ...core.parallel import Map
 from ...core.types import Array
 
+BATCH_ENTRIES = (
+    120_000  # at most, to stay in cache; with under half as many, threads only wait for each other
+)
+MOST_BATCHES = 8  # at the same moment
 _PLAIN_ENTRIES = 3000  # below this, a Python loop beats the overhead of NumPy's calls
 
 
@@ -46,11 +52,6 @@ class Level:
         return self.links.nnz < _PLAIN_ENTRIES
 
     @cached_property
-    def rows(self) -> Array:
-        """The row of each entry."""
-        return entry_rows(self.links)
-
-    @cached_property
     def degrees(self) -> Array:
         return np.diff(self.links.indptr).astype(np.intp)
 
@@ -65,18 +66,54 @@ class Level:
         np.add.at(totals, labels, self.mass)
         return totals
 
-    def same_label(self, labels: Array) -> Array:
-        """A mask of the entries whose ends have one label."""
-        labels = labels.astype(self.links.indices.dtype)
-        return labels.repeat(self.degrees) == labels.take(self.links.indices)
+    def loyalties(self, labels: Array, each: Map) -> Array:
+        """For each node, the weight of its links to its own label less that of its other links."""
 
-    def coarsened(self, labels: Array, n_labels: int) -> Level:
+        def of_band(band: csr_array, same: Array) -> Array:
+            return with_values(band, band.data * (2 * same.view(np.int8) - 1)) @ np.ones(self.n)
+
+        return np.concatenate(self._by_bands(of_band, labels, each))
+
+    def inside(self, labels: Array, each: Map) -> Level:
+        """The level with only the links whose ends have one label."""
+        return Level(_stacked(self._by_bands(keep_entries, labels, each)), self.mass)
+
+    def coarsened(self, labels: Array, n_labels: int, each: Map) -> Level:
         """The level with one node for each label."""
         narrow = labels.astype(self.links.indices.dtype)
-        heads = narrow.take(self.links.indices)
-        relabelled = csr_array((self.links.data, heads, self.links.indptr), shape=(self.n, n_labels))
-        crossing = keep_entries(relabelled, narrow.repeat(self.degrees) != heads)
-        return Level(one_hot(narrow, n_labels).T.tocsr() @ crossing, self.totals(labels, n_labels))
+
+        def crossing(band: csr_array, same: Array) -> csr_array:
+            kept = keep_entries(band, ~same)
+            return csr_array(
+                (kept.data, narrow.take(kept.indices), kept.indptr), shape=(band.shape[0], n_labels)
+            )
+
+        links = _stacked(self._by_bands(crossing, labels, each))
+        members = row_bands(one_hot(narrow, n_labels).T.tocsr(), len(self._bands))
+        return Level(_stacked(each(lambda part: part[1] @ links, members)), self.totals(labels, n_labels))
+
+    @cached_property
+    def _bands(self) -> list[tuple[slice, csr_array]]:
+        return row_bands(self.links, batch_count(self.links.nnz))
+
+    def _by_bands(self, function: Callable[[csr_array, Array], Any], labels: Array, each: Map) -> list[Any]:
+        """A function of each band of rows, and of a mask of its entries whose ends have one label."""
+        labels, degrees = labels.astype(self.links.indices.dtype), self.degrees
+
+        def on_band(part: tuple[slice, csr_array]) -> Any:
+            rows, band = part
+            return function(band, labels[rows].repeat(degrees[rows]) == labels.take(band.indices))
+
+        return each(on_band, self._bands)
+
+
+def batch_count(n_entries: int) -> int:
+    """Into how many batches to split work, whatever the threads, so that no result depends on them."""
+    return min(1 << (2 * n_entries // BATCH_ENTRIES).bit_length() >> 1, MOST_BATCHES) or 1
+
+
+def _stacked(bands: list[csr_array]) -> csr_array:
+    return bands[0] if len(bands) == 1 else vstack(bands, format="csr")
 
 
 def expected(a: Any, b: Any) -> Any:
