@@ -50,10 +50,19 @@ def test_imports_point_one_way(package):
 def test_importing_loads_no_optional_package_and_no_more_of_scipy():
     code = (
         "import sys, scipy.sparse.csgraph, scipy.sparse.linalg; before = set(sys.modules); "
-        "import sociograph; print(*(set(sys.modules) - before))"
+        "from sociograph import *; print(*(set(sys.modules) - before))"
     )
     loaded = {
         name.partition(".")[0]
         for name in subprocess.check_output([sys.executable, "-c", code], text=True).split()
     }
     assert loaded - sys.stdlib_module_names - {"numpy"} == {"sociograph"}
+
+
+def test_names_load_on_first_use_and_are_all_listed():
+    code = (
+        "import sys, sociograph as sg; assert 'sociograph.plot' not in sys.modules; "
+        "assert {'draw', 'datasets', 'Graph'} <= set(dir(sg)); assert sg.draw is sg.plot.draw; "
+        "assert not hasattr(sg, 'page_rank')"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,23 +1,36 @@
 """Network analysis on NumPy and SciPy: who matters, what is related, and what belongs together."""
 
-from . import activation, centrality, clustering, community, core, datasets, interop, io, plot
-from .activation import *
-from .centrality import *
-from .clustering import *
-from .community import *
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from .core import *
-from .interop import *
-from .io import *
-from .plot import *
 
 __version__ = "0.1.0"
 
-__all__ = ["datasets"]
-__all__ += core.__all__
-__all__ += io.__all__
-__all__ += centrality.__all__
-__all__ += activation.__all__
-__all__ += clustering.__all__
-__all__ += community.__all__
-__all__ += plot.__all__
-__all__ += interop.__all__
+# Each is loaded when one of its names is first used, which keeps the import about as quick as SciPy's.
+_PACKAGES = ("core", "centrality", "community", "activation", "io", "clustering", "plot", "interop")
+
+if TYPE_CHECKING:
+    from . import datasets as datasets
+    from .activation import *
+    from .centrality import *
+    from .clustering import *
+    from .community import *
+    from .interop import *
+    from .io import *
+    from .plot import *
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name == "datasets" or name in _PACKAGES:
+            return importlib.import_module(f"{__name__}.{name}")
+        packages = map(__getattr__, _PACKAGES)
+        if name == "__all__":
+            return ["datasets", *(exported for package in packages for exported in package.__all__)]
+        for package in () if name.startswith("_") else packages:
+            if name in package.__all__:
+                return globals().setdefault(name, getattr(package, name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__getattr__("__all__"), "__version__"]
