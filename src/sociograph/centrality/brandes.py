@@ -18,6 +18,7 @@ from .search.parts import SMALL, Part, Sample, Sources, landmark_distances, near
 
 _MOST_CELLS = 1 << 23  # nodes times sources in a group
 _BATCH_CELLS = 6 << 20  # in a batch of several groups
+_FEW_CELLS = 1 << 18  # in a batch that is not worth splitting
 _LEVEL_CELLS = 1 << 19  # on one level, to make each NumPy call worth its overhead
 
 
@@ -48,7 +49,10 @@ def betweenness_credits(
     """
     n = lengths.shape[0]
     uniform = lengths.data.min(initial=np.inf) >= lengths.data.max(initial=0.0)
-    lengths = with_values(lengths, np.ones(lengths.nnz)) if uniform else _centered(lengths)
+    if not uniform:
+        lengths = _centered(lengths)
+    elif lengths.nnz and lengths.data[0] != 1:
+        lengths = with_values(lengths, np.ones(lengths.nnz))
     credits, places = np.zeros(lengths.nnz if on_edges else n), None
     shares = weights = np.ones(n)  # how many nodes each stands for, as a source and as a target
     reducible = sources is None and n > SMALL
@@ -162,7 +166,9 @@ def _sides_apart(hops: Array) -> Array:
 
 def _group_count(n: int, n_sources: int, group: int, depth: int) -> int:
     """Enough groups in a batch to fill its levels, while memory allows and threads have batches to share."""
-    most_sources = min(_LEVEL_CELLS * depth // (4 * n), _BATCH_CELLS // n, max(n_sources // 12, 2 * SMALL))
+    most_sources = min(
+        _LEVEL_CELLS * depth // (4 * n), _BATCH_CELLS // n, max(n_sources // 12, _FEW_CELLS // n)
+    )
     return int(np.clip(most_sources // group, 1, max(-(-n_sources // group), 1)))
 
 
@@ -179,4 +185,6 @@ def _group_size(lengths: csr_array, n_sources: int, places: Array | None, depth:
             levels = 1 + (np.diff(grouped, axis=1) > 0).sum(axis=1).mean()
         return levels * (40 + 12 * lengths.nnz / n + 1.5 * group) / min(group, n_sources)
 
-    return min((size for size in GROUP_SIZES if size * n <= max(_MOST_CELLS, GROUP_SIZES[0] * n)), key=cost)
+    # Scattered sources gain little from a wide group, which takes memory in proportion.
+    most_cells = _MOST_CELLS if places is not None else _MOST_CELLS // 8
+    return min((size for size in GROUP_SIZES if size * n <= max(most_cells, GROUP_SIZES[0] * n)), key=cost)

@@ -12,8 +12,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..core.arrays import entry_rows, keep_entries, without_loops
+from ..core.components import components, linked
 from ..core.types import Array
-from .ties import best_of_rows, components, contracted, linked
+from .ties import best_of_rows, contracted
 
 _ROUNDING = 1e-14
 

@@ -10,7 +10,7 @@ from time import monotonic
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..core.arrays import connected_pieces
+from ..core.components import connected_pieces
 from ..core.types import Array
 from .contraction import minimum_cuts
 from .ties import MARGIN

@@ -4,9 +4,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..core.arrays import entry_rows, one_hot, ranges, row_entries, run_starts, with_values
+from ..core.components import components, linked
 from ..core.errors import LimitError
 from ..core.types import Array
-from .ties import MARGIN, batches, components, in_turns, linked, member_links, row_maxima, tally
+from .ties import MARGIN, batches, in_turns, member_links, row_maxima, tally
 
 _MAX_CHANGES = 30  # of a node's clusters: near ties have no quantity that only rises, so they could cycle
 _MAX_SWEEPS = 200

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import csr_array
 
 from ..core.arrays import (
     entry_rows,
@@ -30,17 +30,6 @@ def strong_ties(matrix: csr_array, threshold: float = 0.0) -> csr_array:
 def summable(matrix: csr_array) -> csr_array:
     """The matrix, scaled down only if its sum could overflow: scaling more would lose tiny weights."""
     return with_values(matrix, matrix.data / 2.0**64) if matrix.data.max(initial=0.0) > 1e285 else matrix
-
-
-def components(matrix: csr_array) -> Array:
-    """The component of each node of a symmetric matrix."""
-    return csgraph.connected_components(matrix, connection="strong")[1]
-
-
-def linked(source: Array, target: Array, n: int) -> Array:
-    """Labels from 0 for ``n`` things, equal for the two ends of each pair."""
-    pairs = csr_array((np.ones(len(source)), (source, target)), shape=(n, n))
-    return csgraph.connected_components(pairs, directed=False)[1]
 
 
 def contracted(matrix: csr_array, labels: Array) -> csr_array:

@@ -8,9 +8,10 @@ clusters, as do the two steps that join whole clusters: no state comes twice, an
 import numpy as np
 from scipy.sparse import block_diag, csr_array
 
-from ..core.arrays import connected_pieces, entry_rows, row_entries, with_values
+from ..core.arrays import entry_rows, row_entries, with_values
+from ..core.components import components, connected_pieces, linked
 from ..core.types import Array
-from .ties import MARGIN, batches, best_of_rows, components, contracted, in_turns, linked, summable, tally
+from .ties import MARGIN, batches, best_of_rows, contracted, in_turns, summable, tally
 
 _CAUTIOUS_SWEEPS = 20
 _PATIENCE = 100  # sweeps; networks of millions of edges settle in well under half as many

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..core.accept import as_graph
-from ..core.arrays import connected_pieces
 from ..core.checks import as_generator, check_integer, check_number
+from ..core.components import connected_pieces
 from ..core.graph import Graph
 from ..core.parallel import count_workers, thread_map
 from ..core.partition import Partition, as_labels

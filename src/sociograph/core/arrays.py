@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import csr_array
 
 from .types import Array
 
@@ -113,13 +113,6 @@ def one_hot(labels: Array, n_labels: int) -> csr_array:
     return csr_array(
         (np.ones(n), labels.astype(dtype, copy=False), np.arange(n + 1, dtype=dtype)), shape=(n, n_labels)
     )
-
-
-def connected_pieces(matrix: csr_array, labels: Array) -> Array:
-    """New labels, from 0, that split each label into its connected pieces. The matrix is symmetric."""
-    inside = keep_entries(matrix, labels.repeat(np.diff(matrix.indptr)) == labels[matrix.indices])
-    # On a symmetric matrix strong components are the components, and SciPy needs no transpose for them.
-    return csgraph.connected_components(inside, connection="strong")[1]
 
 
 def top_positions(values: Array, k: int) -> Array:

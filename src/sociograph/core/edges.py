@@ -9,7 +9,7 @@ from typing import Any, get_args
 import numpy as np
 from scipy.sparse import csr_array
 
-from .arrays import from_sorted_entries, index_type, keep_entries, run_starts
+from .arrays import from_sorted_entries, index_type, keep_entries, run_starts, with_values
 from .checks import check_choice
 from .errors import InputError, LimitError
 from .types import Array, Duplicates
@@ -104,11 +104,13 @@ def canonical(
 
 def to_matrix(edges: EdgeTable, values: Array, n: int, directed: bool) -> csr_array:
     """The sorted CSR matrix of a canonical table of one type, with ``values`` as its entries."""
-    matrix = from_sorted_entries(edges.source, edges.target, values, (n, n))
     if directed:
-        return matrix
+        return from_sorted_entries(edges.source, edges.target, values, (n, n))
+    unit = edges.values is None and (values == 1).all()  # then only the pattern need be mirrored
+    upper = from_sorted_entries(edges.source, edges.target, values.astype(bool) if unit else values, (n, n))
     loops = edges.source == edges.target
-    return matrix + (keep_entries(matrix, ~loops) if loops.any() else matrix).T
+    matrix = upper + (keep_entries(upper, ~loops) if loops.any() else upper).T
+    return with_values(matrix, np.ones(matrix.nnz)) if unit else matrix
 
 
 def row_keys(edges: EdgeTable, n: int, directed: bool) -> Array:
@@ -128,8 +130,11 @@ def _unpack(keys: Array, n: int, typed: bool) -> tuple[Array, Array, Array | Non
     type_codes = None
     if typed:
         type_codes, keys = np.divmod(keys, n * n)
-    source = keys // n
-    return source.astype(index_type(n)), (keys - source * n).astype(index_type(n)), type_codes
+    # No wide array is made. Narrow integers wrap around, but a difference that fits is still exact.
+    source = np.floor_divide(keys, n, out=np.empty(len(keys), dtype=index_type(n)), casting="unsafe")
+    target = keys.astype(source.dtype)
+    target -= source * n
+    return source, target, type_codes
 
 
 def _sorted_rows(keys: Array, values: Array) -> tuple[Array, Array]:

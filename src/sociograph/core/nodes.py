@@ -270,7 +270,8 @@ def _number_integers(columns: Sequence[Array]) -> tuple[list[Array], Nodes]:
         return np.split(codes.astype(index_type(len(distinct))), ends[:-1]), Nodes(distinct)
     # Names that lie close together are numbered through a table, with no sort.
     present = np.zeros(span, dtype=bool)
-    for column in columns:
-        present[column - low] = True
+    shifted = [column - low if low else column for column in columns]
+    for column in shifted:
+        present[column] = True
     position = present.cumsum(dtype=index_type(span)) - 1
-    return [position[column - low] for column in columns], Nodes(np.flatnonzero(present) + low)
+    return [position[column] for column in shifted], Nodes(np.flatnonzero(present) + low)

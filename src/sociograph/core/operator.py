@@ -12,6 +12,7 @@ from scipy.sparse import csgraph, csr_array
 
 from .accept import as_graph
 from .arrays import keep_entries, row_bands, without_loops
+from .components import components
 from .graph import Graph, Value
 from .nodes import Nodes
 from .parallel import count_workers
@@ -100,6 +101,8 @@ class MatrixOperator(Operator):
         return MatrixOperator(without_loops(self.matrix), self.symmetric, self._workers)
 
     def strong_components(self) -> Array:
+        if self.symmetric:
+            return components(self.matrix)
         return csgraph.connected_components(self.matrix, connection="strong")[1]
 
     def within(self, labels: Array, inside: bool = True) -> Operator:

@@ -41,7 +41,11 @@ class _Copies:
 
     def __init__(self, lengths: csr_array, n_copies: int, on_edges: bool) -> None:
         n, degrees, self.on_edges = lengths.shape[0], np.diff(lengths.indptr), on_edges
-        heads, entries, indptr = lengths.indices, np.arange(lengths.nnz), lengths.indptr
+        heads, entries, indptr = (
+            lengths.indices,
+            np.arange(lengths.nnz, dtype=lengths.indptr.dtype),
+            lengths.indptr,
+        )
         # Short rows of one length are fetched several times faster. Loops, which lead nowhere, fill them up.
         self.degree = int(degrees.max()) if degrees.max() <= min(3 * degrees.mean(), 12) else 0
         if self.degree:
@@ -49,10 +53,11 @@ class _Copies:
             heads, entries = np.arange(n).repeat(self.degree), np.zeros(filled.size, dtype=np.intp)
             heads[filled.ravel()], entries[filled.ravel()] = lengths.indices, np.arange(lengths.nnz)
             indptr = np.arange(n + 1) * self.degree
-        copies = np.arange(n_copies)[:, None]
         values = np.tile(entries if on_edges else np.ones(len(heads), dtype=bool), n_copies)
-        indptr = np.append(0, indptr[1:] + copies * len(heads))
-        self.matrix = csr_array((values, (heads + copies * n).ravel(), indptr), shape=(n * n_copies,) * 2)
+        if n_copies > 1:
+            copies = np.arange(n_copies)[:, None]
+            heads, indptr = (heads + copies * n).ravel(), np.append(0, indptr[1:] + copies * len(heads))
+        self.matrix = csr_array((values, heads, indptr), shape=(n * n_copies,) * 2)
 
     def useful_edges(self, nodes: Array, arrived: Array, unseen: Array) -> tuple[Array, Array, Array | None]:
         """The heads, row bounds and entries of the edges that take a source to a new node."""
@@ -138,7 +143,7 @@ class LevelSearch:
             heads, indptr, entries = self.copies.useful_edges(nodes, arrived, unseen)
             reached = distinct(heads, slot)
             slot[reached] = np.arange(len(reached))
-            ones = np.ones(len(heads), dtype=walks.dtype)
+            ones = np.ones(len(heads), dtype=bool)
             onward = csr_array((ones, slot.take(heads), indptr), shape=(len(nodes), len(reached)))
             cells = cells.astype(index_type(walks.size))
             levels.append(_Level(nodes, cells, np.bitwise_count(arrived), counts, onward, entries))

@@ -12,6 +12,7 @@ import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from ...core.arrays import from_sorted_entries, row_entries, run_starts
+from ...core.components import components
 from ...core.types import Array
 
 SMALL = 128  # nodes in a graph on which no preparation pays
@@ -58,7 +59,7 @@ def split_parts(lengths: csr_array, directed: bool, sources: Sources) -> Iterato
     if n <= SMALL and sources is None:
         yield Part(np.arange(n), slice(None), lengths, np.zeros(n, dtype=np.intp), np.arange(n)[None])
         return
-    component = csgraph.connected_components(lengths, connection="weak" if directed else "strong")[1]
+    component = csgraph.connected_components(lengths)[1] if directed else components(lengths)
     sizes = np.bincount(component)
     order = np.lexsort((component, sizes[component]))
     searched = sizes > 1
@@ -73,8 +74,8 @@ def split_parts(lengths: csr_array, directed: bool, sources: Sources) -> Iterato
 
 def located(sources: Array) -> tuple[Array, Array]:
     """The nodes in a table of sources, and the column of each."""
-    components, columns = np.nonzero(sources >= 0)
-    return sources[components, columns], columns
+    rows, columns = np.nonzero(sources >= 0)
+    return sources[rows, columns], columns
 
 
 def landmark_distances(lengths: csr_array, directed: bool, weighted: bool) -> Array:
