@@ -73,7 +73,7 @@ def sklearn_neighbors(rows: Any) -> Any:
 
 
 def against_ours(what: str) -> Callable[[Any, Any], str]:
-    return lambda answer, ours: f"{what} {answer:.6g}" + f" ({answer / ours - 1:+.2%})" * (answer != ours)
+    return lambda answer, ours: f"{what} {answer:.6g}" + f" ({answer / ours - 1:+.2%})" * bool(answer != ours)
 
 
 def vector_cases() -> Iterator[Case]:
