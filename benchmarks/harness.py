@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 OURS = "sociograph"
-REPEATS = 5  # the best of these counts; fewer once they have taken REPEAT_SECONDS
+REPEATS = 15  # the best of these counts; fewer once they have taken REPEAT_SECONDS, preparation included
 REPEAT_SECONDS = 2.0
 COLUMNS = ["job", "input", "library", "seconds", "our speed-up", "peak MB", "answer"]
 
@@ -89,7 +89,8 @@ def _in_child(entry: Entry, timeout: float) -> tuple[float, float, Any, str]:
 
 def _measure(entry: Entry) -> tuple[float, float, Any]:
     times: list[float] = []
-    while len(times) < REPEATS and sum(times) < REPEAT_SECONDS:
+    deadline = time.perf_counter() + REPEAT_SECONDS
+    while len(times) < REPEATS and time.perf_counter() < deadline:
         prepared = entry.prepare()
         before = 0.0 if times else _reset_peak()
         started = time.perf_counter()

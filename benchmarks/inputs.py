@@ -66,7 +66,6 @@ REAL = {
     "ca-GrQc": ("midsize/ca-GrQc.txt.gz", _edge_list(False), _social(5_200, 14_500)),
     "ca-CondMat": ("midsize/ca-CondMat.csv.gz", _edge_list(False), _social(23_000, 95_000)),
     "email-Enron": ("midsize/email-Enron.txt.gz", _edge_list(False), _social(37_000, 190_000)),
-    "as-caida": ("midsize/as-caida2009.edges.gz", _edge_list(False), _social(24_000, 58_000)),
     "tech-RL-caida": ("midsize/tech-RL-caida.edges.gz", _edge_list(False), _social(190_000, 620_000)),
     "PGP": ("midsize/PGPgiantcompo.graph.gz", _any_format, _social(10_700, 24_000)),
     "polblogs": ("classic/polblogs.gml.gz", _any_format, _social(1_500, 20_000, True)),

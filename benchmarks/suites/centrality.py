@@ -13,7 +13,7 @@ from .. import peers
 from ..harness import OURS, Case, Entry, fresh
 from ..inputs import load, with_lengths
 
-SOCIAL = ["facebook_combined", "wiki-Vote", "LastFM", "ca-GrQc", "PGP", "as-caida", "polblogs"]
+SOCIAL = ["facebook_combined", "wiki-Vote", "LastFM", "ca-GrQc", "PGP", "polblogs"]
 LONG = ["power", "Chicago", "lattice 150x150", "path 20,000"]
 WEIGHTED = ["facebook_combined", "wiki-Vote", "ca-GrQc", "power", "Chicago", "lattice 70x70"]
 LARGE = ["wiki-Vote", "email-Enron", "cit-hep-th", "tech-RL-caida", "NDwww", "generated 2M"]
