@@ -161,3 +161,14 @@ def test_no_square_array_is_held(function):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < graph.n_nodes**2 * 2
+
+
+@pytest.mark.parametrize("direction", ["out", "in"])
+@pytest.mark.parametrize("steps", [None, 10**6])
+def test_a_long_directed_graph_is_not_searched_level_by_level(direction, steps, monkeypatch):
+    """That takes cubic time. Outward, the node of highest degree is one step from the end."""
+    monkeypatch.delattr("sociograph.centrality.search.bits.BitSearch.power_sums")
+    n = 2000
+    graph = sg.from_edges([(i, i + 1) for i in range(n - 1)] + [(n - 1, n), (n - 1, n + 1)], directed=True)
+    reached = sg.reach_centrality(graph, direction=direction, steps=steps).array[:n] * (n + 1)
+    assert_allclose(reached, n + 1 - np.arange(n) if direction == "out" else np.arange(n))

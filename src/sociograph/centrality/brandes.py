@@ -144,7 +144,7 @@ def _plan(part: Part, shares: Array, weights: Array, directed: bool, sampled: bo
         sources, spread = sources[:, order], places[order]
     entries: Array | slice = slice(None)
     search: LevelSearch | TightSearch
-    depth = search_depth(lengths, False) + 1 if unit else 0
+    depth = search_depth(lengths, directed) + 1 if unit else 0
     if unit and depth**2 < 50 * part.n + 400:
         group = _group_size(lengths, sources.shape[1], spread, depth)
         n_groups = _group_count(part.n, sources.shape[1], group, depth)

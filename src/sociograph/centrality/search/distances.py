@@ -24,6 +24,7 @@ _THOROUGH_BYTES = 8000  # of distances to one node, from which a better eliminat
 _TABLE_NODES = 2560  # the largest core whose distances are all kept
 _BATCH_BYTES = 1 << 23
 _PRUNING_HUBS = 24
+_PROBES = 3
 
 
 class Distances(ABC):
@@ -113,7 +114,9 @@ class Sweeps(Distances):
         self.table = None
         if 0 < self.n_core <= table_nodes:
             self.table = self._core_table(core, core_order)
-        core_work = 50 * self.n_core if self.table is not None else 0.6 * search_depth(core, True) * core.nnz
+            core_work = 50.0 * self.n_core
+        else:
+            core_work = 0.6 * search_depth(core, directed=True, weighted=True) * core.nnz
         self.cost = size / 8 * (core_work + sum(slab.neighbors.size for slab in self.descent) + 2 * n)
 
     def from_sources(self, sources: Array) -> Array:
@@ -198,14 +201,26 @@ def hop_type(n: int) -> Any:
     return np.uint16 if n < 2**15 else np.float32 if n < 2**24 else np.float64
 
 
-def search_depth(lengths: csr_array, weighted: bool) -> int:
-    """The most hops on a shortest path from the node of highest degree."""
+def search_depth(lengths: csr_array, directed: bool, weighted: bool = False) -> int:
+    """Roughly the most hops on a shortest path: those from the node of highest degree.
+
+    Without direction no node has more than twice as many. With it, the hub may lie at the very end of a long
+    graph, so a few other nodes are tried as well.
+    """
     if not lengths.nnz:
         return 0
-    hub = int(np.diff(lengths.indptr).argmax())
-    if weighted:
-        return int(depths(csgraph.dijkstra(lengths, indices=hub, return_predecessors=True)[1]).max())
-    return int(depths(csgraph.breadth_first_order(lengths, hub)[1]).max())
+
+    def depth_from(node: int) -> int:
+        if weighted:
+            return int(depths(csgraph.dijkstra(lengths, indices=node, return_predecessors=True)[1]).max())
+        return int(depths(csgraph.breadth_first_order(lengths, node)[1]).max())
+
+    degrees = np.diff(lengths.indptr)
+    depth = depth_from(int(degrees.argmax()))
+    if not directed or len(degrees) <= 2 * SMALL:
+        return depth
+    deepest = max(map(depth_from, np.random.default_rng(0).choice(np.flatnonzero(degrees), _PROBES)))
+    return deepest if deepest > 2 * depth else depth
 
 
 def useful_entries(lengths: csr_array, directed: bool, n_sources: int) -> tuple[Array | slice, csr_array]:

@@ -82,7 +82,9 @@ def _plan(part: Part, directed: bool, max_steps: int | None) -> tuple[BitSearch 
         sources = sources[:, np.bincount(lengths.indices, minlength=part.n)[sources[0]] > 0]
     n_sources = max(sources.shape[1], 1)
     unit = bool((lengths.data == 1).all())
-    depth = search_depth(lengths, False) if unit and max_steps is None else 0
+    if max_steps is not None and max_steps >= part.n - 1:  # no path is longer
+        max_steps = None
+    depth = search_depth(lengths, directed) if unit and max_steps is None else 0
     if unit and depth < _DEEP:
         return BitSearch(lengths, directed, n_sources, max_steps), sources
     if not unit:
