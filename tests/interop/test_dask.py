@@ -362,6 +362,15 @@ def test_a_task_that_fails_raises_its_own_error(client):
         list(map_batches(fail_at, 7, range(100), executor=client))
 
 
+def test_a_failed_build_leaves_the_client_and_its_other_graphs_working(client):
+    table = dd.from_pandas(pd.DataFrame({"source": [0, 1, 2, 0], "target": [1, 2, 0, 1]}), npartitions=2)
+    earlier, connection = sg.from_dask(table, client=client), client.scheduler_comm
+    with leaving_no_task(client), pytest.raises(sg.InputError, match="duplicate"):
+        sg.from_dask(table, duplicates="error", client=client)
+    assert client.scheduler_comm is connection
+    assert_allclose(sg.pagerank(earlier).array, 1 / 3)
+
+
 def test_an_interrupt_cancels_what_is_pending(client, tmp_path):
     def interrupt(done, total):
         raise KeyboardInterrupt

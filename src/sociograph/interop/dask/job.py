@@ -26,7 +26,10 @@ class Job:
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         if kind is not None and self.client.status == "running":
-            self.client.cancel(list(self._futures))
+            # Dask drops the tasks that nobody wants. Client.cancel would fail in the scheduler on meeting a
+            # stage that was already let go, and that cuts the client off from all its futures.
+            for future in list(self._futures):
+                future.release()
 
     def own(self, futures: list[Future]) -> list[Future]:
         """Count some futures as this job's."""
