@@ -21,7 +21,7 @@ from .delimited.headers import is_edge_header, names_ends
 from .delimited.lines import Dialect, Row
 from .delimited.nodetable import read_node_table
 from .delimited.preamble import Preamble, comment_above, read_preamble
-from .delimited.roles import assign_columns
+from .delimited.roles import assign_columns, refuse_counts
 from .delimited.sheet import Sheet, read_sheet
 from .delimited.values import as_names, as_numbers
 from .source import Source, read_text, source_name
@@ -134,6 +134,8 @@ def _edge_sheet(
         return with_dict_columns(sheet), None
     if sheet.header is not None:
         return sheet, None
+    if header is None:
+        refuse_counts(sheet)
     if preamble.konect_weights is not None and width in (3, 4):
         named = replace(sheet, header=["", "", "weight", "timestamp"][:width])
         return named, False if preamble.konect_weights == "unweighted" else None

@@ -12,10 +12,10 @@ _EXCEL = re.compile(r'"?sep=(.)"?[,;\t]*$', re.MULTILINE | re.IGNORECASE)
 _TNTP_END = "<END OF METADATA>"
 _TOP = 10_000  # characters
 _OTHER_FORMATS = {
-    r"%+MatrixMarket": "a Matrix Market file. Use read_graph()",
-    r"(?i:(?:%.*+\s++)*+\*(vertices|network)\s)": "a Pajek file. Use read_graph()",
-    r"<\?xml|<graphml|<gexf": "XML. For GraphML and GEXF, use read_graph()",
-    r'Creator "|graph\s*\[': "a GML file. Use read_graph()",
+    r"%+MatrixMarket": 'a Matrix Market file. Use read_graph(path, format="mtx")',
+    r"(?i:(?:%.*+\s++)*+\*(vertices|network)\s)": 'a Pajek file. Use read_graph(path, format="pajek")',
+    r"<\?xml|<graphml|<gexf": 'XML. Use read_graph() with format="graphml" or format="gexf"',
+    r'Creator "|graph\s*\[': 'a GML file. Use read_graph(path, format="gml")',
     r"(?i:<!doctype html|<html)": "a web page. Download the raw file instead",
     r'\{\s*"[^"\n]*"\s*:|\[\s*[\[{]': "JSON. Load it with the json module, and use from_edges()",
     r"(strict )?(di)?graph( \S+)?\s*\{": "a Graphviz file. Load it with NetworkX, and use from_networkx()",

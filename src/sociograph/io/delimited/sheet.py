@@ -1,6 +1,7 @@
 """The table in a text: its header, its columns of cells, and the line of each row."""
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from .values import Cells, as_cells, is_number, joined
 
 MAX_COLUMNS = 20_000  # more than a spreadsheet holds
 _BATCH = 100_000  # cells that exist as separate strings at one time
+_RULE = re.compile(r"(:?[-=]{2}[-=+]*:?)?")  # a cell of the line under a header, as in Markdown
 
 Part = tuple[Array, list[Cells]]  # the lines and the columns of some rows
 
@@ -48,6 +50,8 @@ def read_sheet(text: str, dialect: Dialect, header: bool | HeaderTest, min_width
     first, has_header = table_start(text, sample, dialect, header, min_width)
     model, body = sample[first], sample[first + has_header :]
     names = model.cells if has_header else None
+    if names and body and all(map(_RULE.fullmatch, body[0].cells)):
+        body = body[1:]
     if names and has_row_names(text, sample[first:]):
         model = Row(model.line, ["", *names])
     if len(model.cells) < min_width:

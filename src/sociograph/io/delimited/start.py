@@ -63,11 +63,18 @@ def _fits(cells: list[str], width: int) -> bool:
 
 
 def has_row_names(text: str, rows: list[Row]) -> bool:
-    """R's write.table starts each row with its quoted number, and gives that column no heading."""
+    """R's write.table starts each row with its number, and gives that column no heading."""
     if len(rows) < 2 or len(rows[1].cells) != len(rows[0].cells) + 1 or len(rows[0].cells) < 2:
         return False
-    quoted = all(text.startswith('"', offset_of(text, row.line)) for row in rows[:2])
-    return quoted and rows[1].cells[0].isdecimal() and not any(map(is_number, rows[0].cells))
+    if not rows[1].cells[0].isdecimal() or any(map(is_number, rows[0].cells)):
+        return False
+    if all(text.startswith('"', offset_of(text, row.line)) for row in rows[:2]):
+        return True
+    # Without quotes, "1 2 5" may be an edge with one field too many; "1 Ann Bo" above "2 Bo Cy" is not.
+    body = [row.cells for row in rows[1:] if len(row.cells) > 2]
+    counts_rows = [cells[0] for cells in body] == [str(i) for i in range(1, len(rows))]
+    shared = {cells[1] for cells in body} & {cells[2] for cells in body}
+    return counts_rows and is_plain_header(rows[0].cells) and not all_numbers(shared)
 
 
 def _recurs(name: str, text: str, table: list[Row], dialect: Dialect) -> bool:
@@ -93,6 +100,8 @@ def wrong_width(row: Row, model: Row | None, dialect: Dialect, more: str = "") -
     at = "spaces and tabs" if dialect.delimiter == BLANKS else repr(dialect.delimiter)
     if model is not None and count > filled(model.cells):
         mend = f"Put double quotes round a field that holds {at}, or remove the extra fields"
+    elif model is None and re.search("[,;]", row.cells[0]):
+        mend = "Remove any quotes round the whole line, as a spreadsheet adds if the table is in one column"
     else:
         mend = "Complete or remove the line"
     return dialect.error(
