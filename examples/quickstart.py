@@ -46,18 +46,31 @@ def report(graph: sg.Graph) -> None:
         print(f"  {len(group):7,} nodes, led by", ", ".join(map(str, leaders)))
 
 
+def column(text: str) -> str | int:
+    return False if text == "False" else int(text) if text.isdecimal() else text
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Print a network's key nodes and communities.")
     parser.add_argument("file", nargs="?", help="an edge list or graph file (default: a built-in network)")
     parser.add_argument("--directed", action="store_const", const=True, help="edges go from source to target")
-    parser.add_argument("--weight", help="the name of the column of strengths")
+    parser.add_argument("--weight", type=column, help="the column of strengths, or False for none")
+    for name, holds in [("source", "sources"), ("target", "targets"), ("length", "distances")]:
+        parser.add_argument(f"--{name}", type=column, help=f"the column of {holds}: its name or position")
+    parser.add_argument("--header", action=argparse.BooleanOptionalAction, help="the first row names columns")
+    parser.add_argument("--skip-lines", type=int, help="how many lines to pass over at the top")
+    parser.add_argument("--delimiter", help="what parts the fields")
+    parser.add_argument("--decimal", help="the decimal mark")
+    parser.add_argument("--comments", help="the characters that start a comment")
+    parser.add_argument("--format", help="if the extension does not tell it")
     parser.add_argument("--encoding", help="of a file that is not UTF-8")
     options = {name: value for name, value in vars(parser.parse_args()).items() if value is not None}
     file = options.pop("file", None)
     try:
         report(sg.read_graph(file, **options) if file else sg.datasets.les_miserables())
     except (sg.SociographError, OSError) as error:
-        sys.exit(f"error: {error}")
+        hint = "\nFor options on the command line, see --help." if "=" in str(error) else ""
+        sys.exit(f"error: {error}{hint}")
 
 
 if __name__ == "__main__":

@@ -33,6 +33,14 @@ def test_quickstart_explains_a_bad_file(tmp_path):
     assert "Traceback" not in result.stderr
 
 
+def test_quickstart_takes_the_options_that_messages_ask_for(tmp_path):
+    (tmp_path / "ties.csv").write_text("cook,guest\nAnn,Bo\nBo,Cy\n")
+    assert "header=True" in run("quickstart.py", "ties.csv", folder=tmp_path).stderr
+    assert "3 nodes" in run("quickstart.py", "ties.csv", "--header", folder=tmp_path).stdout
+    (tmp_path / "signs.txt").write_text("1 2 -1\n2 3 1\n")
+    assert "unweighted" in run("quickstart.py", "signs.txt", "--weight", "False", folder=tmp_path).stdout
+
+
 def test_quickstart_says_when_it_samples(data, tmp_path):
     result = run("quickstart.py", data / "midsize" / "email-Enron.txt.gz", folder=tmp_path)
     assert "estimates from a sample" in result.stdout
