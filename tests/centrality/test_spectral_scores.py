@@ -215,3 +215,15 @@ def test_hits_gives_the_leading_singular_vectors(graph):
     hubs, authorities = sg.hits(graph)
     assert_allclose(hubs.array, left[:, 0] / left[:, 0].sum(), atol=1e-8)
     assert_allclose(authorities.array, right[0] / right[0].sum(), atol=1e-8)
+
+
+@pytest.mark.parametrize("back", [0.5, 0.1])
+def test_weights_that_drift_one_way_give_no_false_eigenvalue(back):
+    """Such a matrix has vectors with a residual below rounding for values far from any eigenvalue."""
+    n, steps = 100, np.arange(100)
+    graph = sg.from_adjacency(np.eye(n, k=1) + back * np.eye(n, k=-1))
+    expected = np.sin((steps + 1) * np.pi / (n + 1)) * np.sqrt(back) ** steps[::-1]
+    assert_allclose(sg.eigenvector_centrality(graph).array, expected / np.linalg.norm(expected), atol=1e-9)
+    bound = 1 / (2 * np.sqrt(back) * np.cos(np.pi / (n + 1)))
+    with pytest.raises(sg.InputError, match=f"= {bound:.6g}"):
+        sg.katz_centrality(graph, alpha=2)

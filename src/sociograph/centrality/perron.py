@@ -21,6 +21,7 @@ Multiply = Callable[[Array], Array]
 
 _ROUNDING = 1e-14  # a residual below this share of the eigenvalue cannot be improved
 _FLOOR = 1e-11  # a second eigenvalue as near as this, behind a residual as small, is a copy of the first
+_ROUGH = 1e-3  # the tolerance for a vector that only checks another
 _MAX_LANCZOS_STEPS = 200_000
 _BASIS_BYTES = 1 << 28
 _ARNOLDI_STEPS = 20
@@ -34,11 +35,11 @@ def largest_eigenpair(operator: Operator, tol: float) -> tuple[float, Array]:
     if not scale:
         return 0.0, np.ones(operator.n) / np.sqrt(max(operator.n, 1))
     scale = 1.0 if 1e-30 < scale < 1e30 else scale
-    multiply = operator.multiply if scale == 1 else lambda vector: operator.multiply(vector / scale)
+    multiply = _scaled(operator, scale)
     start = (sums > 0).astype(np.float64)
     if operator.symmetric:
         value, vector = lanczos(multiply, start, tol)
-    elif (pair := _arnoldi(multiply, start, tol)) is not None:
+    elif (pair := _checked_arnoldi(multiply, _scaled(operator.transposed(), scale), start, tol)) is not None:
         value, vector = pair
     elif isinstance(operator, MatrixOperator):
         value, vector = _inverse_iteration(operator.matrix / scale, start, tol)
@@ -107,6 +108,31 @@ def _lanczos_steps(multiply: Multiply, start: Array) -> Iterator[tuple[Array, fl
         previous, vector = vector, image
 
 
+def _checked_arnoldi(
+    multiply: Multiply, transposed: Multiply, start: Array, tol: float
+) -> tuple[float, Array] | None:
+    """Arnoldi's pair, or None if it cannot be trusted.
+
+    The error is the residual over the overlap with the left eigenvector. Where the weights drift one way
+    the two barely meet, and even a residual lost in rounding can belong to no eigenvalue at all.
+    """
+
+    def residual(value: float, vector: Array) -> Array:
+        return np.abs(multiply(vector) / value - vector)
+
+    right = _arnoldi(multiply, start, tol)
+    if right is None or right[0] <= 0:
+        return None
+    if residual(*right).max() <= max(tol, 100 * _ROUNDING):
+        left = _arnoldi(transposed, right[1], _ROUGH)
+        if left is not None and dot(left[1], right[1]) > 10 * _ROUGH:
+            return right
+    right, left = _arnoldi(multiply, right[1], 0.0), _arnoldi(transposed, start, 0.0)
+    if right is None or left is None or not abs(left[0] - right[0]) < 1e-10 * right[0]:
+        return None
+    return right if dot(left[1], residual(*right)) < 1e-10 * dot(left[1], right[1]) else None
+
+
 def _arnoldi(multiply: Multiply, start: Array, tol: float) -> tuple[float, Array] | None:
     """Arnoldi's method with Stewart's Krylov-Schur restarts; None if it does not converge."""
     size = _ARNOLDI_STEPS
@@ -132,6 +158,8 @@ def _arnoldi(multiply: Multiply, start: Array, tol: float) -> tuple[float, Array
                     vector = vectors[:, top].real @ known
                     mixed_signs = min(vector.max(), -vector.min()) > 1e-6
                     return None if mixed_signs else (float(values[top].real), _unit(vector))
+            if not beta:
+                return None
             basis[step + 1] = image / beta
         cutoff = np.sort(values.real)[-size // 3] - 1e-9 * abs(values[top])
         triangle, rotation, kept = scipy.linalg.schur(
@@ -158,6 +186,10 @@ def _inverse_iteration(matrix: csr_array, start: Array, tol: float) -> tuple[flo
         if np.abs(vector - previous).max() <= tol and bound - value <= 1e-9 * bound:
             return value, vector
     raise _no_convergence()
+
+
+def _scaled(operator: Operator, scale: float) -> Multiply:
+    return operator.multiply if scale == 1 else lambda vector: operator.multiply(vector / scale)
 
 
 def _unit(vector: Array) -> Array:
