@@ -99,8 +99,8 @@ def test_the_exact_search_agrees_with_brute_force(graphs):
     with pytest.MonkeyPatch.context() as patch:  # with no good match to start from, the search does it all
         patch.setattr(
             comparison,
-            "beam_match",
-            lambda first, second, _: pattern.completed(first, second, [-1] * first.n),
+            "beam_matches",
+            lambda first, seconds, _: [pattern.completed(first, other, [-1] * first.n) for other in seconds],
         )
         assert size(sg.maximum_common_subgraph(a, b, node_label="atom")) == pytest.approx(largest)
 
@@ -122,6 +122,14 @@ def test_the_approximate_subgraph_lies_in_both_graphs(graphs):
         == sg.graph_distance(b, a, **options)
         == pytest.approx(1 - size(common) / max(size(a), size(b)))
     )
+
+
+def test_an_approximate_distance_does_not_depend_on_the_rest_of_the_collection():
+    graphs = [nx.gnm_random_graph(n, 2 * n, seed=n) for n in (25, 0, 14, 70, 20, 1, 14, 31)]
+    options = {"node_label": False, "method": "approximate"}
+    alone = np.array([[sg.graph_distance(a, b, **options) for b in graphs] for a in graphs])
+    assert_array_equal(sg.graph_distances(graphs, **options), alone)
+    assert_array_equal(sg.graph_distances(graphs[:3], graphs[3:], **options), alone[:3, 3:])
 
 
 @pytest.mark.parametrize("n", [30, 600])

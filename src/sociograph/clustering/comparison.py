@@ -14,7 +14,7 @@ from ..core.errors import LimitError
 from ..core.graph import Graph
 from ..core.parallel import count_workers, map_batches
 from ..core.types import Array, Progress
-from .beam import beam_match
+from .beam import beam_matches
 from .collection import Coded, encode, has_unique_labels
 from .exact import best_match
 from .features import Features, feature_matrix, feature_sizes, shared_features
@@ -65,7 +65,10 @@ class Comparison:
         """The partner of each node of the first graph in the second, or -1."""
         if self.is_unique:
             return completed(first, second, [-1] * first.n)
-        return _search(first, second, self.clock)
+        if second.rank < first.rank:
+            partners = {partner: node for node, partner in enumerate(self.match(second, first))}
+            return [partners.get(node, -1) for node in range(first.n)]
+        return _search(first, [second], self.clock)[0]
 
     def distances(
         self,
@@ -107,17 +110,21 @@ class Comparison:
     def _by_search(self, left: slice, right: slice, shape: Any, options: Any) -> Iterator[tuple[Any, ...]]:
         patterns = list(map(Pattern, self.graphs))
         sizes = np.array([pattern.size for pattern in patterns])
-        among_all, others = left.stop is None, patterns[right]
-        batches = [
-            (row, slice(start, start + _BATCH_PAIRS))
-            for row in range(shape[0])
-            for start in range(row + 1 if among_all else 0, shape[1], _BATCH_PAIRS)
-        ]
-        jobs = [_Job(patterns[row], others, columns) for row, columns in batches]
-        for (row, columns), common in zip(
+        # Each pair is searched from its graph of lower rank, which meets many others at once.
+        order = np.array(sorted(range(len(patterns)), key=lambda position: patterns[position].rank))
+        among_all, n_left = left.stop is None, shape[0]
+        batches = []
+        for place, own in enumerate(order.tolist()):
+            later = order[place + 1 :]
+            if not among_all:
+                later = later[(later < n_left) != (own < n_left)]
+            batches += [(own, later[at : at + _BATCH_PAIRS]) for at in range(0, len(later), _BATCH_PAIRS)]
+        jobs = [_Job(patterns[own], patterns, others) for own, others in batches]
+        for (own, others), common in zip(
             batches, map_batches(_search_all, self.clock, jobs, **options), strict=True
         ):
-            yield (row, columns), common, sizes[row], sizes[right][columns]
+            rows, columns = (own, others) if own < n_left else (others, own)
+            yield (rows, columns - (right.start or 0)), common, sizes[rows], sizes[columns]
 
 
 @dataclass(frozen=True)
@@ -137,31 +144,35 @@ class _Clock:
 
 @dataclass(frozen=True)
 class _Job:
-    """One graph against a run of others. Only that run is sent to another process."""
+    """One graph against some chosen others. Only those are sent to another process."""
 
     graph: Pattern
-    others: list[Pattern]
-    run: slice
+    patterns: list[Pattern]
+    chosen: Array
+
+    def others(self) -> list[Pattern]:
+        return [self.patterns[position] for position in self.chosen.tolist()]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Job, (self.graph, self.others[self.run], slice(None))
+        return _Job, (self.graph, self.others(), np.arange(len(self.chosen)))
 
 
 def _search_all(clock: _Clock | None, job: _Job) -> Array:
-    return np.array(
-        [common_size(job.graph, other, _search(job.graph, other, clock)) for other in job.others[job.run]]
-    )
+    others = job.others()
+    matches = _search(job.graph, others, clock)
+    return np.array([common_size(job.graph, *pair) for pair in zip(others, matches, strict=True)])
 
 
-def _search(first: Pattern, second: Pattern, clock: _Clock | None) -> list[int]:
-    if second.rank < first.rank:
-        partners = {partner: node for node, partner in enumerate(_search(second, first, clock))}
-        return [partners.get(node, -1) for node in range(first.n)]
-    if first.rank == second.rank:
-        return list(range(first.n))
-    if clock is None:
-        return best_match(first, second, beam_match(first, second, repeat(None)), repeat(None, _FEW_STEPS))
-    return best_match(first, second, beam_match(first, second, clock.steps()), clock.steps())
+def _search(first: Pattern, seconds: list[Pattern], clock: _Clock | None) -> list[list[int]]:
+    """The match of a graph with each of some others, none of which ranks below it."""
+    unlike = [second for second in seconds if second.rank != first.rank]
+    starts = iter(beam_matches(first, unlike, clock.steps() if clock else repeat(None)))
+    return [
+        list(range(first.n))
+        if second.rank == first.rank
+        else best_match(first, second, next(starts), clock.steps() if clock else repeat(None, _FEW_STEPS))
+        for second in seconds
+    ]
 
 
 def _distances(metric: GraphMetric, common: Array, own: Array, other: Array) -> Array:
