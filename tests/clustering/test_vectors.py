@@ -253,3 +253,12 @@ def test_limits():
         sg.fuzzy_cmeans(np.arange(30_000), 20_000)
     with pytest.raises(sg.ConvergenceError, match="max_iter"):
         sg.fuzzy_cmeans(blobs(1, 50, 2)[0], 3, max_iter=2)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+@pytest.mark.parametrize("rank", [2, 30])
+def test_many_rows_without_groups_all_end_at_their_nearest_mean(metric, rank):
+    generator = np.random.default_rng(0)
+    rows = generator.normal(size=(12_000, rank)) @ generator.normal(size=(rank, 30))
+    clusters = sg.kmeans(rows, 5, metric=metric, n_restarts=1)
+    assert (clusters.assign(rows) == clusters.labels).all()

@@ -1,9 +1,11 @@
 """Lloyd's rounds of k-means, on arrays.
 
 After Hamerly, each point remembers how much nearer its centre is than the next, and is looked at again
-only when the centres have moved that far.
+only when the centres have moved that far. In many dimensions a centre seldom moves straight at a point, so in
+a large input's final run most rounds count only part of each move. The last round counts all of it.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,9 @@ from ..core.arrays import one_hot
 from ..core.errors import ConvergenceError
 from ..core.types import Array
 from .space import Space
+
+_MANY_POINTS = 10_000
+_LEAST_SHARE = 0.1  # of the centres' moves that counts against a margin
 
 
 class Fit(NamedTuple):
@@ -30,6 +35,7 @@ def settle(space: Space, centers: Array, max_iter: int, rough: float = 0.0) -> F
     enough = rough * costs.sum()
     sums = sizes = None
     seen = set()
+    drifts, share = np.zeros(len(space)), 1.0 if rough else _likely_share(space)
     for _ in range(max_iter):
         exact = sums is None or sizes is None or not sizes.all()
         if exact:
@@ -45,8 +51,8 @@ def settle(space: Space, centers: Array, max_iter: int, rough: float = 0.0) -> F
         if state is not None:
             seen.add(state)
         steps = np.sqrt(moves)
-        margins -= (steps + steps.max()).take(labels)
-        movers, targets = _find_movers(space, centers, labels, margins)
+        drifts += (steps + steps.max()).take(labels)
+        movers, targets = _find_movers(space, centers, labels, margins, drifts, 1.0 if exact else share)
         if len(movers):
             transfer = _transfer(labels[movers], targets, n_clusters)
             sums, sizes = sums + space.take(movers).sums(transfer), sizes + transfer.sum(axis=1)
@@ -55,6 +61,7 @@ def settle(space: Space, centers: Array, max_iter: int, rough: float = 0.0) -> F
             break
         else:
             sums = None  # running sums gather rounding errors, so the last round starts afresh
+            share = min(2 * share, 1.0)  # if that round finds movers, the share was too small
     else:
         if not rough:
             raise ConvergenceError(f"k-means still moved points after {max_iter:,} rounds. Raise max_iter.")
@@ -79,13 +86,22 @@ def nearest_centers(space: Space, centers: Array, rows: Array | None = None) -> 
     return labels, least, np.sqrt(second) - np.sqrt(least)
 
 
-def _find_movers(space: Space, centers: Array, labels: Array, margins: Array) -> tuple[Array, Array]:
+def _likely_share(space: Space) -> float:
+    """How much of a centre's move is likely to be towards or away from a given point."""
+    if len(space) < _MANY_POINTS or space.metric == "jaccard":  # whose rounds may end without a last look
+        return 1.0
+    return max(1 / math.sqrt(max(space.points.shape[1], 1)), _LEAST_SHARE)
+
+
+def _find_movers(
+    space: Space, centers: Array, labels: Array, margins: Array, drifts: Array, share: float
+) -> tuple[Array, Array]:
     """The points that now have a nearer centre, and those centres. Renews the margins that were used up."""
-    doubtful = np.flatnonzero(margins <= 0)
+    doubtful = np.flatnonzero(margins <= share * drifts)
     if everyone := 3 * len(doubtful) > 2 * len(space):  # gathering so many would cost more than it saves
         doubtful = np.arange(len(space))
     targets, _, renewed = nearest_centers(space, centers, None if everyone else doubtful)
-    margins[doubtful] = renewed
+    margins[doubtful], drifts[doubtful] = renewed, 0.0
     moving = targets != labels[doubtful]
     return doubtful[moving], targets[moving]
 
