@@ -225,6 +225,7 @@ def test_a_hashtag_far_down_is_a_name():
         ("from,to\n# of days,Ann\nBo,Ann", "Line 2 .* comments=", {"comments": ""}, 2),
         ("4 5\n0 1\n0 2\n0 3\n1 2\n2 3", "Line 1 .* count .* skip_lines=1", {"skip_lines": 1}, 5),
         ("4 4 5\n1 2 1\n1 3 1\n1 4 1\n2 3 1\n3 4 1", "Line 1 .* header=False", {"header": False}, 6),
+        ("Id,Label\n1,Ann\n2,Bo", "table of nodes.* node_data=", {"source": 0, "target": 1}, 2),
         ("1 -- 2\n2 -- 3", "Line 1 .* '--' .* target=2", {"source": 0, "target": 2}, 2),
         ("a -> b 2\nb -> c 1", "Line 1 .* weight=3", {"source": 0, "target": 2, "weight": 3}, 2),
         ("a,b;c\nd,e;f", 'delimiter=";"', {"delimiter": ";"}, 2),

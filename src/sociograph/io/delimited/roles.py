@@ -41,6 +41,7 @@ def assign_columns(
         if column is not None and not isinstance(column, bool)
     }
     if not asked:
+        _refuse_node_table(sheet)
         _refuse_matrix(sheet)
         _refuse_notation(sheet)
         _refuse_split_names(sheet)
@@ -84,6 +85,16 @@ def refuse_counts(sheet: Sheet) -> None:
             int(sheet.lines[0]),
             f"may be an edge, or count the nodes and edges below it: {sheet.dialect.quote(first)}. "
             f"Pass skip_lines={sheet.lines[0]} if it counts them, or header=False if it is an edge.",
+        )
+
+
+def _refuse_node_table(sheet: Sheet) -> None:
+    header = [own.casefold() for own in sheet.header or []]
+    if header[:2] in (["id", "label"], ["id", "name"]) and not names_ends(header):
+        raise FileFormatError(
+            f"The columns of {sheet.dialect.file} start with id and {header[1]}, as in a table of nodes. "
+            "Read the file of edges, and pass this one as node_data=; "
+            "or choose the columns with source= and target=."
         )
 
 
