@@ -179,3 +179,10 @@ def test_workers_change_no_digit():
 def test_a_bad_sample_size_is_refused(n_samples):
     with pytest.raises(sg.InputError, match="n_samples"):
         raw(SEVEN, n_samples=n_samples)
+
+
+@pytest.mark.parametrize("function", [sg.betweenness_centrality, sg.edge_betweenness_centrality])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_sample_that_holds_only_sinks(function, weighted):
+    graph = sg.from_edges([(0, leaf, leaf) for leaf in range(1, 400)], directed=True)
+    assert not function(graph, n_samples=2, weighted=weighted).array.any()

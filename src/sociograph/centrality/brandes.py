@@ -183,7 +183,7 @@ def _group_size(lengths: csr_array, n_sources: int, places: Array | None, depth:
                 places[: len(places) // group * group].reshape(-1, group, places.shape[1]), axis=1
             )
             levels = 1 + (np.diff(grouped, axis=1) > 0).sum(axis=1).mean()
-        return levels * (40 + 12 * lengths.nnz / n + 1.5 * group) / min(group, n_sources)
+        return levels * (40 + 12 * lengths.nnz / n + 1.5 * group) / min(group, max(n_sources, 1))
 
     # Scattered sources gain little from a wide group, which takes memory in proportion.
     most_cells = _MOST_CELLS if places is not None else _MOST_CELLS // 8
