@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import itertools
 from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -190,6 +191,8 @@ def name_array(names: Iterable[Any]) -> Array:
     if isinstance(names, np.ndarray) and names.ndim == 1:
         if names.dtype.kind == "i" or (names.dtype.kind == "u" and names.max(initial=0) < 2**63):
             return names.astype(np.int64, copy=False)
+        if names.dtype == object and len(names) and isinstance(names[0], str):
+            return names
         names = (_in_microseconds(names) if names.dtype.kind in "mM" else names).tolist()
     values = names if isinstance(names, list | tuple) else list(names)
     if all(issubclass(kind, np.integer) or kind is int for kind in set(map(type, values))):
@@ -204,21 +207,21 @@ def number_names(columns: Sequence[Array]) -> tuple[list[Array], Nodes]:
     """Each column of names as positions among the distinct names, which are sorted where they can be."""
     if all(column.dtype != object for column in columns):
         return _number_integers(columns)
-    lists = [column.tolist() for column in columns]
+    seen: defaultdict[Any, int] = defaultdict(itertools.count().__next__)  # numbers each name when first met
+    dtype = index_type(sum(map(len, columns)))
     try:
-        distinct = list(map(plain, dict.fromkeys(itertools.chain(*lists))))
+        codes = [
+            np.fromiter(map(seen.__getitem__, column.tolist()), dtype, len(column)) for column in columns
+        ]
     except TypeError as error:
         raise InputTypeError(
             f"A name must be hashable, such as text, a number or a tuple: {error}."
         ) from error
-    ordered = sorted_names(distinct)
+    ordered = sorted_names(list(map(plain, seen)))
     position = dict(zip(ordered, itertools.count()))
     # A NumPy NaN is not found again under its plain value, but it is also no name: -1 marks it as missing.
-    codes = [
-        np.fromiter(map(position.get, names, itertools.repeat(-1)), index_type(len(ordered)), len(names))
-        for names in lists
-    ]
-    return codes, Nodes(name_array(ordered))
+    final = np.fromiter(map(position.get, seen, itertools.repeat(-1)), index_type(len(ordered)), len(seen))
+    return [final[column] for column in codes], Nodes(name_array(ordered))
 
 
 def first_missing(nodes: Nodes, codes: Array) -> int | None:
