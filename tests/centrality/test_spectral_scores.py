@@ -227,3 +227,12 @@ def test_weights_that_drift_one_way_give_no_false_eigenvalue(back):
     bound = 1 / (2 * np.sqrt(back) * np.cos(np.pi / (n + 1)))
     with pytest.raises(sg.InputError, match=f"= {bound:.6g}"):
         sg.katz_centrality(graph, alpha=2)
+
+
+@pytest.mark.parametrize("personalization", [None, {0: 1}, {1500: 1, 100: 2}, {2999: 1}])
+def test_pagerank_with_many_sinks_and_sources(personalization):
+    generator = np.random.default_rng(0)
+    ends = generator.integers([0, 1200], [1800, 3000], size=(60_000, 2))
+    graph = sg.from_edges(np.column_stack([ends, generator.random(len(ends)) + 0.1]), directed=True)
+    expected = nx.pagerank(sg.to_networkx(graph), personalization=personalization, tol=1e-16, max_iter=500)
+    assert_agrees(sg.pagerank(graph, personalization=personalization), expected, 1e-9)

@@ -8,10 +8,13 @@ import numpy as np
 from ..core.checks import check_number
 from ..core.errors import InputError
 from ..core.nodes import Nodes, plain
-from ..core.operator import as_operable, operator_of
+from ..core.operator import MatrixOperator, Operator, as_operable, operator_of
 from ..core.scores import Scores
 from ..core.types import Array, GraphLike
 from .linear import solve
+
+_FEW_ENTRIES = 50_000
+_INNER_SHARE = 0.6
 
 
 def pagerank(
@@ -40,17 +43,42 @@ def pagerank(
     restart = _restart_shares(graph.nodes, personalization)
     if not graph.n_nodes:
         return Scores(graph.nodes, restart, name="pagerank")
-    strength = operator_of(graph, "out", weighted, workers).row_sums()
+    outward = operator_of(graph, "out", weighted, workers)
+    strength = outward.row_sums()
     # A sink's factor meets no edge. Its walkers restart, which the final scaling accounts for.
     factor = damping / np.where(strength > 0, strength, strength.max() or 1.0)
     allowed = max(tol * (1 - damping) / 2, 4e-15)
 
-    def excess(visits: Array, residual: Array) -> float:
-        return np.abs(residual).sum() / (allowed * abs(visits.sum()))
+    def visits_of(inward: Operator, factor: Array, start: Array, elsewhere: float = 0.0) -> Array:
+        def excess(visits: Array, residual: Array) -> float:
+            return np.abs(residual).sum() / (allowed * (abs(visits.sum()) + elsewhere))
 
-    inward = operator_of(graph, "in", weighted, workers)
-    visits = solve(inward, factor, restart, excess, "PageRank").clip(min=0) if damping else restart
+        return solve(inward, factor, start, excess, "PageRank").clip(min=0)
+
+    if not damping:
+        visits = restart
+    elif isinstance(outward, MatrixOperator) and (inner := _inner_nodes(outward)) is not None:
+        # Nothing returns from the other nodes, so one product before the solver and one after settle them.
+        matrix, visits = outward.matrix, restart.copy()
+        visits[inner] = 0.0
+        start, elsewhere = (restart + (factor * visits) @ matrix)[inner], visits.sum()
+        inward = MatrixOperator(matrix[inner][:, inner].T.tocsr(), False, workers)
+        visits[inner] = visits_of(inward, factor[inner], start, elsewhere)
+        visits = restart + (factor * visits) @ matrix
+    else:
+        visits = visits_of(operator_of(graph, "in", weighted, workers), factor, restart)
     return Scores(graph.nodes, visits / visits.sum(), name="pagerank")
+
+
+def _inner_nodes(outward: MatrixOperator) -> Array | None:
+    """The nodes with edges both in and out, if they are so few that iterating on them alone pays."""
+    matrix = outward.matrix
+    if outward.symmetric or matrix.nnz < _FEW_ENTRIES:
+        return None
+    entered = np.zeros(outward.n, dtype=bool)
+    entered[matrix.indices] = True
+    inner = np.flatnonzero(entered & (np.diff(matrix.indptr) > 0))
+    return inner if 0 < len(inner) < _INNER_SHARE * outward.n else None
 
 
 def _restart_shares(nodes: Nodes, personalization: Any) -> Array:
