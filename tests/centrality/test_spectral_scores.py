@@ -236,3 +236,19 @@ def test_pagerank_with_many_sinks_and_sources(personalization):
     graph = sg.from_edges(np.column_stack([ends, generator.random(len(ends)) + 0.1]), directed=True)
     expected = nx.pagerank(sg.to_networkx(graph), personalization=personalization, tol=1e-16, max_iter=500)
     assert_agrees(sg.pagerank(graph, personalization=personalization), expected, 1e-9)
+
+
+@pytest.mark.parametrize("seed", [159, 551, 823, 1702])  # graphs on which Krylov methods alone are off
+def test_eigenvector_with_weights_far_above_the_eigenvalue(seed):
+    generator = np.random.default_rng(seed)
+    n, span = int(generator.integers(10, 70)), generator.choice([6, 12, 20, 30])
+    edges = generator.random((n, n)) < generator.uniform(1, 4) / n
+    matrix = edges * 10 ** generator.uniform(-span / 2, span / 2, (n, n))
+    # Repeated squaring never subtracts. The shift only has to be near the eigenvalue.
+    power = matrix.T / np.abs(np.linalg.eigvals(matrix)).max() + np.eye(n)
+    for _ in range(60):
+        power = power @ power
+        power /= power.max()
+    expected = power.sum(axis=1) / np.linalg.norm(power.sum(axis=1))
+    scores = sg.eigenvector_centrality(sg.from_adjacency(matrix, directed=True))
+    assert_allclose(scores.array, expected, atol=1e-9, rtol=0)

@@ -15,6 +15,7 @@ from ..core.types import Array, Direction, GraphLike
 from .linear import dot, entrywise, solve
 from .perron import lanczos, largest_eigenpair
 
+_POLISHING_STEPS = 1000
 _DENSE_NODES = 48  # components up to this size are solved together as a stack of dense matrices
 
 
@@ -117,7 +118,26 @@ def _dominant_vector(operator: Operator, tol: float) -> Array:
             operator, 1 / value, inflow, entrywise(tol / 100, inflow), "Eigenvector centrality"
         ).clip(0)
     vector /= vector.max()
+    if (
+        isinstance(operator, MatrixOperator)
+        and not operator.symmetric
+        and 100 * value < operator.matrix.data.max()
+    ):
+        vector = _polished(operator, value, vector, tol)
     return vector / np.sqrt(dot(vector, vector))
+
+
+def _polished(operator: Operator, value: float, vector: Array, tol: float) -> Array:
+    """A weight far above the eigenvalue magnifies the solver's rounding in small scores.
+
+    Plain products never subtract, so they make each score right in proportion to itself.
+    """
+    for _ in range(_POLISHING_STEPS):
+        previous, vector = vector, vector + operator.multiply(vector / value)
+        vector /= vector.max()
+        if (np.abs(vector - previous) <= tol * vector).all():
+            break
+    return vector
 
 
 def _feeding(operator: Operator, labels: Array, leading: Array) -> Array:
