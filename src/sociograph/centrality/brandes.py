@@ -55,16 +55,13 @@ def betweenness_credits(
         lengths = with_values(lengths, np.ones(lengths.nnz))
     credits, places = np.zeros(lengths.nnz if on_edges else n), None
     shares = weights = np.ones(n)  # how many nodes each stands for, as a source and as a target
-    reducible = sources is None and n > SMALL
-    if reducible and not directed:
-        blocks = split_blocks(lengths)
-        lengths, shares, weights = blocks.lengths, blocks.weights, blocks.weights
-        credits += blocks.entry_credits if on_edges else blocks.node_credits
-        places = blocks.entries if on_edges else blocks.original
-    elif reducible and (folded := fold_leaves(lengths, workers)):
-        lengths, shares = folded.lengths, folded.shares
-        credits += folded.entry_credits if on_edges else folded.node_credits
-        places = folded.entries if on_edges else np.arange(n)
+    reduced = None
+    if sources is None and n > SMALL:
+        reduced = fold_leaves(lengths, workers) if directed else split_blocks(lengths)
+    if reduced is not None:
+        lengths, shares, weights = reduced.lengths, reduced.shares, reduced.weights
+        credits += reduced.entry_credits if on_edges else reduced.node_credits
+        places = reduced.entries if on_edges else reduced.original
     plans = [
         _plan(part, shares[part.nodes], weights[part.nodes], directed, isinstance(sources, Sample), on_edges)
         for part in split_parts(lengths, directed, sources)

@@ -6,30 +6,18 @@ edges are bridges. The blocks are found as by Tarjan and Vishkin (1985), which n
 the reduction is that of Sariyuce et al., "Shattering and compressing networks for centrality analysis".
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from ...core.arrays import entry_rows, from_sorted_entries, run_starts
+from ...core.components import components, linked
 from ...core.types import Array
+from .parts import Reduction
 from .trees import from_roots, over_subtrees
 
 
-@dataclass(frozen=True)
-class Blocks:
-    """The blocks other than bridges as the components of one graph, and the credit that needs no search."""
-
-    lengths: csr_array
-    original: Array  # of each node of ``lengths``
-    weights: Array  # how many nodes each stands for, itself included
-    entries: Array  # where each entry of ``lengths`` stands in the original matrix
-    node_credits: Array  # ordered pairs that an original node separates
-    entry_credits: Array  # ordered pairs that cross an original entry which is a bridge
-
-
-def split_blocks(lengths: csr_array) -> Blocks:
-    """The blocks of a symmetric matrix without a diagonal."""
+def split_blocks(lengths: csr_array) -> Reduction:
+    """The blocks of a symmetric matrix without a diagonal, bridges aside, as the components of one graph."""
     n = lengths.shape[0]
     rows, columns = entry_rows(lengths), lengths.indices
     parent, component_size = _breadth_first_forest(lengths, rows)
@@ -59,10 +47,12 @@ def split_blocks(lengths: csr_array) -> Blocks:
     number = used.cumsum() - 1
     order = tails.argsort(kind="stable")
     entries, shape = entries[order], (int(used.sum()),) * 2
-    return Blocks(
+    weights = np.append(own_weight, component_size[top] - hanging)[used]
+    return Reduction(
         from_sorted_entries(number[tails[order]], number[heads[order]], lengths.data[entries], shape),
         np.append(np.arange(n), top)[used],
-        np.append(own_weight, component_size[top] - hanging)[used],
+        weights,
+        weights,
         entries,
         node_credits,
         entry_credits,
@@ -72,7 +62,7 @@ def split_blocks(lengths: csr_array) -> Blocks:
 def _breadth_first_forest(lengths: csr_array, rows: Array) -> tuple[Array, Array]:
     """Each node's parent (negative for a root), and the size of its component."""
     n = lengths.shape[0]
-    component = csgraph.connected_components(lengths, connection="strong")[1]
+    component = components(lengths)
     roots = np.unique(component, return_index=True)[1]
     # One more node, linked to every root, lets a single search cover all components.
     tails, heads = np.append(rows, np.full(len(roots), n)), np.append(lengths.indices, roots)
@@ -95,8 +85,7 @@ def _tree_edge_blocks(rows: Array, columns: Array, parent: Array, size: Array) -
     # Two tree edges share a cycle if an edge across joins their lower ends (in a breadth-first tree it never
     # leads to an ancestor), or if one follows the other and the lower subtree has an edge out of the upper.
     escapes = np.flatnonzero((parent >= 0) & ((lowest < first[parent]) | (highest >= (first + size)[parent])))
-    links = np.append(rows, escapes), np.append(columns, parent[escapes])
-    return csgraph.connected_components(csr_array((np.ones(len(links[0])), links), shape=(n, n)))[1]
+    return linked(np.append(rows, escapes), np.append(columns, parent[escapes]), n)
 
 
 def _preorder(parent: Array, size: Array) -> Array:

@@ -111,11 +111,8 @@ def _without_dispensable(lengths: csr_array) -> csr_array:
         second, counts = row_entries(lengths.indptr, lengths.indices[first])
         wanted = (tails[first] * n).repeat(counts) + lengths.indices.take(second)
         direct = keys[:-1].searchsorted(wanted)
-        length, legs = (
-            lengths.data.take(direct),
-            (lengths.data[first].repeat(counts), lengths.data.take(second)),
-        )
-        keep[
-            direct[(keys.take(direct) == wanted) & (np.add(*legs) <= length) & (np.maximum(*legs) < length)]
-        ] = False
+        length = lengths.data.take(direct)
+        legs = lengths.data[first].repeat(counts), lengths.data.take(second)
+        beaten = (np.add(*legs) <= length) & (np.maximum(*legs) < length)
+        keep[direct[beaten & (keys.take(direct) == wanted)]] = False
     return keep_entries(lengths, keep)

@@ -3,31 +3,18 @@
 All paths from a leaf go on as those from its neighbour do, so one search serves both.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.arrays import keep_entries, with_values
-from ...core.types import Array
+from .parts import Reduction
 from .totals import distance_totals
 
 _LEAST_SHARE = 0.1  # of the sources; fewer leaves do not pay for counting what each neighbour reaches
 
 
-@dataclass(frozen=True)
-class Folded:
-    """The graph without its leaves' edges, and the credit that needs no search."""
-
-    lengths: csr_array
-    shares: Array  # how many sources each node stands for, itself included
-    entries: Array  # where each entry of ``lengths`` stands in the original matrix
-    node_credits: Array
-    entry_credits: Array
-
-
-def fold_leaves(lengths: csr_array, workers: int | None) -> Folded | None:
-    """None if there are too few leaves to gain."""
+def fold_leaves(lengths: csr_array, workers: int | None) -> Reduction | None:
+    """The graph without its leaves' edges; None if there are too few leaves to gain."""
     n, degrees = lengths.shape[0], np.diff(lengths.indptr)
     is_leaf = (degrees == 1) & (np.bincount(lengths.indices, minlength=n) == 0)
     if is_leaf.sum() <= _LEAST_SHARE * np.count_nonzero(degrees):
@@ -37,4 +24,5 @@ def fold_leaves(lengths: csr_array, workers: int | None) -> Folded | None:
     reach = distance_totals(with_values(rest, np.ones(rest.nnz)), True, [0], workers=workers).sums[0]
     n_leaves = np.bincount(lengths.indices[from_leaf], minlength=n)
     entry_credits = from_leaf * (1 + reach[lengths.indices])
-    return Folded(rest, 1.0 + n_leaves, np.flatnonzero(~from_leaf), n_leaves * reach, entry_credits)
+    entries = np.flatnonzero(~from_leaf)
+    return Reduction(rest, np.arange(n), 1.0 + n_leaves, np.ones(n), entries, n_leaves * reach, entry_credits)

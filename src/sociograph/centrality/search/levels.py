@@ -41,21 +41,18 @@ class _Copies:
 
     def __init__(self, lengths: csr_array, n_copies: int, on_edges: bool) -> None:
         n, degrees, self.on_edges = lengths.shape[0], np.diff(lengths.indptr), on_edges
-        heads, entries, indptr = (
-            lengths.indices,
-            np.arange(lengths.nnz, dtype=lengths.indptr.dtype),
-            lengths.indptr,
-        )
+        heads, indptr = lengths.indices, lengths.indptr
+        values = np.arange(lengths.nnz, dtype=indptr.dtype) if on_edges else np.ones(lengths.nnz, dtype=bool)
         # Short rows of one length are fetched several times faster. Loops, which lead nowhere, fill them up.
         self.degree = int(degrees.max()) if degrees.max() <= min(3 * degrees.mean(), 12) else 0
         if self.degree:
-            filled = np.arange(self.degree) < degrees[:, None]
-            heads, entries = np.arange(n).repeat(self.degree), np.zeros(filled.size, dtype=np.intp)
-            heads[filled.ravel()], entries[filled.ravel()] = lengths.indices, np.arange(lengths.nnz)
-            indptr = np.arange(n + 1) * self.degree
-        values = np.tile(entries if on_edges else np.ones(len(heads), dtype=bool), n_copies)
+            filled = (np.arange(self.degree) < degrees[:, None]).ravel()
+            heads, padded = np.arange(n).repeat(self.degree), np.zeros(len(filled), dtype=values.dtype)
+            heads[filled], padded[filled] = lengths.indices, values
+            values, indptr = padded, np.arange(n + 1) * self.degree
         if n_copies > 1:
             copies = np.arange(n_copies)[:, None]
+            values = np.tile(values, n_copies)
             heads, indptr = (heads + copies * n).ravel(), np.append(0, indptr[1:] + copies * len(heads))
         self.matrix = csr_array((values, heads, indptr), shape=(n * n_copies,) * 2)
 

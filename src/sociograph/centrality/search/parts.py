@@ -41,6 +41,19 @@ class Part:
 
 
 @dataclass(frozen=True)
+class Reduction:
+    """A smaller graph to search for betweenness, and the credit that needs no search."""
+
+    lengths: csr_array
+    original: Array  # of each node of ``lengths``
+    shares: Array  # how many nodes each stands for as a source, itself included
+    weights: Array  # and as a target
+    entries: Array  # where each entry of ``lengths`` stands in the original matrix
+    node_credits: Array  # ordered pairs, for each original node
+    entry_credits: Array  # and for each original entry
+
+
+@dataclass(frozen=True)
 class Sample:
     """So many random sources from each component that is larger."""
 

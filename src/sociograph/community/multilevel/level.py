@@ -14,9 +14,7 @@ from ...core.arrays import keep_entries, one_hot, rescaled, row_bands, with_valu
 from ...core.parallel import Map
 from ...core.types import Array
 
-BATCH_ENTRIES = (
-    120_000  # at most, to stay in cache; with under half as many, threads only wait for each other
-)
+BATCH_ENTRIES = 120_000  # at most, to stay in cache; with under half, threads only wait for each other
 MOST_BATCHES = 8  # at the same moment
 _PLAIN_ENTRIES = 3000  # below this, a Python loop beats the overhead of NumPy's calls
 
@@ -68,9 +66,10 @@ class Level:
 
     def loyalties(self, labels: Array, each: Map) -> Array:
         """For each node, the weight of its links to its own label less that of its other links."""
+        ones = np.ones(self.n)
 
         def of_band(band: csr_array, same: Array) -> Array:
-            return with_values(band, band.data * (2 * same.view(np.int8) - 1)) @ np.ones(self.n)
+            return with_values(band, band.data * (2 * same.view(np.int8) - 1)) @ ones
 
         return np.concatenate(self._by_bands(of_band, labels, each))
 
