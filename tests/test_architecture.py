@@ -13,14 +13,15 @@ import sociograph
 SOURCE = Path(sociograph.__file__).parent
 MAY_IMPORT = {
     "core": set(),
+    "kernels": {"core"},
     "io": {"core"},
     "datasets": {"core"},
-    "centrality": {"core"},
-    "activation": {"core"},
-    "clustering": {"core"},
-    "community": {"core", "centrality", "clustering"},
-    "plot": {"core", "centrality", "activation", "clustering", "community"},
-    "interop": {"core", "centrality", "activation", "clustering", "community"},
+    "centrality": {"core", "kernels"},
+    "activation": {"core", "kernels"},
+    "clustering": {"core", "kernels"},
+    "community": {"core", "kernels", "centrality", "clustering"},
+    "plot": {"core", "kernels", "centrality", "activation", "clustering", "community"},
+    "interop": {"core", "kernels", "centrality", "activation", "clustering", "community"},
 }
 
 

@@ -3,9 +3,12 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from . import _old_pickles
 from .core import *
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
+
+_old_pickles.register()
 
 # Each is loaded when one of its names is first used, which keeps the import about as quick as SciPy's.
 _PACKAGES = ("core", "centrality", "community", "activation", "io", "clustering", "plot", "interop")

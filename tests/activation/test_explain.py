@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sociograph as sg
-from sociograph.activation import paths
+from sociograph.activation.engine import strongest_paths as paths
 from tests.activation.cases import INTRODUCTIONS, queries
 from tests.graphs import SEVEN, parse
 from tests.reference import activation as reference

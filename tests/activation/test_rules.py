@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import sociograph as sg
-from sociograph.activation.flow import Flow, Power
-from sociograph.activation.links import Links
-from sociograph.activation.rules import Query, Settings, Spread
-from sociograph.activation.sources import as_wave
-from sociograph.activation.stopping import Stop
+from sociograph.activation.engine.flow import Flow, Power
+from sociograph.activation.engine.links import Links
+from sociograph.activation.engine.rules import Query, Settings, Spread
+from sociograph.activation.engine.sources import as_wave
+from sociograph.activation.engine.stopping import Stop
 from tests.activation.cases import DIRECTIONS, padded, queries
 from tests.graphs import LINKS, SEVEN, parse
 from tests.reference import activation as reference

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.sparse import csgraph
 
 import sociograph as sg
-from sociograph.centrality.search.distances import Sweeps, hop_type
+from sociograph.kernels.paths.distances import Sweeps, hop_type
 from tests.centrality.shapes import SHAPES, assert_agrees, shaped, with_lengths
 from tests.graphs import LINKS, graphs, parse
 
@@ -167,7 +167,7 @@ def test_no_square_array_is_held(function):
 @pytest.mark.parametrize("steps", [None, 10**6])
 def test_a_long_directed_graph_is_not_searched_level_by_level(direction, steps, monkeypatch):
     """That takes cubic time. Outward, the node of highest degree is one step from the end."""
-    monkeypatch.delattr("sociograph.centrality.search.bits.BitSearch.power_sums")
+    monkeypatch.delattr("sociograph.kernels.paths.bit_parallel_bfs.BitSearch.power_sums")
     n = 2000
     graph = sg.from_edges([(i, i + 1) for i in range(n - 1)] + [(n - 1, n), (n - 1, n + 1)], directed=True)
     reached = sg.reach_centrality(graph, direction=direction, steps=steps).array[:n] * (n + 1)

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import sociograph as sg
-from sociograph.clustering import comparison, pattern
+from sociograph.clustering.graphs import common_subgraphs as comparison
+from sociograph.clustering.graphs import pattern
 from tests.graphs import parse
 from tests.reference import clustering as reference
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import sociograph as sg
 from benchmarks.overlaps import f1, is_shared, planted_overlaps, runner_up_shares
-from sociograph.clustering import sharing
+from sociograph.clustering._majorclust import fuzzy_voting as sharing
 from tests.graphs import bow, graphs, parse
 
 

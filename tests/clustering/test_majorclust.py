@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sociograph as sg
-from sociograph.clustering import voting
+from sociograph.clustering._majorclust import voting
 from tests.graphs import BAR, LINKS, SEVEN, bow, graphs, parse
 
 undirected = graphs(directed=False)

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 
 import sociograph as sg
-from sociograph.clustering import similarity
+from sociograph.clustering.vectors import similarity
 from tests.clustering.test_vectors import each_format, each_metric
 from tests.reference import clustering as reference
 

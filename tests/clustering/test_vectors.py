@@ -11,9 +11,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 import sociograph as sg
-from sociograph.clustering import starts
-from sociograph.clustering.lloyd import settle
-from sociograph.clustering.space import Space
+from sociograph.clustering.vectors import seeding as starts
+from sociograph.clustering.vectors.lloyd import settle
+from sociograph.clustering.vectors.metrics import Space
 from tests.reference import clustering as reference
 
 METRICS = ["euclidean", "cosine", "jaccard"]

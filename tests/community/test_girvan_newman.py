@@ -6,7 +6,7 @@ from hypothesis import given
 from scipy.cluster import hierarchy
 
 import sociograph as sg
-from sociograph.community import removal
+from sociograph.community._girvan_newman import edge_removal as removal
 from tests.graphs import BAR, LINKS, SEVEN, graphs, parse
 from tests.reference.communities import girvan_newman_levels
 

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import sociograph as sg
-from sociograph.community.multilevel import level as level_module
-from sociograph.community.multilevel import votes
-from sociograph.community.multilevel.level import Level, compact
-from sociograph.community.multilevel.refining import refine
-from sociograph.core.parallel import in_turn
+from sociograph.community._leiden import level as level_module
+from sociograph.community._leiden import votes
+from sociograph.community._leiden.level import Level, compact
+from sociograph.community._leiden.refining import refine
+from sociograph.core.threads.batches import in_turn
 from tests.graphs import BAR, SEVEN, SIX, graphs, parse
 
 METHODS = [sg.louvain, sg.leiden]

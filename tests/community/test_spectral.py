@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sociograph as sg
-from sociograph.community import eigensolver
+from sociograph.community.spectral import eigensolver
 from tests.graphs import BAR, LINKS, SEVEN, SIX, graphs, parse
 
 SPLITS = ["sweep", "zero", "median"]

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from scipy.sparse import coo_array
 
 import sociograph as sg
-from sociograph.community import limits, mining
+from sociograph.community.trawling import limits, mining
 from tests.graphs import LINKS, graphs
 from tests.reference import communities as reference
 

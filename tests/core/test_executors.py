@@ -8,8 +8,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import sociograph as sg
-from sociograph.core import executors
-from sociograph.core.parallel import map_batches
+from sociograph.core.threads import executors
+from sociograph.core.threads.batches import map_batches
 
 from .kernels import Counted, copy_used, fail_at, nap
 

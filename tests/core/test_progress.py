@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import sociograph as sg
-from sociograph.core import progress
-from sociograph.core.parallel import count_workers, map_batches
+from sociograph.core.threads import progress
+from sociograph.core.threads.batches import count_workers, map_batches
 
 
 def run(option):

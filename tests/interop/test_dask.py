@@ -20,7 +20,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csgraph
 
 import sociograph as sg
-from sociograph.core.parallel import map_batches
+from sociograph.core.threads.batches import map_batches
 from sociograph.interop.dask import blocks, components, matrix
 from tests.core.kernels import Counted, copy_used, fail_at, nap, page_faults
 

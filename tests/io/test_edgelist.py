@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import sociograph as sg
 from sociograph.io import source
-from sociograph.io.delimited import digits, lines, sheet
+from sociograph.io.edgelist import digits, lines, sheet
 from tests.graphs import graphs
 
 from .test_edgelist_layouts import read

@@ -9,7 +9,7 @@ import scipy.io
 import scipy.sparse
 
 import sociograph as sg
-from sociograph.io import number_lines
+from sociograph.io.formats import number_lines
 
 from .formats import AB, SAMPLES, attributes, everything, gexf, graphml, read
 

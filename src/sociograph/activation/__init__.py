@@ -1,13 +1,13 @@
 """What is related: spreading activation and recommendations."""
 
-from .hierarchy import subsumption_weights
-from .local import local_pagerank
+from ._local_pagerank import local_pagerank
+from ._recommend.queries import pair_scores, recommend, recommend_many
+from ._recommend.results import Recommendation, Recommendations
 from .markers import Connection, marker_passing
-from .recommendations import Recommendation, Recommendations
-from .recommending import pair_scores, recommend, recommend_many
 from .records import Explanation
 from .result import Activation
 from .spreading import diffuse_activation, fire_activation, spread_activation
+from .subsumption import subsumption_weights
 from .views import ambient_view, ego_network
 
 __all__ = [

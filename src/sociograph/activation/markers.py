@@ -8,17 +8,17 @@ from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
-from ..core.accept import as_graph
+from ..core.arguments.graphs import as_graph
 from ..core.arrays import run_starts
 from ..core.errors import InputError, LimitError
 from ..core.nodes import Nodes
 from ..core.types import Array, Direction, GraphLike
-from .constraints import Constraints, build_flow
-from .flow import Flow
+from .engine.constraints import Constraints, build_flow
+from .engine.flow import Flow
+from .engine.sources import Sources, as_wave
+from .engine.sparse_vectors import Ledger, Wave
 from .records import Rows, counted, joined
 from .result import MAX_PATHS
-from .sources import Sources, as_wave
-from .waves import Ledger, Wave
 
 
 class Meeting(NamedTuple):

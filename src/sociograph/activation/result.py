@@ -9,21 +9,21 @@ from typing import Any
 
 import numpy as np
 
+from ..core.arguments.options import check_integer
 from ..core.arrays import read_only, top_positions
-from ..core.checks import check_integer
 from ..core.display import ROWS_SHOWN, html_table
 from ..core.errors import LimitError
 from ..core.extras import require
 from ..core.nodes import Nodes
-from ..core.scores import Scores
+from ..core.results.scores import Scores
 from ..core.types import Array
-from .flow import Factor
-from .paths import MAX_RECORDED, strongest_paths
+from .engine.flow import Factor
+from .engine.rules import Query
+from .engine.sources import named
+from .engine.sparse_vectors import Wave, distinct
+from .engine.stopping import Stop
+from .engine.strongest_paths import MAX_RECORDED, strongest_paths
 from .records import Explanation, Path, Rows, counted
-from .rules import Query
-from .sources import named
-from .stopping import Stop
-from .waves import Wave, distinct
 
 MAX_PATHS = 100_000
 

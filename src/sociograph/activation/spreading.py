@@ -7,21 +7,21 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from ..core.checks import check_integer, check_number
+from ..core.arguments.options import check_integer, check_number
 from ..core.errors import ConvergenceError, InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.nodes import Nodes
-from ..core.operator import RemoteGraph, as_operable
 from ..core.types import Direction, GraphLike
-from .constraints import Constraints, build_flow, returned_types
-from .flow import Factor, Listed
-from .multipliers import node_multiplier
-from .options import build_settings, build_stop, check_steps
+from ..kernels.linalg.operator import RemoteGraph, as_operable
+from .engine.constraints import Constraints, build_flow, returned_types
+from .engine.flow import Factor, Listed
+from .engine.multipliers import node_multiplier
+from .engine.options import build_settings, build_stop, check_steps
+from .engine.rules import Accumulate, Diffuse, Fire, Query, Spread
+from .engine.sources import Sources, as_numbers, as_wave
+from .engine.sparse_vectors import NOTHING, Wave
+from .engine.stopping import NO_LIMIT
 from .result import Activation
-from .rules import Accumulate, Diffuse, Fire, Query, Spread
-from .sources import Sources, as_numbers, as_wave
-from .stopping import NO_LIMIT
-from .waves import NOTHING, Wave
 
 _RETENTION = 0.5
 

@@ -5,18 +5,18 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from ..core.accept import as_graph
-from ..core.checks import check_integer, check_number
+from ..core.arguments.graphs import as_graph
+from ..core.arguments.options import check_integer, check_number
 from ..core.edges import EdgeTable, canonical
 from ..core.graph import Graph
 from ..core.types import Array, Direction, GraphLike
-from .constraints import returned_types
-from .flow import Flow
-from .links import links_of
-from .ranking import Ranker
-from .recommending import RankOptions, build_ranker
-from .sources import Sources, as_positions, as_wave
-from .waves import Wave, distinct
+from ._recommend.queries import RankOptions, build_ranker
+from ._recommend.ranking import Ranker
+from .engine.constraints import returned_types
+from .engine.flow import Flow
+from .engine.links import links_of
+from .engine.sources import Sources, as_positions, as_wave
+from .engine.sparse_vectors import Wave, distinct
 
 STRONG = "strong connectivity"
 PLAIN = "link"

@@ -1,12 +1,12 @@
 """Who matters: centrality and prestige."""
 
+from ._centralization import centralization
+from ._pagerank import pagerank
 from .betweenness import betweenness_centrality, edge_betweenness_centrality
-from .centralization import centralization
 from .closeness import closeness_centrality, harmonic_centrality, reach_centrality
 from .degree import degree_centrality, strength
 from .eigenvector import eigenvector_centrality, hits
 from .katz import bonacich_power, katz_centrality
-from .pagerank import pagerank
 from .prestige import degree_prestige, proximity_prestige, rank_prestige
 
 __all__ = [

@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from ..core.accept import as_graph
+from ..core.arguments.graphs import as_graph
+from ..core.arguments.options import as_generator, check_integer
 from ..core.arrays import entry_rows
-from ..core.checks import as_generator, check_integer
-from ..core.labelled import EdgeNames
-from ..core.scores import Scores
+from ..core.results.labelled import EdgeNames
+from ..core.results.scores import Scores
 from ..core.types import GraphLike, Progress, Seed
-from .brandes import betweenness_credits, edge_credits
-from .search.parts import Sample
+from ..kernels.paths.brandes.credits import betweenness_credits, edge_credits
+from ..kernels.paths.sources import Sample
 
 
 def betweenness_centrality(

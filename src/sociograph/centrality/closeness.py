@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from ..core.accept import as_graph
+from ..core.arguments.graphs import as_graph
+from ..core.arguments.options import check_integer
 from ..core.arrays import with_values
-from ..core.checks import check_integer
 from ..core.graph import Graph
-from ..core.scores import Scores
+from ..core.results.scores import Scores
 from ..core.types import Array, Direction, GraphLike, Progress, Seed
+from ..kernels.paths.distance_sums import Totals, distance_totals
+from ..kernels.paths.sources import Sample
 from .betweenness import sample_of
-from .search.parts import Sample
-from .search.totals import Totals, distance_totals
 
 
 def closeness_centrality(

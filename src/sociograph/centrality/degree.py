@@ -4,11 +4,11 @@ from typing import get_args
 
 import numpy as np
 
-from ..core.checks import check_choice
+from ..core.arguments.options import check_choice
 from ..core.graph import Graph
-from ..core.operator import RemoteGraph, as_operable, operator_of
-from ..core.scores import Scores
+from ..core.results.scores import Scores
 from ..core.types import Array, Direction, GraphLike
+from ..kernels.linalg.operator import RemoteGraph, as_operable, operator_of
 
 
 def degree_centrality(graph: GraphLike, *, direction: Direction = "both", normalized: bool = True) -> Scores:

@@ -5,15 +5,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
-from ..core.accept import as_graph
+from ..core.arguments.graphs import as_graph
+from ..core.arguments.options import check_number
 from ..core.arrays import entry_rows, run_starts
-from ..core.checks import check_number
 from ..core.errors import InputError
-from ..core.operator import MatrixOperator, Operator, as_operable, operator_of
-from ..core.scores import Scores
+from ..core.results.scores import Scores
 from ..core.types import Array, Direction, GraphLike
-from .linear import dot, entrywise, solve
-from .perron import lanczos, largest_eigenpair
+from ..kernels.linalg.linear_systems import dot, entrywise, solve
+from ..kernels.linalg.operator import MatrixOperator, Operator, as_operable, operator_of
+from ..kernels.linalg.perron import lanczos, largest_eigenpair
 
 _POLISHING_STEPS = 1000
 _DENSE_NODES = 48  # components up to this size are solved together as a stack of dense matrices

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..core.checks import check_number
+from ..core.arguments.options import check_number
 from ..core.errors import InputError
-from ..core.operator import Operator, as_operable, operator_of
-from ..core.scores import Scores
+from ..core.results.scores import Scores
 from ..core.types import Array, Direction, GraphLike
+from ..kernels.linalg.linear_systems import dot, entrywise, solve
+from ..kernels.linalg.operator import Operator, as_operable, operator_of
+from ..kernels.linalg.perron import spectral_radius
 from .eigenvector import largest_singular_triple
-from .linear import dot, entrywise, solve
-from .perron import spectral_radius
 
 _DEFAULT_SHARE = 0.5  # of the bound on the discount
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..core.operator import as_operable, operator_of
-from ..core.scores import Scores
+from ..core.results.scores import Scores
 from ..core.types import Direction, GraphLike, Progress, Seed
+from ..kernels.linalg.operator import as_operable, operator_of
 from .closeness import closeness_centrality
 from .eigenvector import eigenvector_centrality
 

@@ -1,15 +1,15 @@
 """What belongs together: vectors, collections of graphs, MajorClust."""
 
-from .assignment import Assignment, assign_categories, total_fitness
-from .connectivity import cluster_connectivity, edge_memberships, minimum_cut
-from .distances import graph_distance, graph_distances, maximum_common_subgraph
-from .documents import document_graph
-from .fitness import category_fitness
-from .grades import EdgeMemberships, Fitness
-from .graph_clusters import fuzzy_graph_cmeans, graph_kmeans, median_graph
-from .major import fuzzy_majorclust, majorclust, multi_attribute_majorclust
-from .similarity import similarity_graph
-from .vectors import fuzzy_cmeans, kmeans
+from ._majorclust.connectivity import cluster_connectivity, edge_memberships, minimum_cut
+from ._majorclust.majorclust import fuzzy_majorclust, majorclust, multi_attribute_majorclust
+from .categories.assignment import Assignment, assign_categories, total_fitness
+from .categories.fitness import category_fitness
+from .graphs.distances import graph_distance, graph_distances, maximum_common_subgraph
+from .graphs.documents import document_graph
+from .graphs.kmeans import fuzzy_graph_cmeans, graph_kmeans, median_graph
+from .score_tables import EdgeMemberships, Fitness
+from .vectors.kmeans import fuzzy_cmeans, kmeans
+from .vectors.similarity import similarity_graph
 
 __all__ = [
     "Assignment",

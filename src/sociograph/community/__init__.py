@@ -1,14 +1,14 @@
 """What belongs together: communities in one network."""
 
+from ._girvan_newman.girvan_newman import girvan_newman
+from ._modularity import leiden, louvain, modularity
 from .comparison import adjusted_rand, normalized_mutual_info, overlapping_nmi
 from .cuts import conductance, connected_components, cut_size, normalized_cut, volume
-from .divisive import girvan_newman
-from .itemsets import Itemsets, frequent_itemsets
-from .modularity import leiden, louvain, modularity
-from .spectral import spectral_bisection, spectral_communities
-from .spectrum import Embedding, fiedler_vector, laplacian, spectral_embedding
+from .spectral.embedding import Embedding, fiedler_vector, laplacian, spectral_embedding
+from .spectral.partitions import spectral_bisection, spectral_communities
 from .summary import Community, CommunitySummary, community_summary
-from .trawling import Biclique, trawl
+from .trawling.bicliques import Biclique, trawl
+from .trawling.itemsets import Itemsets, frequent_itemsets
 
 __all__ = [
     "Biclique",

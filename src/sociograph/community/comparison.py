@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..core.arguments.options import check_choice
 from ..core.arrays import one_hot
-from ..core.checks import check_choice
-from ..core.cover import Cover
 from ..core.errors import InputError, InputTypeError
-from ..core.labelled import Labelled
 from ..core.nodes import Nodes, name_array, number_names
-from ..core.partition import Partition, as_labels, is_groups
+from ..core.results.cover import Cover
+from ..core.results.labelled import Labelled
+from ..core.results.partition import Partition, as_labels, is_groups
 from ..core.types import Array, PartitionLike
 
 _AVERAGES: dict[str, Any] = {

@@ -6,12 +6,12 @@ from typing import Any, Literal
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
-from ..core.accept import as_graph, as_undirected
+from ..core.arguments.graphs import as_graph, as_undirected
+from ..core.arguments.options import check_choice, check_integer
 from ..core.arrays import rescaled
-from ..core.checks import check_choice, check_integer
 from ..core.errors import InputError, InputTypeError
 from ..core.nodes import Nodes, name_array, number_names
-from ..core.partition import Partition, as_labels, is_groups
+from ..core.results.partition import Partition, as_labels, is_groups
 from ..core.types import Array, GraphLike, PartitionLike
 
 

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..core.accept import as_graph
+from ..core.arguments.graphs import as_graph
+from ..core.arguments.options import check_integer
 from ..core.arrays import entry_rows, rescaled
-from ..core.attributes import node_values
-from ..core.checks import check_integer
+from ..core.build.attributes import node_values
 from ..core.display import ROWS_SHOWN, cell, html_table
 from ..core.extras import require
 from ..core.nodes import Nodes
-from ..core.partition import Partition, as_labels, is_groups
+from ..core.results.partition import Partition, as_labels, is_groups
 from ..core.types import Array, GraphLike, PartitionLike
 from .cuts import conductances, cuts_and_volumes, share
 

@@ -1,7 +1,8 @@
 """The graph, how it is built, the result types and the errors."""
 
-from .convert import from_adjacency, from_biadjacency
-from .cover import Cover
+from .build.edge_tables import from_edges
+from .build.matrices import from_adjacency, from_biadjacency
+from .build.networkx import from_networkx, to_networkx
 from .errors import (
     ConvergenceError,
     FileFormatError,
@@ -13,12 +14,11 @@ from .errors import (
     UnknownNodeError,
 )
 from .graph import Graph
-from .hierarchy import Hierarchy
-from .join import table
-from .networkx import from_networkx, to_networkx
-from .partition import Partition
-from .scores import Scores
-from .tables import from_edges
+from .results._table import table
+from .results.cover import Cover
+from .results.hierarchy import Hierarchy
+from .results.partition import Partition
+from .results.scores import Scores
 
 __all__ = [
     "ConvergenceError",

@@ -9,8 +9,8 @@ from typing import Any, get_args
 import numpy as np
 from scipy.sparse import csr_array
 
+from .arguments.options import check_choice
 from .arrays import from_sorted_entries, index_type, keep_entries, run_starts, with_values
-from .checks import check_choice
 from .errors import InputError, LimitError
 from .types import Array, Duplicates
 

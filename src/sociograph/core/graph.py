@@ -11,8 +11,8 @@ from typing import Any, TypeVar, get_args
 import numpy as np
 from scipy.sparse import csr_array
 
+from .arguments.options import check_choice
 from .arrays import entry_rows, read_only, with_values, without_loops
-from .checks import check_choice
 from .display import html_table
 from .edges import EdgeTable, canonical, to_matrix
 from .errors import InputError, InputTypeError, UnknownNodeError

@@ -3,8 +3,8 @@
 import json
 from importlib import resources
 
+from ..core.build.edge_tables import from_edges
 from ..core.graph import Graph
-from ..core.tables import from_edges
 
 
 def karate_club(*, weighted: bool = False) -> Graph:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..core.checks import as_generator, check_integer, check_number
+from ..core.arguments.options import as_generator, check_integer, check_number
 from ..core.edges import EdgeTable, canonical
 from ..core.errors import LimitError
 from ..core.graph import Graph

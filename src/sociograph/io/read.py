@@ -2,20 +2,20 @@
 
 from typing import Any
 
-from ..core.checks import check_choice
+from ..core.arguments.options import check_choice
 from ..core.errors import InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.types import Duplicates
-from .assemble import Choices, assemble
-from .edgelist import read_edgelist
-from .formats import format_of
-from .gexf import read_gexf
-from .gml import read_gml
-from .graphml import read_graphml
+from .edgelist.read import read_edgelist
+from .extensions import format_of
+from .formats.assemble import Choices, assemble
+from .formats.gml import read_gml
+from .formats.matrix_market import read_matrix_market
+from .formats.metis import read_metis
+from .formats.pajek.read import read_pajek
+from .formats.xml.gexf import read_gexf
+from .formats.xml.graphml import read_graphml
 from .limits import check_attribute_count
-from .matrix_market import read_matrix_market
-from .metis import read_metis
-from .pajek import read_pajek
 from .source import Source, read_contents, read_text, source_name
 
 _XML_READERS = {"graphml": read_graphml, "gexf": read_gexf}

@@ -3,21 +3,21 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..core.accept import as_graph
-from ..core.attributes import node_attributes, node_table, table_attributes
-from ..core.cover import Cover
+from ..core.arguments.graphs import as_graph
+from ..core.build.attributes import node_attributes, node_table, table_attributes
 from ..core.errors import InputError, InputTypeError
 from ..core.graph import Graph
-from ..core.labelled import EdgeNames, Labelled
+from ..core.results.cover import Cover
+from ..core.results.labelled import EdgeNames, Labelled
 from ..core.types import Array, GraphLike
 from .atomic import write_lines
-from .document import Document
-from .formats import format_of
-from .gexf import gexf_lines
-from .gml import gml_lines
-from .graphml import graphml_lines
-from .matrix_market import matrix_market_lines
-from .pajek_writer import network_lines, project_lines
+from .extensions import format_of
+from .formats.document import Document
+from .formats.gml import gml_lines
+from .formats.matrix_market import matrix_market_lines
+from .formats.pajek.write import network_lines, project_lines
+from .formats.xml.gexf import gexf_lines
+from .formats.xml.graphml import graphml_lines
 from .source import Source
 
 _WRITERS = {

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..activation import Activation
-from ..core.accept import as_graph
+from ..core.arguments.graphs import as_graph
+from ..core.arguments.options import as_generator, check_integer
 from ..core.arrays import top_positions
-from ..core.checks import as_generator, check_integer
 from ..core.extras import require
 from ..core.graph import Graph
 from ..core.types import GraphLike, Seed

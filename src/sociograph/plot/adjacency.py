@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..community import leiden
-from ..core.accept import as_graph
+from ..core.arguments.graphs import as_graph
 from ..core.arrays import entry_rows, rescaled
 from ..core.extras import require
 from ..core.types import Array, GraphLike, PartitionLike

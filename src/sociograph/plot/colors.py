@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..core.cover import Cover
 from ..core.errors import InputError
 from ..core.graph import Graph
 from ..core.nodes import Nodes, is_missing, name_array, number_names
-from ..core.partition import Partition, as_labels, is_groups, largest_first
+from ..core.results.cover import Cover
+from ..core.results.partition import Partition, as_labels, is_groups, largest_first
 from ..core.types import Array
 from .canvas import short_text
 from .values import as_numbers, named_values, result_rows

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..core.hierarchy import Hierarchy
-from ..core.partition import Partition
+from ..core.results.hierarchy import Hierarchy
+from ..core.results.partition import Partition
 from ..core.types import Array
 from .canvas import MOST_TICKS, as_axes, ink, name_ticks, open_frame
 from .colors import cluster_colors

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..core.arguments.options import check_integer
 from ..core.arrays import top_positions
-from ..core.checks import check_integer
 from ..core.errors import InputTypeError
 from ..core.graph import Graph
 from ..core.types import Array

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..core.accept import as_graph
-from ..core.checks import as_generator, check_integer, check_number
+from ..core.arguments.graphs import as_graph
+from ..core.arguments.options import as_generator, check_integer, check_number
 from ..core.extras import require
 from ..core.graph import Graph
 from ..core.types import Array, GraphLike, Progress, Seed

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
-from ..core.accept import as_graph
+from ..core.arguments.graphs import as_graph
+from ..core.arguments.options import as_generator
 from ..core.arrays import entry_rows, run_starts, with_values, without_loops
-from ..core.checks import as_generator
 from ..core.display import ROWS_SHOWN, html_table
 from ..core.errors import LimitError
 from ..core.extras import require
 from ..core.graph import Graph
-from ..core.labelled import Labelled
-from ..core.progress import reporting
+from ..core.results.labelled import Labelled
+from ..core.threads.progress import reporting
 from ..core.types import Array, GraphLike, Progress, Seed
 from .forces import force_positions
 from .packing import packed

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..community import fiedler_vector, spectral_bisection
-from ..core.accept import as_undirected
+from ..core.arguments.graphs import as_undirected
 from ..core.arrays import one_hot
-from ..core.cover import Cover
 from ..core.extras import require
+from ..core.results.cover import Cover
 from ..core.types import GraphLike, PartitionLike
 from .canvas import add_legend, as_axes, ink, name_ticks, open_frame, paper
 from .colors import cluster_colors, cluster_entries, named_clusters, shares_by_color

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ..core.attributes import node_values
-from ..core.cover import Cover
+from ..core.build.attributes import node_values
 from ..core.errors import InputError, InputTypeError
 from ..core.graph import Graph
-from ..core.labelled import EdgeNames, Labelled
 from ..core.nodes import Nodes, is_missing
-from ..core.scores import Scores
+from ..core.results.cover import Cover
+from ..core.results.labelled import EdgeNames, Labelled
+from ..core.results.scores import Scores
 from ..core.types import Array
 from .positions import Positions
 

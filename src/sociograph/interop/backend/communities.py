@@ -7,12 +7,12 @@ import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from ... import community
-from ...centrality.brandes import edge_credits
 from ...core.extras import require
 from ...core.nodes import Nodes, object_array
-from ...core.partition import Partition
-from ...core.quality import modularity_of
+from ...core.results.partition import Partition
 from ...core.types import Array
+from ...kernels.modularity import modularity_of
+from ...kernels.paths.brandes.credits import edge_credits
 from .dispatch import forget_cache, positions, read
 
 nx = require("networkx", "networkx")

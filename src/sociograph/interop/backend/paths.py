@@ -6,12 +6,12 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from ... import centrality
-from ...centrality.brandes import betweenness_credits, edge_credits
-from ...centrality.search.totals import distance_totals
 from ...core.arrays import entry_rows
 from ...core.extras import require
 from ...core.graph import Graph
 from ...core.types import Array
+from ...kernels.paths.brandes.credits import betweenness_credits, edge_credits
+from ...kernels.paths.distance_sums import distance_totals
 from .dispatch import by_node, read
 
 

@@ -16,8 +16,8 @@ from ...core.arrays import entry_rows
 from ...core.errors import ConvergenceError, InputError
 from ...core.extras import require
 from ...core.graph import Graph
-from ...core.operator import operator_of
 from ...core.types import Array
+from ...kernels.linalg.operator import operator_of
 from .dispatch import by_node, forget_cache, read
 
 nx = require("networkx", "networkx")

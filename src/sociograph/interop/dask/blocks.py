@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from ...core.arrays import entry_rows, index_type, keep_entries, with_values
 from ...core.edges import EdgeTable, canonical, listed_both_ways, row_keys
-from ...core.executors import Parcel
+from ...core.threads.executors import Parcel
 from ...core.types import Array, Duplicates
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
-from ...core.executors import Parcel
+from ...core.threads.executors import Parcel
 from ...core.types import Array
 from . import blocks
 from .blocks import Block, Rows

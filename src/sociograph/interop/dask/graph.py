@@ -7,19 +7,19 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any, NoReturn, get_args
 
-from ...core.accept import needs_memory
+from ...core.arguments.graphs import needs_memory
+from ...core.arguments.options import check_choice, check_integer
 from ...core.arrays import read_only
-from ...core.attributes import keyed_lists, node_attributes, node_table, table_attributes
-from ...core.checks import check_choice, check_integer
+from ...core.build.attributes import keyed_lists, node_attributes, node_table, table_attributes
+from ...core.build.edge_tables import Column, Roles, column_roles, side_of_each, with_listed
 from ...core.display import html_table
 from ...core.errors import InputError, InputTypeError
-from ...core.executors import is_dask_client
 from ...core.extras import require
 from ...core.graph import Graph, Value
 from ...core.nodes import Nodes
-from ...core.operator import Operator, RemoteGraph
-from ...core.tables import Column, Roles, column_roles, side_of_each, with_listed
+from ...core.threads.executors import is_dask_client
 from ...core.types import Array, Direction, Duplicates
+from ...kernels.linalg.operator import Operator, RemoteGraph
 from . import blocks
 from .blocks import Layout, Recipe
 from .job import Job

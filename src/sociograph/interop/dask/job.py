@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 from weakref import WeakSet
 
-from ...core.executors import check_client, preferring, upload
+from ...core.threads.executors import check_client, preferring, upload
 
 Future: TypeAlias = Any
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...core.operator import Operator
 from ...core.types import Array
+from ...kernels.linalg.operator import Operator
 from . import blocks
 from .components import connected_components, strong_components
 from .matrix import BlockMatrix

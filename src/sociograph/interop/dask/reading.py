@@ -7,13 +7,13 @@ from functools import partial
 from typing import Any
 
 from ...core.arrays import index_type
-from ...core.columns import Columns, frame_columns
+from ...core.build.columns import Columns, frame_columns
+from ...core.build.edge_tables import Roles, numbered_ends, numbered_types, numeric_column, renumbered
 from ...core.edges import EdgeTable, check_values
 from ...core.errors import UnknownNodeError
-from ...core.executors import Parcel
 from ...core.extras import require
 from ...core.nodes import Nodes, number_names, object_array
-from ...core.tables import Roles, numbered_ends, numbered_types, numeric_column, renumbered
+from ...core.threads.executors import Parcel
 from .blocks import Rows
 from .job import Future, Job
 

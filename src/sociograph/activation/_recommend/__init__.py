@@ -1,0 +1,1 @@
+"""Recommendations and link scores."""

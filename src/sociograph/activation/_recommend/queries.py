@@ -1,0 +1,225 @@
+"""Recommendations and link scores by spreading activation."""
+
+import itertools
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any, Literal, Unpack
+
+import numpy as np
+
+from ...core.arguments.graphs import as_graph
+from ...core.arguments.options import check_choice, check_integer
+from ...core.errors import InputError, InputTypeError
+from ...core.graph import Graph
+from ...core.nodes import Nodes, object_array, plain
+from ...core.results.scores import Scores
+from ...core.threads.batches import count_workers, map_batches
+from ...core.types import Direction, GraphLike, Progress
+from ..engine.batches import rank_batch, score_batch
+from ..engine.constraints import Constraints, build_flow, given_options, returned_types
+from ..engine.multipliers import pair_positions
+from ..engine.options import build_settings, check_steps
+from ..engine.sources import Sources, as_positions, as_wave
+from .ranking import Ranker
+from .results import PairScores, Recommendations, RecommendationsByQuery
+
+_EDGES_A_BATCH = 200_000_000  # if every query covered the whole graph; bounds the wait after Ctrl-C
+_QUERIES_A_BATCH = 256
+_EXECUTOR_TASKS = 64
+_EDGES_FOR_THREADS = 50_000  # a query on a smaller graph is mostly Python, which threads cannot share
+
+
+class RankOptions(Constraints, total=False):
+    """The options of ``recommend`` that say how to spread."""
+
+    steps: int
+    decay: float
+    beta: float
+    threshold: float
+    step_weights: Iterable[float] | None
+    max_active: int | None
+
+
+def recommend(
+    graph: GraphLike,
+    sources: Sources,
+    *,
+    k: int = 10,
+    node_types: Any = None,
+    exclude: Any = None,
+    via: Literal["last", "first"] = "last",
+    direction: Direction = "out",
+    weighted: bool = True,
+    **options: Unpack[RankOptions],
+) -> Recommendations:
+    """The ``k`` nodes most worth linking to the sources, each with its reasons.
+
+    Activation spreads as in ``spread_activation``, whose ``steps``, ``decay``, ``beta``, ``threshold``,
+    constraints and weights all apply, so many paths beat one and a path through a hub counts little.
+    The sources, their neighbours and ``exclude`` are left out; ``node_types`` keeps only some types.
+    There are fewer than ``k`` suggestions if fewer nodes are reached.
+
+    Each suggestion has ``node``, ``score`` and ``via``, which splits the score by the last node on the
+    way to it. With ``via="first"`` it is split by the first after a source: "because you liked ...".
+
+    >>> import sociograph as sg
+    >>> graph = sg.from_edges([("Ann", "Bo"), ("Ann", "Cy"), ("Bo", "Di"), ("Cy", "Di"), ("Cy", "Ed")])
+    >>> sg.recommend(graph, "Ann")
+    Recommendations: 2 nodes
+      Di  0.2667  via Bo, Cy
+      Ed  0.1067  via Cy
+    """
+    graph = as_graph(graph)
+    start = as_wave(graph.nodes, sources)
+    ranker = _choosing(
+        graph, build_ranker(graph, direction, weighted, options), k, node_types, exclude, via, options
+    )
+    return Recommendations(graph.nodes, ranker.rank(start))
+
+
+def recommend_many(
+    graph: GraphLike,
+    queries: Iterable[Sources] | Mapping[Hashable, Sources] | None = None,
+    *,
+    k: int = 10,
+    node_types: Any = None,
+    exclude: Any = None,
+    via: Literal["last", "first"] = "last",
+    direction: Direction = "out",
+    weighted: bool = True,
+    workers: int | None = None,
+    progress: Progress = None,
+    executor: Any = None,
+    **options: Unpack[RankOptions],
+) -> RecommendationsByQuery:
+    """``recommend`` for many queries, as a mapping from each query to its recommendations.
+
+    ``queries`` is a list of names, by default all nodes, or ``{label: sources}``. A list of names inside
+    the list is one query, found under their tuple. ``executor`` is anything with ``submit``, such as a
+    process pool or a Dask client.
+
+    >>> import sociograph as sg
+    >>> found = sg.recommend_many(sg.datasets.chain(5), [0, 2])
+    >>> found[0].nodes, found[2].nodes
+    ([2, 3], [0, 4])
+    """
+    graph = as_graph(graph)
+    labelled = _labelled(graph.nodes, queries)
+    starts = [as_wave(graph.nodes, sources, "queries") for sources in labelled.values()]
+    ranker = _choosing(
+        graph, build_ranker(graph, direction, weighted, options), k, node_types, exclude, via, options
+    )
+    batches = _in_batches(rank_batch, ranker, starts, workers, progress, executor, "recommend")
+    rankings = [ranking for batch in batches for ranking in batch]
+    return RecommendationsByQuery(graph.nodes, dict(zip(labelled, rankings, strict=True)))
+
+
+def pair_scores(
+    graph: GraphLike,
+    pairs: Any,
+    *,
+    mutual: bool = False,
+    direction: Direction = "out",
+    weighted: bool = True,
+    workers: int | None = None,
+    progress: Progress = None,
+    executor: Any = None,
+    **options: Unpack[RankOptions],
+) -> Scores:
+    """How strongly each pair ``(u, v)`` is connected: should we introduce these two?
+
+    The score is the activation that spreads from u to v, which is what ``recommend`` ranks by, and it
+    takes the same options. ``mutual=True`` gives the mean of both ways. ``pairs`` is a list, or an array
+    or DataFrame of two columns; ``.array`` follows its order.
+
+    >>> import sociograph as sg
+    >>> sg.pair_scores(sg.datasets.chain(5), [(0, 2), (0, 4)]).array.round(2).tolist()
+    [0.32, 0.0]
+    """
+    graph = as_graph(graph)
+    if not isinstance(pairs, Iterable):
+        raise InputTypeError(f"pairs must be a list of pairs (u, v), not {pairs!r}.")
+    rows = pairs.itertuples(index=False) if hasattr(pairs, "itertuples") else pairs
+    rows = rows.tolist() if isinstance(rows, np.ndarray) else list(rows)
+    sources, targets = pair_positions(graph.nodes, rows, "pairs")
+    names = Nodes(object_array(zip(graph.nodes.take(sources), graph.nodes.take(targets), strict=True)))
+    if mutual:
+        sources, targets = np.concatenate([sources, targets]), np.concatenate([targets, sources])
+    order = sources.argsort()
+    origins, firsts = np.unique(sources[order], return_index=True)
+    jobs = list(zip(origins.tolist(), np.split(targets[order], firsts)[1:], strict=True))
+    ranker, scores = build_ranker(graph, direction, weighted, options), np.zeros(len(order))
+    batches = _in_batches(score_batch, ranker, jobs, workers, progress, executor, "pair scores")
+    scores[order] = np.concatenate([np.zeros(0), *batches])
+    return PairScores(names, (scores / 2).reshape(2, -1).sum(axis=0) if mutual else scores, "activation")
+
+
+def build_ranker(graph: Graph, direction: Direction, weighted: bool, options: RankOptions) -> Ranker:
+    """How to spread, with the defaults of ``spread_activation``."""
+    given_options(options, RankOptions.__annotations__)
+    rest: Any = dict(options)
+    steps, beta = check_steps(rest.pop("steps", 3)), rest.pop("beta", 1.0)
+    numbers = rest.pop("decay", 0.8), rest.pop("threshold", 0.0), rest.pop("max_active", None)
+    settings = build_settings(*numbers, rest.pop("step_weights", None), steps)
+    return Ranker(build_flow(graph, direction, weighted, beta, rest), settings, steps)
+
+
+def _choosing(
+    graph: Graph, ranker: Ranker, k: int, node_types: Any, exclude: Any, via: str, options: RankOptions
+) -> Ranker:
+    if ranker.steps < 2:
+        raise InputError(f"steps={ranker.steps} reaches only what is already linked. Take at least 2 steps.")
+    if exclude is not None:
+        ranker = replace(ranker, excluded=as_positions(graph.nodes, exclude, "exclude"))
+    return replace(
+        ranker,
+        k=check_integer("k", k),
+        first_hop=check_choice("via", via, ("last", "first")) == "first",
+        returned=returned_types(graph, node_types, options),
+    )
+
+
+def _labelled(nodes: Nodes, queries: Any) -> Mapping[Hashable, Sources]:
+    if isinstance(queries, Mapping):
+        return queries
+    if queries is not None and (isinstance(queries, str) or not isinstance(queries, Iterable)):
+        raise InputTypeError(f"queries must be a list or a dict, not {queries!r}. For one, use recommend().")
+    labelled = {}
+    for query in nodes if queries is None else queries:
+        if hasattr(query, "items"):
+            raise InputTypeError("A query with amounts needs a label: pass {label: {name: amount}, ...}.")
+        is_pile = isinstance(query, Iterable) and not isinstance(query, Hashable)
+        if is_pile:
+            query = nodes.take(as_positions(nodes, query, "queries"))
+        labelled[tuple(query) if is_pile else plain(query)] = query
+    return labelled
+
+
+def _in_batches(
+    kernel: Callable[[Ranker, Any], Any],
+    ranker: Ranker,
+    jobs: list[Any],
+    workers: int | None,
+    progress: Progress,
+    executor: Any,
+    label: str,
+) -> Iterator[Any]:
+    n_entries = ranker.flow.rows.matrix.nnz
+    size = min(max(_EDGES_A_BATCH // (n_entries * ranker.steps + 1), 1), _QUERIES_A_BATCH)
+    batches = _split(jobs, size)
+    # An executor is sent the matrix with every task, so it gets few tasks of many batches.
+    tasks = _split(batches, 1 if executor is None else len(batches) // _EXECUTOR_TASKS + 1)
+    threads = count_workers(workers, executor is not None or n_entries > _EDGES_FOR_THREADS)
+    results = map_batches(
+        _run_task, (kernel, ranker), tasks, workers=threads, executor=executor, progress=progress, label=label
+    )
+    return itertools.chain.from_iterable(results)
+
+
+def _split(items: list[Any], size: int) -> list[list[Any]]:
+    return [items[first : first + size] for first in range(0, len(items), size)]
+
+
+def _run_task(shared: tuple[Callable[[Ranker, Any], Any], Ranker], batches: list[Any]) -> list[Any]:
+    kernel, ranker = shared
+    return [kernel(ranker, batch) for batch in batches]

@@ -1,0 +1,106 @@
+"""The kernel of recommending: spread, leave out what is linked, rank, and trace each score back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.types import Array
+from ..engine.flow import Factor, Flow
+from ..engine.rules import Settings, Spread, finite
+from ..engine.sparse_vectors import NOTHING, Wave, added, summed
+
+_TRACED_AT_ONCE = 32  # suggestions; tracing to the first hop can visit the whole region for each
+
+
+class Ranking(NamedTuple):
+    """Suggestions, best first. The intermediaries of suggestion i end at ``via_ends[i]``."""
+
+    nodes: Array
+    scores: Array
+    via_ends: Array
+    via_nodes: Array
+    via_amounts: Array
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """All that the queries of one call share."""
+
+    flow: Flow
+    settings: Settings
+    steps: int
+    k: int = 0
+    first_hop: bool = False
+    returned: Factor | None = None
+    excluded: Array = field(default_factory=lambda: NOTHING.nodes)
+
+    def spread(self, start: Wave) -> tuple[Flow, list[Wave], Wave]:
+        """The flow from these sources, what arrived in each step from step 0 on, and the scores."""
+        flow = self.flow.starting_at(start.nodes, self.steps)
+        run, waves = Spread(flow, start, self.settings), [start]
+        with np.errstate(over="ignore", invalid="ignore"):
+            while run.steps < self.steps and run.can_move():
+                run.advance()
+                waves.append(run.held())
+        return flow, waves, finite(run.close())
+
+    def rank(self, start: Wave) -> Ranking:
+        """The best nodes that are neither sources nor their neighbours."""
+        flow, waves, scores = self.spread(start)
+        best = self.best(start, scores)
+        with np.errstate(over="ignore", invalid="ignore"):
+            trace = self._first_hops if self.first_hop else self.last_hops
+            return ranking(best, *trace(flow, waves, best.nodes))
+
+    def best(self, start: Wave, scores: Wave) -> Wave:
+        """The ``k`` best of some scores, best first and equal ones in node order. Any order goes in."""
+        if self.returned is not None:
+            scores = scores.where(self.returned[scores.nodes] > 0)
+        barred = np.concatenate([start.nodes, self.flow.rows.neighbors(start.nodes), self.excluded])
+        marks = self.flow.links.spares.borrow()
+        marks[barred] = 1.0
+        scores = scores.where(marks[scores.nodes] == 0)
+        self.flow.links.spares.give_back(marks, barred)
+        if 0 < self.k < scores.size:
+            scores = scores.where(scores.values >= np.partition(scores.values, -self.k)[-self.k])
+        return scores.where(np.lexsort((scores.nodes, -scores.values))[: self.k])
+
+    def last_hops(self, flow: Flow, waves: list[Wave], targets: Array) -> tuple[Array, Array, Array]:
+        """What each neighbour handed to each target: the target's place, the neighbour and the amount.
+
+        The waves and targets may be of many queries, with positions ``query * n + node``.
+        """
+        nodes = targets % flow.links.n
+        places, senders, shares = flow.into(nodes)
+        positions, sent = senders + (targets - nodes)[places], np.zeros(len(senders))
+        for step in range(2, len(waves)):  # nothing that is suggested is reached in step 1
+            amounts = waves[step - 1].at(positions) * self.settings.factor(step)
+            sent += amounts * (waves[step].at(targets) > 0)[places] if self.settings.purges else amounts
+        used = (sent > 0) & (shares > 0)
+        return places[used], senders[used], sent[used] * shares[used]
+
+    def _first_hops(self, flow: Flow, waves: list[Wave], targets: Array) -> tuple[Array, Array, Array]:
+        """As ``last_hops``, for the neighbours of the sources by which the activation set out."""
+        n, traced = flow.links.n, [NOTHING]
+        for first in range(0, len(targets), _TRACED_AT_ONCE):
+            group = targets[first : first + _TRACED_AT_ONCE]
+            own_keys, size = (first + np.arange(len(group))) * n + group, len(targets) * n
+            worth = NOTHING  # at place * n + node: the score that comes of a unit at the node in this step
+            for step in range(len(waves) - 1, 1, -1):
+                worth = added(worth, Wave(own_keys, 1.0 * (waves[step].at(group) > 0)).nonzero(), size)
+                places, senders, shares = flow.into(worth.nodes % n)
+                active = waves[step - 1].at(senders) > 0
+                places, senders = places[active], senders[active]
+                amounts = worth.values[places] * shares[active] * self.settings.factor(step)
+                worth = summed(worth.nodes[places] // n * n + senders, amounts, size)
+            traced.append(worth.times(waves[1].at(worth.nodes % n)))
+        keys, amounts = map(np.concatenate, zip(*traced, strict=True))
+        return keys // n, keys % n, amounts
+
+
+def ranking(best: Wave, places: Array, via_nodes: Array, via_amounts: Array) -> Ranking:
+    """Suggestions with their intermediaries, whose ``places`` in ``best`` are in rising order."""
+    return Ranking(*best, places.searchsorted(np.arange(best.size), side="right"), via_nodes, via_amounts)

@@ -1,0 +1,107 @@
+"""Recommendations with their reasons."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core.display import ROWS_SHOWN, cell, html_table
+from ...core.errors import UnknownNodeError
+from ...core.extras import require
+from ...core.nodes import Nodes
+from ...core.results.scores import Scores
+from ..engine.sources import named
+from ..engine.sparse_vectors import Wave
+from ..records import Rows, counted, joined
+from .ranking import Ranking
+
+_VIA_SHOWN = 3
+
+
+class Recommendation(NamedTuple):
+    """A suggested ``node``, its ``score``, and ``via``: that score by intermediary, strongest first."""
+
+    node: Any
+    score: float
+    via: dict[Any, float]
+
+    def __repr__(self) -> str:
+        return f"<Recommendation: {cell(repr(self.node))} {self.score:.4g} {_reasons(self)}>"
+
+
+class Recommendations(Rows[Recommendation]):
+    """A list of ``Recommendation``, best first."""
+
+    _columns = Recommendation._fields
+
+    def __init__(self, nodes: Nodes, ranking: Ranking) -> None:
+        self._nodes, self._ranking = nodes, ranking
+
+    @property
+    def nodes(self) -> list[Any]:
+        """The suggested names, best first."""
+        return self._nodes.take(self._ranking.nodes)
+
+    def __len__(self) -> int:
+        return len(self._ranking.nodes)
+
+    def _row(self, place: int) -> Recommendation:
+        ranking = self._ranking
+        part = slice(ranking.via_ends[place - 1] if place else 0, ranking.via_ends[place])
+        via = Wave(ranking.via_nodes[part], ranking.via_amounts[part])
+        reasons = named(self._nodes, via.where(np.argsort(-via.values, kind="stable")))
+        return Recommendation(self._nodes[ranking.nodes[place]], ranking.scores.item(place), reasons)
+
+    def _title(self) -> str:
+        return f"Recommendations: {counted(len(self), 'node')}"
+
+    def _cells(self, row: Recommendation) -> Sequence[object]:
+        return row.node, f"{row.score:.4g}", _reasons(row)
+
+
+class RecommendationsByQuery(Mapping[Any, Recommendations]):
+    """A read-only mapping from each query to its ``Recommendations``, in the order asked."""
+
+    def __init__(self, nodes: Nodes, rankings: dict[Hashable, Ranking]) -> None:
+        self._nodes, self._rankings = nodes, rankings
+
+    def __getitem__(self, query: Any) -> Recommendations:
+        if not isinstance(query, Hashable) or query not in self._rankings:
+            raise UnknownNodeError(f"There was no query {query!r}.")
+        return Recommendations(self._nodes, self._rankings[query])
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._rankings)
+
+    def __len__(self) -> int:
+        return len(self._rankings)
+
+    def to_pandas(self) -> Any:
+        """A DataFrame of all suggestions: ``query``, ``rank``, ``node``, ``score`` and ``via``."""
+        rows = [(query, rank, *row) for query, found in self.items() for rank, row in enumerate(found, 1)]
+        return require("pandas", "pandas").DataFrame(rows, columns=["query", "rank", *Recommendation._fields])
+
+    def __repr__(self) -> str:
+        return f"<{self._title()}>"
+
+    def _repr_html_(self) -> str:
+        rows = [(query, joined(self[query].nodes, ", ")) for query in itertools.islice(self, ROWS_SHOWN)]
+        return html_table(self._title(), ["query", "nodes"], rows, len(self))
+
+    def _title(self) -> str:
+        return f"Recommendations for {len(self):,} {'query' if len(self) == 1 else 'queries'}"
+
+
+class PairScores(Scores):
+    """``Scores`` whose names are pairs ``(u, v)``, in the order asked."""
+
+    def _title(self) -> str:
+        return f"Scores: activation of {counted(len(self), 'pair')}"
+
+
+def _reasons(row: Recommendation) -> str:
+    more = f" and {len(row.via) - _VIA_SHOWN:,} more" if len(row.via) > _VIA_SHOWN else ""
+    return f"via {joined(map(cell, itertools.islice(row.via, _VIA_SHOWN)), ', ')}{more}"

@@ -1,0 +1,1 @@
+"""The propagation engine behind the spreading rules."""

@@ -1,0 +1,118 @@
+"""The matrix that activation flows through, and what is worked out about it once for each graph."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Any, get_args
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ...core.arguments.options import check_choice
+from ...core.arrays import ranges, row_entries, with_values
+from ...core.graph import Graph
+from ...core.types import Array, Direction
+from .sparse_vectors import Spares, Wave, summed
+
+# Picking out an edge costs about as much as this many edges do in a product with the whole matrix.
+GATHER_COST = 8
+
+
+class Links(ABC):
+    """A matrix W known only by its row sums and its product with a vector. It may live anywhere."""
+
+    def __init__(self, strengths: Array) -> None:
+        self.strengths = strengths  # the out-strength of each node
+        self.n = len(strengths)
+        self.spares = Spares(self.n)
+
+    @abstractmethod
+    def product(self, vector: Array) -> Array:
+        """``vector @ W``: the one operation on the whole graph that the rules need."""
+
+    def carry(self, wave: Wave) -> Wave:
+        """``wave @ W``."""
+        return Wave.of(self.product(wave.dense(self.n)))
+
+
+class MatrixLinks(Links):
+    """A matrix in memory, whose rows can be picked out. ``strengths`` are those before any division."""
+
+    def __init__(self, matrix: csr_array, strengths: Array) -> None:
+        super().__init__(strengths)
+        self.matrix, self._transposed = matrix, matrix.T
+        self.starts = matrix.indptr[:-1].astype(np.intp)
+        self.ties = np.diff(matrix.indptr).astype(np.intp)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return MatrixLinks, (self.matrix, self.strengths)
+
+    def product(self, vector: Array) -> Array:
+        return self._transposed @ vector
+
+    def carry(self, wave: Wave) -> Wave:
+        counts = self.ties[wave.nodes]
+        if self.is_large(counts):
+            return super().carry(wave)
+        return summed(*self.along(wave, counts)[1:], self.n)
+
+    def is_large(self, counts: Array) -> bool:
+        """Whether rows with these numbers of entries are better served by ``product``."""
+        return GATHER_COST * int(counts.sum()) > len(self.matrix.data) + 2 * self.n
+
+    def along(self, wave: Wave, counts: Array) -> tuple[Array, Array, Array]:
+        """Each edge out of the wave's nodes: its entry, its far end and the amount it carries."""
+        entries = ranges(self.starts[wave.nodes], counts)
+        amounts = wave.values.repeat(counts)
+        amounts *= self.matrix.data[entries]
+        return entries, self.matrix.indices[entries], amounts
+
+    def neighbors(self, nodes: Array) -> Array:
+        """The far end of each edge out of some nodes."""
+        return self.matrix.indices[ranges(self.starts[nodes], self.ties[nodes])]
+
+    def into(self, nodes: Array) -> tuple[Array, Array, Array]:
+        """Each edge into some nodes: its entry and its near end; and how many each node has."""
+        places, counts = row_entries(self._incoming.indptr, nodes)
+        return self._incoming.data[places], self._incoming.indices[places], counts
+
+    def entries(self, sources: Array, targets: Array) -> Array:
+        """The entry of each edge, or -1 where there is none, by a binary search in all rows at once."""
+        indices = self.matrix.indices
+        if not len(indices):
+            return np.full(len(sources), -1)
+        low = self.starts[sources]
+        high = end = low + self.ties[sources]
+        for _ in range(int((end - low).max(initial=0)).bit_length()):
+            middle = (low + high) // 2
+            beyond = (low < high) & (indices.take(middle, mode="clip") < targets)
+            low, high = np.where(beyond, middle + 1, low), np.where(beyond, high, middle)
+        return np.where((low < end) & (indices.take(low, mode="clip") == targets), low, -1)
+
+    @cached_property
+    def _incoming(self) -> csr_array:
+        return with_values(self.matrix, np.arange(self.matrix.nnz, dtype=self.matrix.indptr.dtype)).T.tocsr()
+
+
+def links_of(graph: Graph, direction: Direction, weighted: bool, *, shares: bool) -> MatrixLinks:
+    """A graph's weights, or with ``shares`` each weight as a share of its node's out-strength."""
+    check_choice("direction", direction, get_args(Direction))
+    direction, weighted = direction if graph.directed else "out", bool(weighted) and graph.weighted
+
+    def build() -> MatrixLinks:
+        matrix = graph.matrix(direction, weighted)
+        with np.errstate(over="ignore"):
+            return MatrixLinks(row_shares(matrix) if shares else matrix, matrix @ np.ones(graph.n_nodes))
+
+    return graph.cached(("activation links", direction, weighted, shares), build)
+
+
+def row_shares(matrix: csr_array) -> csr_array:
+    """Each entry over its row's sum."""
+    counts = np.diff(matrix.indptr)
+    starts, counts = matrix.indptr[:-1][counts > 0], counts[counts > 0]
+    # Dividing by the row's largest entry first keeps the sum finite at any scale.
+    shares = matrix.data / np.maximum.reduceat(matrix.data, starts).repeat(counts)
+    shares /= np.add.reduceat(shares, starts).repeat(counts)
+    return with_values(matrix, shares)

@@ -1,0 +1,158 @@
+"""Multipliers on nodes and edges, from the forms in which users give them.
+
+Each reader returns the multiplier and its largest value. What depends only on the graph is cached.
+"""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ...core.arrays import entry_rows
+from ...core.errors import InputError, InputTypeError
+from ...core.graph import Graph
+from ...core.nodes import Nodes, object_array
+from ...core.results.scores import Scores
+from ...core.types import Array, Direction
+from ...kernels.linalg.operator import RemoteGraph
+from ..subsumption import check_edge_type
+from .flow import ByEdgeType, ByType, Factor, Listed
+from .links import links_of, row_shares
+from .sources import as_numbers, by_name
+from .sparse_vectors import Wave
+
+
+def node_multiplier(
+    graph: Graph | RemoteGraph, given: Any, what: str, *, others: float = 1.0, at_most: float = np.inf
+) -> tuple[Factor, float]:
+    """From a node attribute's name, ``{name: number}``, or one number a node."""
+
+    def whole(values: Any) -> tuple[Factor, float]:
+        numbers = as_numbers(values, graph.nodes, what, at_most)
+        return numbers, numbers.max(initial=0.0)
+
+    def attribute() -> tuple[Factor, float]:
+        values = _attribute(graph, given, what)
+        return whole(np.where(np.equal(values, None), others, values))  # type: ignore[call-overload]
+
+    if isinstance(given, str):
+        return graph.cached(("node multiplier", given, others, at_most), attribute)
+    if isinstance(given, Scores) and given.nodes == graph.nodes:
+        return whole(given.array)
+    if hasattr(given, "items"):
+        listed = by_name(graph.nodes, given, what, at_most)
+        return Listed(listed, others), listed.values.max(initial=others)
+    if not isinstance(given, Iterable) or getattr(given, "ndim", 1) != 1:
+        raise InputTypeError(
+            f"{what} must be a dict by node name, the name of a node attribute or one number a node, "
+            f"not {type(given).__name__}."
+        )
+    values = given if isinstance(given, np.ndarray) else list(given)
+    if len(values) != graph.n_nodes:
+        raise InputError(
+            f"{what} has {len(values):,} values for {graph.n_nodes:,} nodes. "
+            "Give one a node, in node order, or a dict by node name."
+        )
+    return whole(values)
+
+
+def node_type_mask(graph: Graph | RemoteGraph, types: Any, attribute: Hashable, what: str) -> ByType:
+    """One for the nodes of a type, or of any in a list of types, and zero for the others."""
+
+    def number() -> tuple[Array, dict[Any, int]]:
+        known: dict[Any, int] = {}
+        values = _attribute(graph, attribute, f"{what}; type_attribute= names another").tolist()
+        try:
+            return np.array([known.setdefault(value, len(known)) for value in values], dtype=np.intp), known
+        except TypeError as error:
+            raise InputTypeError(
+                f"The attribute {attribute!r} must hold one type a node: {error}."
+            ) from error
+
+    codes, known = graph.cached(("node types", attribute), number)
+    chosen = np.zeros(len(known))
+    for name in _one_or_many(types, known):
+        if not isinstance(name, Hashable) or name not in known:
+            raise InputError(
+                f"No node has the {attribute} {name!r} (in {what}). "
+                f"The values are {Nodes(object_array(known))!r}."
+            )
+        chosen[known[name]] = 1.0
+    return ByType(codes, chosen)
+
+
+def edge_type_multiplier(
+    graph: Graph, given: Any, direction: Direction, weighted: bool
+) -> tuple[Factor, float]:
+    """From ``{type: number}``, where other types count once, or from the only types to follow."""
+    is_mapping = hasattr(given, "items")
+    listed = dict(given.items()) if is_mapping else dict.fromkeys(_one_or_many(given, graph.layers), 1.0)
+    for name in listed or list(graph.layers)[:1] or [None]:
+        check_edge_type(graph, name, "edge_types")
+    types = list(graph.layers)
+    multipliers = as_numbers([listed.get(name, float(is_mapping)) for name in types], types, "edge_types")
+    mixture = graph.cached(
+        ("edge type mixture", direction, bool(weighted)), lambda: _mixture(graph, direction, weighted)
+    )
+    return ByEdgeType(mixture, multipliers), multipliers.max(initial=0.0)
+
+
+def edge_multiplier(graph: Graph, given: Any, direction: Direction, weighted: bool) -> tuple[Factor, float]:
+    """From ``{(u, v): number}``, where other edges count once."""
+    if not hasattr(given, "items"):
+        raise InputTypeError(f"edge_weights must be a dict {{(u, v): number}}, not {type(given).__name__}.")
+    pairs = list(given.keys())
+    values = as_numbers([value for _, value in given.items()], pairs, "edge_weights")
+    sources, targets = pair_positions(graph.nodes, pairs, "edge_weights")
+    if direction == "in":
+        sources, targets = targets, sources
+    links = links_of(graph, direction, weighted, shares=True)
+    entries = links.entries(sources, targets)
+    if (entries < 0).any():
+        raise InputError(f"There is no edge {pairs[int(entries.argmin())]!r} (in edge_weights).")
+    if not graph.directed or direction == "both":
+        # An edge counts both ways, unless its other way is listed too: unique() keeps the first.
+        entries, values = np.concatenate([entries, links.entries(targets, sources)]), np.tile(values, 2)
+    entries, first = np.unique(entries, return_index=True)
+    return Listed(Wave(entries, values[first]), 1.0), values.max(initial=1.0)
+
+
+def pair_positions(nodes: Nodes, pairs: list[Any], what: str) -> tuple[Array, Array]:
+    """The positions of the first and of the second names of ``(u, v)`` pairs."""
+    for pair in pairs:
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise InputTypeError(f"{what} must hold pairs (u, v) of node names, but has {pair!r}.")
+    return nodes.positions([u for u, _ in pairs], what), nodes.positions([v for _, v in pairs], what)
+
+
+def _attribute(graph: Graph | RemoteGraph, name: Hashable, what: str) -> Array:
+    if name not in graph.node_data:
+        known = f"The attributes are {list(graph.node_data)!r}" if graph.node_data else "It has none"
+        raise InputError(
+            f"The graph has no node attribute {name!r} (for {what}). {known}: add one with node_data=."
+        )
+    return graph.node_data[name]
+
+
+def _one_or_many(given: Any, known: Any) -> list[Any]:
+    is_one = isinstance(given, str) or not isinstance(given, Iterable)
+    return [given] if is_one or (isinstance(given, tuple) and given in known) else list(given)
+
+
+def _mixture(graph: Graph, direction: Direction, weighted: bool) -> csr_array:
+    """The share that each edge type has in each entry of the matrix."""
+    walked = graph.cached("undirected", graph.to_undirected) if direction == "both" else graph
+    edges, matrix = walked.edge_table(), graph.matrix(direction)
+    if not walked.directed:
+        rows = np.concatenate([np.arange(len(edges)), np.flatnonzero(edges.source != edges.target)])
+        turned = np.arange(len(rows)) >= len(edges)
+        edges = edges.take(rows)
+    else:
+        turned = np.array(direction == "in")
+    sources = np.where(turned, edges.target, edges.source).astype(np.int64)
+    targets = np.where(turned, edges.source, edges.target)
+    keys = entry_rows(matrix).astype(np.int64) * graph.n_nodes + matrix.indices
+    entries = keys.searchsorted(sources * graph.n_nodes + targets)
+    strengths = edges.strengths() if weighted else np.ones(len(edges))
+    return row_shares(csr_array((strengths, (entries, edges.type_codes)), (len(keys), len(edges.types))))

@@ -1,0 +1,52 @@
+"""How far one node dominates a network."""
+
+from typing import Any, Literal, get_args
+
+from ..core.arguments.graphs import as_graph
+from ..core.arguments.options import check_choice
+from ..core.types import Direction, GraphLike, Progress
+from .betweenness import betweenness_centrality
+from .closeness import closeness_centrality
+from .prestige import degree_prestige
+
+Measure = Literal["degree", "closeness", "betweenness"]
+
+
+def centralization(
+    graph: GraphLike,
+    measure: Measure = "degree",
+    *,
+    direction: Direction | None = None,
+    workers: int | None = None,
+    executor: Any = None,
+    progress: Progress = None,
+) -> float:
+    """Freeman's (1979) index: the sum of (highest score - score) over its largest possible value, a star's.
+
+    It is 0 where all nodes are alike, or fewer than three, and 1 for a star. Weights and self-loops play
+    no part, as with them the sum has no largest value. ``direction`` defaults to the measure's own.
+
+    >>> import sociograph as sg
+    >>> round(sg.centralization(sg.datasets.chain(7), "betweenness"), 4)
+    0.3111
+    """
+    graph = as_graph(graph)
+    check_choice("measure", measure, get_args(Measure))
+    check_choice("direction", direction, (None, *get_args(Direction)))
+    n = graph.n_nodes
+    if n < 3:
+        return 0.0
+    options = {"weighted": False, "workers": workers, "executor": executor, "progress": progress}
+    one_way = graph.directed and direction != "both"
+    if measure == "betweenness":
+        scores = betweenness_centrality(graph if one_way else graph.to_undirected(), **options).array
+        largest = n - 1.0
+    elif measure == "closeness":
+        scores = closeness_centrality(graph, direction=direction or "out", **options).array
+        largest = n - 1 if one_way else (n - 1) * (n - 2) / (2 * n - 3)
+    elif one_way and direction is not None:
+        scores, largest = degree_prestige(graph, direction=direction).array, n - 1
+    else:
+        scores = (degree_prestige(graph).array + degree_prestige(graph, direction="out").array) / 2
+        largest = n - 2
+    return float((scores.max() - scores).sum() / largest)

@@ -1,0 +1,1 @@
+"""MajorClust, its fuzzy form, and the connectivity that it maximises."""

@@ -1,0 +1,175 @@
+"""MajorClust and FuzzyMajorClust: clusters of a graph, without being told their number."""
+
+from typing import Any, Literal
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ...core.arguments.graphs import as_undirected
+from ...core.arguments.options import as_generator, check_choice, check_integer, check_number
+from ...core.arrays import one_hot, with_values
+from ...core.errors import InputError
+from ...core.graph import Graph
+from ...core.nodes import Nodes, object_array
+from ...core.results.cover import Cover
+from ...core.results.partition import Partition
+from ...core.types import Array, GraphLike, Seed
+from ...kernels.modularity import modularity_of
+from ..categories.assignment import CategoryCover
+from ..categories.criteria import as_fitness, attribute_shares, fitness_by_node
+from .arrays import MARGIN, strong_ties, summable
+from .connectivity import connectivity_of
+from .fuzzy_voting import shared_memberships
+from .rules import apply_rules
+from .voting import majority_labels
+
+TOLERANCE = 0.625  # under 2/3, or the far corners of two triangles that share a node would be shared too
+
+
+def majorclust(
+    graph: GraphLike,
+    *,
+    threshold: float = 0.0,
+    weighted: bool = True,
+    n_restarts: int | None = None,
+    rules: bool = False,
+    max_steps: int = 100_000,
+    time_limit: float | None = 60.0,
+    rng: Seed = 0,
+) -> Partition:
+    """Connected clusters in which no node is tied more strongly to another cluster than to its own.
+
+    MajorClust (Stein and Niggemann, 1999) is weighted label propagation. Self-loops and edges weaker than
+    ``threshold`` are dropped. Each node starts alone and takes the label of greatest total weight among its
+    neighbours, staying on a tie with its own, so the run always ends. Moves that raise modularity go first,
+    and loosely knit fragments join a neighbour whole. Each component keeps the best of ``n_restarts`` runs
+    by modularity: by default ten on a small graph, falling to one on a large one. The ``objective`` is
+    the modularity of the result.
+
+    ``rules=True`` goes on to raise Lambda (``cluster_connectivity``), which is then the ``objective``, by
+    moving one to three nodes at a time. That takes minimum cuts, so it suits small graphs. It returns the
+    best so far once it has tried ``max_steps`` moves or run for ``time_limit`` seconds.
+
+    >>> import sociograph as sg
+    >>> graph = sg.from_edges(map(tuple, ["ab", "ac", "bc", "cd", "de", "df", "ef"]))
+    >>> [sorted(group) for group in sg.majorclust(graph).groups()]
+    [['a', 'b', 'c'], ['d', 'e', 'f']]
+    """
+    graph = as_undirected(graph, "majorclust")
+    n_restarts = None if n_restarts is None else check_integer("n_restarts", n_restarts, 1)
+    max_steps = check_integer("max_steps", max_steps)
+    time_limit = None if time_limit is None else check_number("time_limit", time_limit, above=0)
+    ties = _ties(graph.matrix(), threshold, weighted)
+    labels = majority_labels(ties, as_generator(rng), n_restarts)
+    if check_choice("rules", rules, (False, True)):
+        labels = apply_rules(summable(ties), labels, max_steps, time_limit)
+        objective = connectivity_of(ties, one_hot(labels, labels.max(initial=-1) + 1))
+    else:
+        objective = modularity_of(graph.matrix(weighted=weighted), labels, directed=False)
+    return Partition(graph.nodes, labels, objective=objective)
+
+
+def fuzzy_majorclust(
+    graph: GraphLike,
+    *,
+    threshold: float = 0.0,
+    tolerance: float = TOLERANCE,
+    init: Literal["majorclust", "singletons"] = "majorclust",
+    weighted: bool = True,
+    rng: Seed = 0,
+) -> Cover:
+    """Overlapping clusters: each node takes all that attract it most, or nearly so.
+
+    Starting from ``majorclust`` (or with each node alone), nodes are visited by falling strength until
+    their shares are stable. The attraction of cluster k is a_k = sum_u w_uv share_uk. The node is shared,
+    in proportion to a_k, among the clusters with
+
+        a_k >= a_best - tolerance (a_best - chance_k),
+
+    where chance_k is what stray edges would give a cluster of that size. So ``tolerance=0`` shares on exact
+    ties only, and more finds more overlap. A cluster that lies within another is merged into it. Near ties
+    could cycle, so a node keeps its clusters after 30 changes, and the sweeps are capped too.
+
+    >>> import sociograph as sg
+    >>> bow = sg.from_edges(map(tuple, ["ab", "ac", "bc", "cd", "ce", "de"]))
+    >>> sg.fuzzy_majorclust(bow).overlaps()
+    {'c': {0: 0.5, 1: 0.5}}
+    """
+    graph = as_undirected(graph, "fuzzy_majorclust")
+    tolerance = check_number("tolerance", tolerance, at_least=0, below=1)
+    ties, generator = summable(_ties(graph.matrix(), threshold, weighted)), as_generator(rng)
+    alone = check_choice("init", init, ("majorclust", "singletons")) == "singletons"
+    labels = np.arange(graph.n_nodes) if alone else majority_labels(ties, generator, None)
+    return Cover(graph.nodes, shared_memberships(ties, labels, tolerance))
+
+
+def multi_attribute_majorclust(
+    graph: GraphLike,
+    attribute_weights: Any = None,
+    *,
+    fitness: Any = None,
+    fitness_weight: float = 1.0,
+    threshold: float = 0.0,
+    tolerance: float = TOLERANCE,
+    weighted: bool = True,
+    rng: Seed = 0,
+) -> Cover:
+    """``fuzzy_majorclust`` on sum_m w_m layer_m, for a graph with an edge type for each attribute.
+
+    ``attribute_weights`` is ``{edge type: weight}``, with numbers or words from "very weak" to "very
+    strong", scaled to add up to 1; by default equal. ``threshold`` applies to the sum.
+
+    With ``fitness`` (from ``category_fitness``, a DataFrame, a dict of dicts or an array), nodes start in
+    the category that they fit best, and ``fitness_weight`` times the fitness is added to its attraction.
+    The result's ``centers`` then name each cluster's category: None for a cluster that fits none.
+
+    >>> import sociograph as sg
+    >>> rows = [("a", "b", "title"), ("c", "d", "title"), ("a", "c", "author"), ("b", "d", "author")]
+    >>> graph = sg.from_edges(rows, edge_type=2)
+    >>> cover = sg.multi_attribute_majorclust(graph, {"title": "very weak", "author": "very strong"})
+    >>> [sorted(group) for group in cover.groups()]
+    [['a', 'c'], ['b', 'd']]
+    """
+    graph = as_undirected(graph, "multi_attribute_majorclust")
+    tolerance = check_number("tolerance", tolerance, at_least=0, below=1)
+    fitness_weight = check_number("fitness_weight", fitness_weight, above=0, at_most=1e280)
+    table = None if fitness is None else as_fitness(fitness, graph.nodes)
+    threshold = check_number("threshold", threshold, at_least=0) / MARGIN  # the blend is rounded
+    ties = summable(strong_ties(_blend(graph, attribute_weights, weighted), threshold))
+    labels = majority_labels(ties, as_generator(rng), None)
+    if table is None:
+        return Cover(graph.nodes, shared_memberships(ties, labels, tolerance))
+    values = fitness_by_node(table, graph.nodes)
+    shares = shared_memberships(
+        ties, _category_start(labels, values), tolerance, csr_array(values * fitness_weight)
+    )
+    names = object_array([*table.categories, *[None] * (shares.shape[1] - len(table.categories))])
+    return CategoryCover(graph.nodes, shares, "category", centers=names)
+
+
+def _ties(matrix: csr_array, threshold: float, weighted: bool) -> csr_array:
+    """The edges that vote. The threshold reads their strengths even where those are then ignored."""
+    ties = strong_ties(matrix, check_number("threshold", threshold, at_least=0))
+    return ties if weighted else with_values(ties, np.ones(ties.nnz))
+
+
+def _blend(graph: Graph, attribute_weights: Any, weighted: bool) -> csr_array:
+    if not graph.layers:
+        if attribute_weights is not None and graph.n_edges:
+            raise InputError("attribute_weights needs edge types. Build the graph with edge_type=.")
+        return graph.matrix(weighted=weighted)
+    edges = graph.edge_table()
+    shares = attribute_shares(attribute_weights, Nodes.of(graph.layers))
+    values = shares[edges.type_codes] * (edges.strengths() if weighted else 1.0)
+    half = csr_array((values, (edges.source, edges.target)), shape=(graph.n_nodes, graph.n_nodes))
+    return csr_array(half + half.T)  # a sum of sparse matrices keeps no zeros
+
+
+def _category_start(labels: Array, fitness: Array) -> Array:
+    """Each node's best category; if it fits none, its cluster's best; if that fits none, its cluster."""
+    if not fitness.size:
+        return labels
+    pooled = (one_hot(labels, labels.max() + 1).T @ fitness)[labels]
+    # Among equally good categories, the cluster's favourite wins.
+    favoured = np.where(fitness == fitness.max(axis=1, keepdims=True), pooled, -1.0).argmax(axis=1)
+    return np.where(pooled.any(axis=1), favoured, labels + fitness.shape[1])

@@ -1,0 +1,1 @@
+"""Fitting documents to given categories."""

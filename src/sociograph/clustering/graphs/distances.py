@@ -1,0 +1,138 @@
+"""What two graphs have in common, and how far apart that puts them."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...core.arguments.graphs import as_graph
+from ...core.graph import Graph
+from ...core.nodes import Nodes, name_array
+from ...core.types import Array, GraphLike, Progress
+from .collection import Graphs, as_collection
+from .common_subgraphs import Comparison, GraphMetric, Method
+from .documents import FREQUENCY
+from .pattern import Pattern, common_weights
+
+_TIME_LIMIT = 30.0
+
+_PAIR = ["the first graph", "the second graph"]
+
+
+def maximum_common_subgraph(
+    a: GraphLike,
+    b: GraphLike,
+    *,
+    node_label: Hashable = None,
+    node_weight: Hashable = FREQUENCY,
+    weighted: bool = True,
+    method: Method = "exact",
+    time_limit: float | None = _TIME_LIMIT,
+) -> Graph:
+    """The largest part of ``a`` that is also in ``b``, counting nodes and edges.
+
+    It need be neither connected nor induced, and edges match only edges of their own type and direction.
+    A common edge or node has the lesser of its two weights; nodes weigh 1, or their ``node_weight``
+    attribute if the graph has it. ``weighted=False`` ignores both kinds of weight.
+
+    Nodes match by name. With ``node_label`` they match by that attribute, which may repeat, like the atoms
+    of a molecule; with ``node_label=False`` any node matches any other. The attribute "match" then gives
+    each node's partner in ``b``. That problem is NP-hard: the "exact" ``method`` raises ``LimitError``
+    after ``time_limit`` seconds (None for no limit), and the "approximate" one quickly returns a true
+    common subgraph that may fall short of the largest.
+
+    >>> import sociograph as sg
+    >>> a, b = sg.document_graph("oil prices rise again"), sg.document_graph("oil prices fall again")
+    >>> common = sg.maximum_common_subgraph(a, b)
+    >>> common.nodes, common.edges()
+    (['again', 'oil', 'prices'], [('oil', 'prices', 1.0)])
+    """
+    a, b = as_graph(a), as_graph(b)
+    comparison = Comparison.of([a, b], _PAIR, node_label, node_weight, weighted, method, time_limit)
+    first, second = map(Pattern, comparison.graphs)
+    match = comparison.match(first, second)
+    node_weights, weights = map(np.array, common_weights(first, second, match))
+    partners = np.array(match, dtype=np.int64)
+    kept, position = np.flatnonzero(partners >= 0), np.cumsum(partners >= 0) - 1
+    table = a.edge_table()
+    has_weights = weighted and (table.values is not None or b.edge_table().values is not None)
+    table = replace(table, source=position[table.source], target=position[table.target], is_length=False)
+    node_data = {name: column[kept] for name, column in a.node_data.items()}
+    if weighted and node_weight is not None and node_weight in {*a.node_data, *b.node_data}:
+        node_data[node_weight] = node_weights[kept]
+    if node_label is not None:
+        node_data["match"] = name_array(b.nodes.take(partners[kept]))
+    edges = replace(table, values=weights if has_weights else None).take(weights > 0)
+    return Graph(a.nodes.subset(kept), edges, a.directed, node_data)
+
+
+def graph_distance(
+    a: GraphLike,
+    b: GraphLike,
+    *,
+    metric: GraphMetric = "mcs",
+    node_label: Hashable = None,
+    node_weight: Hashable = FREQUENCY,
+    weighted: bool = True,
+    method: Method = "exact",
+    time_limit: float | None = _TIME_LIMIT,
+) -> float:
+    """How unlike two graphs are, by the size c of their ``maximum_common_subgraph``, whose options apply.
+
+    A size is the number of nodes and edges, or their total weight. For graphs of sizes s and t:
+
+    - "mcs": ``1 - c / max(s, t)`` (Bunke and Shearer).
+    - "wgu": ``1 - c / (s + t - c)``, against the union (Wallis, Shoubridge, Kraetz and Ray).
+    - "ugu": ``s + t - 2 c``, what the graphs do not share (Bunke).
+
+    Two empty graphs are at 0. An approximate distance is never below the exact one.
+
+    >>> import sociograph as sg
+    >>> sg.graph_distance(sg.document_graph("a b c a b d"), sg.document_graph("a b c e"))
+    0.375
+    """
+    graphs = [as_graph(a), as_graph(b)]
+    comparison = Comparison.of(graphs, _PAIR, node_label, node_weight, weighted, method, time_limit)
+    return comparison.distances(metric, 1).item()
+
+
+def graph_distances(
+    graphs: Graphs,
+    others: Graphs = None,
+    *,
+    metric: GraphMetric = "mcs",
+    node_label: Hashable = None,
+    node_weight: Hashable = FREQUENCY,
+    weighted: bool = True,
+    method: Method = "exact",
+    time_limit: float | None = _TIME_LIMIT,
+    workers: int | None = None,
+    executor: Any = None,
+    progress: Progress = None,
+) -> Array:
+    """The matrix of ``graph_distance`` among a list or dict of graphs, or from each to each of ``others``.
+
+    Graphs matched by name are compared all at once, by sparse products. With repeated labels each pair is
+    a search; ``time_limit`` is for all exact searches together, and an ``executor`` (a process pool, or a
+    Dask client) shares them out. A collection may have 20,000 graphs.
+
+    >>> import sociograph as sg
+    >>> sg.graph_distances([sg.document_graph(text) for text in ["a b c", "a b", "x"]]).tolist()
+    [[0.0, 0.4, 1.0], [0.4, 0.0, 1.0], [1.0, 1.0, 0.0]]
+    """
+    names, members = as_collection(graphs)
+    places, n_left = _places(names), None
+    if others is not None:
+        other_names, more = as_collection(others)
+        members, places, n_left = (
+            members + more,
+            places + _places(other_names, " of the others"),
+            len(members),
+        )
+    comparison = Comparison.of(members, places, node_label, node_weight, weighted, method, time_limit)
+    return comparison.distances(metric, n_left, workers, executor, progress)
+
+
+def _places(names: Nodes, suffix: str = "") -> list[str]:
+    return [f"graph {name!r}{suffix}" for name in names]

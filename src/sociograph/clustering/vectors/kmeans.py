@@ -1,0 +1,136 @@
+"""k-means and fuzzy c-means on rows of numbers."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import pairwise
+
+from scipy.sparse import issparse
+
+from ...core.arguments.options import as_generator, check_integer, check_number
+from ...core.errors import InputError, LimitError
+from ...core.threads.progress import reporting
+from ...core.types import Array, Progress, Seed
+from .cmeans import check_fuzziness, fuzzy_fit, softest_fit
+from .lloyd import settle
+from .metrics import Metric, Space
+from .results import VectorCover, VectorPartition
+from .rows import Matrix, Vectors, as_rows
+from .seeding import best_centers, too_few_distinct
+
+_MOST_CELLS = 500_000_000  # in the centres, or in the memberships: 4 GB
+
+
+def kmeans(
+    X: Vectors,
+    n_clusters: int,
+    *,
+    metric: Metric = "euclidean",
+    n_restarts: int = 10,
+    max_iter: int = 10_000,
+    nodes: Iterable[Hashable] | None = None,
+    rng: Seed = 0,
+    progress: Progress = None,
+) -> VectorPartition:
+    """Split rows into exactly ``n_clusters`` clusters, each row with the nearest of their means.
+
+    ``X`` is an array, a sparse matrix (which stays sparse), a table or ``{name: row}``. Rows are named by
+    ``nodes``, a pandas index, or their positions. The ``objective`` is the total cost of the rows to their
+    centres, where the cost depends on ``metric``:
+
+    - "euclidean": the squared distance, so the objective is the inertia.
+    - "cosine": ``1 - x.c / (|x| |c|)``. Rows count by direction alone, and centres have unit length.
+    - "jaccard": ``1 - x.c / (x.x + c.c - x.c)``, which on 0/1 rows is the Jaccard distance of sets.
+
+    Under the last two a row of zeros is like nothing, and stays unassigned (-1). The best of ``n_restarts``
+    k-means++ starts is improved by relocating centres, then run until no row moves (MacQueen; Lloyd).
+
+    >>> import sociograph as sg
+    >>> clusters = sg.kmeans([[0, 0], [0, 1], [0, 2], [9, 0], [9, 2]], 2)
+    >>> clusters.labels.tolist(), clusters.centers.tolist(), clusters.objective
+    ([0, 0, 0, 1, 1], [[0.0, 1.0], [9.0, 1.0]], 4.0)
+    >>> clusters.assign([[8, 8]]).tolist()
+    [1]
+    """
+    max_iter = check_integer("max_iter", max_iter, 1)
+    rows = as_rows(X, nodes)
+    space = Space.of(rows.matrix, metric)
+    start = _crisp_start(space, n_clusters, n_restarts, rng, progress)
+    return VectorPartition(rows, space, settle(space, start, max_iter))
+
+
+def fuzzy_cmeans(
+    X: Vectors,
+    n_clusters: int,
+    *,
+    fuzziness: float | None = None,
+    metric: Metric = "euclidean",
+    n_restarts: int = 10,
+    tol: float = 1e-8,
+    max_iter: int = 10_000,
+    nodes: Iterable[Hashable] | None = None,
+    rng: Seed = 0,
+    progress: Progress = None,
+) -> VectorCover:
+    """Give each row a share in each of ``n_clusters`` clusters (Dunn; Bezdek).
+
+    With the rows and costs of ``kmeans``, whose result is the start, and m the ``fuzziness``: a share u is
+    in proportion to ``cost ** (-1 / (m - 1))``, a centre is the mean of the rows weighted by ``u ** m``,
+    and the ``objective`` is the sum of ``u ** m * cost``. ``tol`` bounds the estimated error of the shares.
+    Symmetric data, such as a grid, can have no one best place for the centres; so after 1,000 rounds it is
+    enough that a round changes no share by more than 1,000 ``tol``.
+
+    The usual m = 2 draws all centres to one point on text and other data of many dimensions. So by
+    default m is the highest of 2, 1.7, 1.5, ... 1.001 that keeps the centres apart and the shares
+    uneven. The result's ``fuzziness`` says which it was.
+
+    >>> import sociograph as sg
+    >>> cover = sg.fuzzy_cmeans([0, 0, 1, 5, 9, 10, 10], 2)
+    >>> cover.fuzziness, cover.memberships[3].round(3).tolist(), list(cover.overlaps())
+    (2.0, [0.5, 0.5], [3])
+    """
+    fuzziness = check_fuzziness(fuzziness)
+    tol = check_number("tol", tol, above=0)
+    max_iter = check_integer("max_iter", max_iter, 1)
+    rows = as_rows(X, nodes)
+    space = Space.of(rows.matrix, metric)
+    if check_integer("n_clusters", n_clusters, 1) <= len(space):
+        _check_cells("memberships", len(space), n_clusters)
+    crisp = _crisp_start(space, n_clusters, n_restarts, rng, progress)
+    if fuzziness is None:
+        return VectorCover(rows, space, *softest_fit(space, crisp, tol, max_iter))
+    return VectorCover(rows, space, fuzzy_fit(space, crisp, fuzziness, tol, max_iter), fuzziness)
+
+
+def _crisp_start(space: Space, n_clusters: int, n_restarts: int, rng: Seed, progress: Progress) -> Array:
+    n_clusters, n_restarts = (
+        check_integer("n_clusters", n_clusters, 1),
+        check_integer("n_restarts", n_restarts, 1),
+    )
+    generator = as_generator(rng)
+    if not len(space):
+        but = "" if space.metric == "euclidean" else " that are not all zeros"
+        raise InputError(f"There are no rows{but} to cluster.")
+    distinct = set()
+    for row in _row_keys(space.points):
+        distinct.add(row)
+        if len(distinct) == n_clusters:
+            break
+    else:
+        raise too_few_distinct(n_clusters, len(distinct), space.thing)
+    _check_cells("centres", n_clusters, space.points.shape[1])
+    with reporting(progress, n_restarts, "k-means") as report:
+        return best_centers(space, n_clusters, n_restarts, generator, report)
+
+
+def _row_keys(points: Matrix) -> Iterator[int]:
+    if not issparse(points):
+        return (hash((row + 0.0).tobytes()) for row in points)  # adding zero turns -0.0 into 0.0
+    spans = (slice(*ends) for ends in pairwise(points.indptr))
+    return (hash((points.indices[span].tobytes(), points.data[span].tobytes())) for span in spans)
+
+
+def _check_cells(what: str, n_rows: int, n_columns: int) -> None:
+    if n_rows * n_columns > _MOST_CELLS:
+        raise LimitError(
+            f"The {what} would be {n_rows:,} x {n_columns:,} numbers, and the limit is {_MOST_CELLS:,}. "
+            "Ask for fewer clusters, or use majorclust(similarity_graph(X))."
+        )

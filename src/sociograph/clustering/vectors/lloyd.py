@@ -1,0 +1,127 @@
+"""Lloyd's rounds of k-means, on arrays.
+
+After Hamerly, each point remembers how much nearer its centre is than the next, and is looked at again
+only when the centres have moved that far. In many dimensions a centre seldom moves straight at a point, so in
+a large input's final run most rounds count only part of each move. The last round counts all of it.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from ...core.arrays import one_hot
+from ...core.errors import ConvergenceError
+from ...core.types import Array
+from .metrics import Space
+
+_MANY_POINTS = 10_000
+_LEAST_SHARE = 0.1  # of the centres' moves that counts against a margin
+
+
+class Fit(NamedTuple):
+    """Clusters, their centres, and the total cost."""
+
+    labels: Array
+    centers: Array
+    cost: float
+
+
+def settle(space: Space, centers: Array, max_iter: int, rough: float = 0.0) -> Fit:
+    """Lloyd's rounds until no point moves, or the centres' moves gain less than ``rough`` of the cost."""
+    n_clusters = len(centers)
+    labels, costs, margins = nearest_centers(space, centers)
+    enough = rough * costs.sum()
+    sums = sizes = None
+    seen = set()
+    drifts, share = np.zeros(len(space)), 1.0 if rough else _likely_share(space)
+    for _ in range(max_iter):
+        exact = sums is None or sizes is None or not sizes.all()
+        if exact:
+            margins[_fill_empty(space, centers, labels)] = 0.0
+            sums, sizes = space.sums(one_hot(labels, n_clusters).T), np.bincount(labels, minlength=n_clusters)
+        assert sums is not None and sizes is not None
+        before, centers = centers, space.means(sums, sizes, centers)
+        moves = space.moves(before, centers)
+        # Means do not minimise Jaccard costs, so there, or through rounding, the rounds can go in a circle.
+        state = hash(labels.tobytes()) if exact or space.metric == "jaccard" else None
+        if state in seen or (rough and sizes @ moves <= enough):
+            break
+        if state is not None:
+            seen.add(state)
+        steps = np.sqrt(moves)
+        drifts += (steps + steps.max()).take(labels)
+        movers, targets = _find_movers(space, centers, labels, margins, drifts, 1.0 if exact else share)
+        if len(movers):
+            transfer = _transfer(labels[movers], targets, n_clusters)
+            sums, sizes = sums + space.take(movers).sums(transfer), sizes + transfer.sum(axis=1)
+            labels[movers] = targets
+        elif exact or rough:
+            break
+        else:
+            sums = None  # running sums gather rounding errors, so the last round starts afresh
+            share = min(2 * share, 1.0)  # if that round finds movers, the share was too small
+    else:
+        if not rough:
+            raise ConvergenceError(f"k-means still moved points after {max_iter:,} rounds. Raise max_iter.")
+    return Fit(labels, centers, float(space.own_costs(centers, labels).sum()))
+
+
+def nearest_centers(space: Space, centers: Array, rows: Array | None = None) -> tuple[Array, Array, Array]:
+    """For all points or some: the nearest centre, its cost, and by what distance it beats the next."""
+    n = len(space) if rows is None else len(rows)
+    labels = np.empty(n, dtype=np.int64)
+    least, second = np.empty((2, n))
+    low_bits, numbers = (1 << len(centers).bit_length()) - 1, np.arange(len(centers))[:, None]
+    for block in space.blocks(len(centers), n):
+        costs = space.take(block if rows is None else rows[block]).costs(centers)
+        # Costs sort as their bits do. With the centre's number in the last bits, min is a quick argmin.
+        keys = costs.view(np.int64) & ~low_bits
+        keys |= numbers
+        labels[block] = keys.min(axis=0) & low_bits
+        flat, nearest = costs.ravel(), labels[block] * costs.shape[1] + np.arange(costs.shape[1])
+        least[block], flat[nearest] = flat[nearest], np.inf
+        second[block] = costs.min(axis=0)
+    return labels, least, np.sqrt(second) - np.sqrt(least)
+
+
+def _likely_share(space: Space) -> float:
+    """How much of a centre's move is likely to be towards or away from a given point."""
+    if len(space) < _MANY_POINTS or space.metric == "jaccard":  # whose rounds may end without a last look
+        return 1.0
+    return max(1 / math.sqrt(max(space.points.shape[1], 1)), _LEAST_SHARE)
+
+
+def _find_movers(
+    space: Space, centers: Array, labels: Array, margins: Array, drifts: Array, share: float
+) -> tuple[Array, Array]:
+    """The points that now have a nearer centre, and those centres. Renews the margins that were used up."""
+    doubtful = np.flatnonzero(margins <= share * drifts)
+    if everyone := 3 * len(doubtful) > 2 * len(space):  # gathering so many would cost more than it saves
+        doubtful = np.arange(len(space))
+    targets, _, renewed = nearest_centers(space, centers, None if everyone else doubtful)
+    margins[doubtful], drifts[doubtful] = renewed, 0.0
+    moving = targets != labels[doubtful]
+    return doubtful[moving], targets[moving]
+
+
+def _transfer(sources: Array, targets: Array, n_clusters: int) -> csc_array:
+    """A column for each mover, with -1 for the cluster it leaves and 1 for the one it joins."""
+    n = len(sources)
+    rows = np.column_stack([sources, targets]).ravel()
+    return csc_array((np.tile([-1.0, 1.0], n), rows, 2 * np.arange(n + 1)), shape=(n_clusters, n))
+
+
+def _fill_empty(space: Space, centers: Array, labels: Array) -> list[int]:
+    """Give each empty cluster the worst-placed point that another can spare, and return those points."""
+    sizes = np.bincount(labels, minlength=len(centers))
+    if sizes.all():
+        return []
+    costs, moved = space.own_costs(centers, labels), []
+    for cluster in np.flatnonzero(sizes == 0):
+        point = int(np.where(sizes[labels] > 1, costs, -1.0).argmax())
+        sizes[labels[point]] -= 1
+        labels[point], sizes[cluster] = cluster, 1
+        moved.append(point)
+    return moved

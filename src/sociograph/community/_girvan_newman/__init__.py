@@ -1,0 +1,1 @@
+"""The Girvan-Newman method."""

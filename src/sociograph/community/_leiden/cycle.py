@@ -1,0 +1,38 @@
+"""One pass down through ever coarser levels, and back up."""
+
+import numpy as np
+
+from ...core.threads.batches import Map
+from ...core.types import Array
+from .level import Level, compact
+from .moving import move_nodes
+from .refining import refine
+
+_MAX_LEVELS = 100
+
+
+def improve(
+    level: Level, labels: Array | None, refining: bool, generator: "np.random.Generator", each: Map
+) -> Array:
+    """Labels from 0 of higher modularity. With ``refining``, levels coarsen by Leiden's pieces.
+
+    On the way back up nodes move again on each level, as the coarse ones could only move whole groups
+    (Rotta and Noack, 2011).
+    """
+    finer: list[tuple[Level, Array]] = []
+    for _ in range(_MAX_LEVELS):
+        labels, n_labels = compact(move_nodes(level, labels, generator, each))
+        if n_labels == level.n:
+            break
+        pieces, n_pieces = compact(refine(level, labels, generator, each)) if refining else (labels, n_labels)
+        if n_pieces == level.n:
+            pieces, n_pieces = labels, n_labels
+        finer.append((level, pieces))
+        level = level.coarsened(pieces, n_pieces, each)
+        community = np.empty(n_pieces, dtype=np.intp)
+        community[pieces] = labels
+        labels = community if n_pieces > n_labels else None
+    labels = np.arange(level.n) if labels is None else labels
+    for level, pieces in reversed(finer):
+        labels = compact(move_nodes(level, labels.take(pieces), generator, each))[0]
+    return labels

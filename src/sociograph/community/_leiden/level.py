@@ -1,0 +1,129 @@
+"""One level of a graph that is being coarsened."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from ...core.arrays import keep_entries, one_hot, rescaled, row_bands, with_values, without_loops
+from ...core.threads.batches import Map
+from ...core.types import Array
+
+BATCH_ENTRIES = 120_000  # at most, to stay in cache; with under half, threads only wait for each other
+MOST_BATCHES = 8  # at the same moment
+_PLAIN_ENTRIES = 3000  # below this, a Python loop beats the overhead of NumPy's calls
+
+
+@dataclass(frozen=True)
+class Level:
+    """Joining two groups gains the weight of the links between them less ``expected`` of their masses.
+
+    ``links`` is symmetric and has no diagonal. A mass is a strength, scaled for the resolution. On a
+    directed graph it is the complex number out + i in, so that one product serves both kinds of graph.
+    """
+
+    links: csr_array
+    mass: Array
+
+    @classmethod
+    def of(cls, matrix: csr_array, directed: bool, resolution: float) -> Level:
+        """The finest level of a graph with at least one edge."""
+        matrix = rescaled(matrix)
+        strength = matrix @ np.ones(matrix.shape[0])
+        if directed:
+            mass = strength + 1j * matrix.sum(axis=0)
+            return cls(without_loops(matrix + matrix.T), mass * np.sqrt(resolution / strength.sum()))
+        strength += matrix.diagonal()
+        return cls(without_loops(matrix), strength * np.sqrt(resolution / strength.sum()))
+
+    @property
+    def n(self) -> int:
+        return len(self.mass)
+
+    @property
+    def is_small(self) -> bool:
+        return self.links.nnz < _PLAIN_ENTRIES
+
+    @cached_property
+    def degrees(self) -> Array:
+        return np.diff(self.links.indptr).astype(np.intp)
+
+    @cached_property
+    def is_unit(self) -> bool:
+        """Whether all weights are 1, so that counting can replace adding."""
+        return bool((self.links.data == 1).all())
+
+    def totals(self, labels: Array, n_labels: int) -> Array:
+        """The mass of each label."""
+        totals = np.zeros(n_labels, dtype=self.mass.dtype)
+        np.add.at(totals, labels, self.mass)
+        return totals
+
+    def loyalties(self, labels: Array, each: Map) -> Array:
+        """For each node, the weight of its links to its own label less that of its other links."""
+        ones = np.ones(self.n)
+
+        def of_band(band: csr_array, same: Array) -> Array:
+            return with_values(band, band.data * (2 * same.view(np.int8) - 1)) @ ones
+
+        return np.concatenate(self._by_bands(of_band, labels, each))
+
+    def inside(self, labels: Array, each: Map) -> Level:
+        """The level with only the links whose ends have one label."""
+        return Level(_stacked(self._by_bands(keep_entries, labels, each)), self.mass)
+
+    def coarsened(self, labels: Array, n_labels: int, each: Map) -> Level:
+        """The level with one node for each label."""
+        narrow = labels.astype(self.links.indices.dtype)
+
+        def crossing(band: csr_array, same: Array) -> csr_array:
+            kept = keep_entries(band, ~same)
+            return csr_array(
+                (kept.data, narrow.take(kept.indices), kept.indptr), shape=(band.shape[0], n_labels)
+            )
+
+        links = _stacked(self._by_bands(crossing, labels, each))
+        members = row_bands(one_hot(narrow, n_labels).T.tocsr(), len(self._bands))
+        return Level(_stacked(each(lambda part: part[1] @ links, members)), self.totals(labels, n_labels))
+
+    @cached_property
+    def _bands(self) -> list[tuple[slice, csr_array]]:
+        return row_bands(self.links, batch_count(self.links.nnz))
+
+    def _by_bands(self, function: Callable[[csr_array, Array], Any], labels: Array, each: Map) -> list[Any]:
+        """A function of each band of rows, and of a mask of its entries whose ends have one label."""
+        labels, degrees = labels.astype(self.links.indices.dtype), self.degrees
+
+        def on_band(part: tuple[slice, csr_array]) -> Any:
+            rows, band = part
+            return function(band, labels[rows].repeat(degrees[rows]) == labels.take(band.indices))
+
+        return each(on_band, self._bands)
+
+
+def batch_count(n_entries: int) -> int:
+    """Into how many batches to split work, whatever the threads, so that no result depends on them."""
+    return min(1 << (2 * n_entries // BATCH_ENTRIES).bit_length() >> 1, MOST_BATCHES) or 1
+
+
+def _stacked(bands: list[csr_array]) -> csr_array:
+    return bands[0] if len(bands) == 1 else vstack(bands, format="csr")
+
+
+def expected(a: Any, b: Any) -> Any:
+    """The weight that chance would put between groups of these masses."""
+    product = a * b
+    return product.imag if product.dtype.kind == "c" else product
+
+
+def compact(labels: Array) -> tuple[Array, int]:
+    """The labels renumbered from 0 without gaps, and how many there are."""
+    used = np.zeros(labels.max() + 1, dtype=bool)
+    used[labels] = True
+    number = used.cumsum()
+    return number.take(labels) - 1, int(number[-1])

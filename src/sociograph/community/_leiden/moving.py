@@ -1,0 +1,94 @@
+"""Moving nodes, a random batch at a time, to the neighbouring community that raises modularity most.
+
+Each node keeps a *margin*: by how much its own community beat the next best. A neighbour's move wears the
+margin down by the weight of their link, and the node is looked at again only when none is left. That spares
+the hubs, which have most of the links and seldom move.
+"""
+
+import numpy as np
+
+from ...core.arrays import ranges
+from ...core.threads.batches import Map
+from ...core.types import Array
+from . import sequential as plain
+from .level import Level, expected
+from .votes import count_votes, random_rounds
+
+_MAX_SWEEPS = 30
+_STOP = 1e-4  # a sweep that gains less modularity than this is the last
+
+
+def move_nodes(level: Level, labels: Array | None, generator: "np.random.Generator", each: Map) -> Array:
+    """Better labels, starting from the given ones (below n) or with every node alone."""
+    if level.is_small:
+        return plain.move_nodes(level, labels, generator)
+    mover = _Mover(level, labels, each)
+    enough = _STOP * level.links.data.sum() / 2
+    for _ in range(_MAX_SWEEPS):
+        doubtful = np.flatnonzero(mover.margin < 0)
+        if sum(mover.move(batches) for batches in random_rounds(level, doubtful, generator)) <= enough:
+            break
+    return mover.labels
+
+
+class _Mover:
+    def __init__(self, level: Level, labels: Array | None, each: Map) -> None:
+        self.level, self.each = level, each
+        self.labels = np.arange(level.n) if labels is None else labels.copy()
+        self.left = np.empty_like(self.labels)  # the label that a node had before its last move
+        self.n_labels = int(self.labels.max()) + 1
+        self.totals = level.totals(self.labels, self.n_labels + level.n // 8)  # with room for new communities
+        if labels is None:
+            self.margin = np.where(level.degrees > 0, -1e300, 0.0)
+        else:
+            # At worst, all links that leave a node's community lead to one other of no mass.
+            self.margin = level.loyalties(labels, each) - expected(
+                level.mass, self.totals.take(labels) - level.mass
+            )
+            self.margin[level.degrees == 0] = 0.0
+
+    def move(self, batches: list[Array]) -> float:
+        """Move those that gain, and give the sum of their gains."""
+        wishes = self.each(self._wishes, batches)
+        nodes, targets, alone, gains = (np.concatenate(parts) for parts in zip(*wishes, strict=True))
+        own, mass = self.labels.take(nodes), self.level.mass.take(nodes)
+        self._open_communities(targets, alone, own)
+        self.left[nodes], self.labels[nodes] = own, targets
+        np.subtract.at(self.totals, own, mass)
+        np.add.at(self.totals, targets, mass)
+        for neighbors, wear in self.each(self._wear, [movers for movers, *_ in wishes if len(movers)]):
+            np.subtract.at(self.margin, neighbors, wear)
+        return float(gains.sum())
+
+    def _wishes(self, nodes: Array) -> tuple[Array, Array, Array, Array]:
+        """Renew the margins. Give those that would move, where, whether better off alone, and their gains."""
+        level, own = self.level, self.labels.take(nodes)
+        mass = level.mass.take(nodes)
+        votes = count_votes(level, nodes, self.labels, len(self.totals))
+        gains = votes.weight - expected(mass.take(votes.voter), self.totals.take(votes.label))
+        at_home = np.flatnonzero(votes.label == own.take(votes.voter))
+        staying = -expected(mass, self.totals.take(own) - mass)
+        staying[votes.voter.take(at_home)] += votes.weight.take(at_home)
+        gains[at_home] = -np.inf
+        leaving, choice = votes.best(gains, len(nodes))
+        advantage = np.maximum(leaving, 0.0) - staying
+        self.margin[nodes] = np.maximum(-advantage, 0.0)
+        movers = np.flatnonzero(advantage > 1e-12 * np.abs(expected(mass, mass)) + 1e-12 * np.abs(staying))
+        return nodes.take(movers), choice.take(movers), leaving.take(movers) < 0, advantage.take(movers)
+
+    def _open_communities(self, targets: Array, alone: Array, own: Array) -> None:
+        """Give a new label to each node that is best off alone, while there are labels to give."""
+        if alone.any():
+            fresh = self.n_labels + np.arange(np.count_nonzero(alone))
+            targets[alone] = np.where(fresh < len(self.totals), fresh, own[alone])
+            self.n_labels += len(fresh)
+
+    def _wear(self, movers: Array) -> tuple[Array, Array]:
+        """The neighbours of nodes that have just moved, and how much of its margin each may have lost."""
+        level, degrees = self.level, self.level.degrees.take(movers)
+        entries = ranges(level.links.indptr.take(movers), degrees)
+        neighbors = level.links.indices.take(entries).astype(np.intp)
+        theirs = self.labels.take(neighbors)
+        wear = (theirs != self.labels.take(movers).repeat(degrees)).astype(np.float64)
+        wear += theirs == self.left.take(movers).repeat(degrees)
+        return neighbors, wear if level.is_unit else wear * level.links.data.take(entries)

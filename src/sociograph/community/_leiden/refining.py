@@ -1,0 +1,85 @@
+"""Leiden's refinement: each community is rebuilt from single nodes into well-connected pieces.
+
+A node that is still alone joins the piece of its own community that gains most. Both must be *well
+connected*: linked to the rest of the community by at least the weight that chance would give. A node that
+others join never moves, so every piece is connected.
+"""
+
+import numpy as np
+
+from ...core.arrays import ranges
+from ...core.threads.batches import Map
+from ...core.types import Array
+from . import sequential as plain
+from .level import Level, expected
+from .votes import count_votes, random_rounds
+
+_PASSES = 2  # the second is for nodes whose choice moved away at the same moment
+
+
+def refine(level: Level, labels: Array, generator: "np.random.Generator", each: Map) -> Array:
+    """For each node, the node that its piece grew from."""
+    inside = level.inside(labels, each)
+    whole = level.totals(labels, level.n).take(labels)
+    if inside.is_small:
+        return plain.refine(inside, whole, generator)
+    pieces = _Pieces(inside, whole)
+    waiting = np.flatnonzero(pieces.sound & (inside.degrees > 0))
+    for _ in range(_PASSES):
+        if len(waiting):
+            waiting = np.concatenate(
+                [pieces.join(batches, each) for batches in random_rounds(inside, waiting, generator)]
+            )
+    return pieces.piece
+
+
+class _Pieces:
+    def __init__(self, level: Level, whole: Array) -> None:
+        self.level, self.whole = level, whole  # the mass of each node's community
+        self.piece, self.totals = np.arange(level.n), level.mass.copy()
+        self.alone, self.moving = np.ones(level.n, dtype=bool), np.zeros(level.n, dtype=bool)
+        self.outward = level.links @ np.ones(level.n)  # from each piece to the rest of its community
+        self.sound = self.outward >= expected(self.totals, whole - self.totals)
+
+    def join(self, batches: list[Array], each: Map) -> Array:
+        """Let those that are alone join a piece, and give those that must try again."""
+        wishes = each(self._wishes, batches)
+        nodes, targets = (np.concatenate(parts) for parts in zip(*wishes, strict=True))
+        # Of two nodes that would both move, one towards the other, the lower goes first.
+        self.moving[nodes] = True
+        self.moving[targets.compress(nodes < targets)] = False
+        moves = self.moving.take(nodes) & ~self.moving.take(targets)
+        self.moving[nodes] = False
+        self._apply(nodes.compress(moves), targets.compress(moves), len(batches), each)
+        return nodes.compress(~moves)
+
+    def _wishes(self, nodes: Array) -> tuple[Array, Array]:
+        nodes = nodes.compress(self.alone.take(nodes))
+        if not len(nodes):
+            return nodes, nodes
+        votes = count_votes(self.level, nodes, self.piece, self.level.n)
+        chance = expected(self.level.mass.take(nodes).take(votes.voter), self.totals.take(votes.label))
+        gain, choice = votes.best((votes.weight - chance) * self.sound.take(votes.label), len(nodes))
+        return nodes.compress(gain > 0), choice.compress(gain > 0)
+
+    def _apply(self, nodes: Array, targets: Array, n_batches: int, each: Map) -> None:
+        self.piece[nodes], self.moving[nodes] = targets, True
+        np.add.at(
+            self.outward, targets, np.concatenate(each(self._added_outward, np.array_split(nodes, n_batches)))
+        )
+        np.add.at(self.totals, targets, self.level.mass.take(nodes))
+        self.alone[nodes] = self.alone[targets] = self.moving[nodes] = False
+        totals = self.totals.take(targets)
+        self.sound[targets] = self.outward.take(targets) >= expected(
+            totals, self.whole.take(targets) - totals
+        )
+
+    def _added_outward(self, newcomers: Array) -> Array:
+        """A link to an earlier member stops counting for the piece; one to a fellow newcomer never starts."""
+        level, degrees = self.level, self.level.degrees.take(newcomers)
+        entries = ranges(level.links.indptr.take(newcomers), degrees)
+        neighbors = level.links.indices.take(entries)
+        inner = np.flatnonzero(self.piece.take(neighbors) == self.piece.take(newcomers).repeat(degrees))
+        lost = level.links.data.take(entries.take(inner)) * (2 - self.moving.take(neighbors.take(inner)))
+        owner = degrees.cumsum().searchsorted(inner, side="right")
+        return self.outward.take(newcomers) - np.bincount(owner, lost, len(newcomers))

@@ -1,0 +1,1 @@
+"""Embeddings and partitions from the eigenvectors of the Laplacian."""

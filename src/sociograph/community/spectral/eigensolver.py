@@ -1,0 +1,139 @@
+"""The lowest eigenpairs of the Laplacian of a connected graph, after the trivial one.
+
+Small graphs are solved densely. Others go to block LOBPCG (Knyazev) with a multigrid preconditioner: a
+block finds repeated eigenvalues, which symmetric graphs have, and the preconditioner keeps long thin
+graphs, whose eigenvalues crowd towards zero, as quick as social ones.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+
+from ...core.arrays import entry_rows, with_values, without_loops
+from ...core.errors import ConvergenceError, LimitError
+from ...core.types import Array
+from .multigrid import Multigrid
+
+DENSE_NODES = 400
+MAX_ITERATIONS = 3000
+MAX_VECTORS = 500  # from a component of more than MAX_DENSE_NODES
+MAX_DENSE_NODES = 3000
+TOLERANCE = 1e-10  # of a residual, as a share of its eigenvalue
+_ROUNDING = 1e-14  # the least residual asked for, as a share of the largest diagonal entry
+_STALLED = 1e-8  # the same, for an eigenvalue that has been all but 0 for _PATIENCE iterations
+_PATIENCE = 60
+
+
+def laplacian_of(matrix: csr_array, normalized: bool) -> csr_array:
+    """``D - A``, or that scaled on both sides by the root of the row sums."""
+    weights = without_loops(matrix)
+    result = (diags_array(weights.sum(axis=1), shape=matrix.shape) - weights).tocsr()
+    if not normalized:
+        return result
+    roots = np.sqrt(matrix.sum(axis=1))
+    return with_values(result, result.data / (roots[entry_rows(result)] * roots[result.indices]))
+
+
+def lowest_pairs(
+    matrix: csr_array, count: int, normalized: bool, tolerance: float = TOLERANCE
+) -> tuple[Array, Array]:
+    """Rising eigenvalues and their unit vectors, as columns.
+
+    The first ``count`` meet the tolerance, or all that exist. Up to two rougher ones follow.
+    """
+    n = matrix.shape[0]
+    size = min(count + max(2, count // 4), n - 1)
+    if count > MAX_VECTORS and n > MAX_DENSE_NODES:
+        raise LimitError(
+            f"That needs {count:,} eigenvectors of a component of {n:,} nodes; the limit is {MAX_VECTORS}. "
+            "Ask for fewer, or use leiden()."
+        )
+    if n <= max(DENSE_NODES, 4 * size):
+        values, vectors = _dense_pairs(matrix.toarray(), size, normalized)
+    else:
+        generator = np.random.default_rng(0)
+        roots = np.sqrt(matrix.sum(axis=1))[:, None] if normalized else np.ones((n, 1))
+        multigrid = Multigrid(without_loops(matrix), generator)
+        values, vectors = _lobpcg(
+            laplacian_of(matrix, normalized),
+            lambda block: roots * multigrid.solve(roots * block),
+            roots / np.linalg.norm(roots),
+            generator.standard_normal((n, size)),
+            count,
+            tolerance,
+        )
+    return values[: count + 2].clip(min=0.0), vectors[:, : count + 2]
+
+
+def _dense_pairs(weights: Array, size: int, normalized: bool) -> tuple[Array, Array]:
+    n = len(weights)
+    roots = np.sqrt(weights.sum(axis=1)) if normalized else np.ones(n)
+    np.fill_diagonal(weights, 0.0)
+    operator = (np.diag(weights.sum(axis=1)) - weights) / np.outer(roots, roots)
+    # Lifting the trivial vector above all others keeps it apart from an eigenvalue that is almost 0.
+    top = 3 * operator.diagonal().max()
+    values, vectors = np.linalg.eigh(operator + np.outer(roots, roots * (top / (roots @ roots))))
+    # A repeated eigenvalue has no vectors of its own, so fixed probes choose them, not rounding.
+    starts = np.flatnonzero(np.diff(values, prepend=-np.inf, append=np.inf) > _ROUNDING * top)
+    for start, end in zip(starts[starts < size], starts[1:], strict=False):
+        if end - start > 1:
+            space = vectors[:, start:end]
+            probes = np.random.default_rng(0).standard_normal((end - start, n)).T
+            vectors[:, start:end] = space @ np.linalg.qr(space.T @ probes)[0]
+    return values[:size], vectors[:, :size]
+
+
+def _lobpcg(
+    operator: csr_array,
+    precondition: Callable[[Array], Array],
+    trivial: Array,
+    start: Array,
+    count: int,
+    tolerance: float,
+) -> tuple[Array, Array]:
+    """Improve a block of vectors within their span, their last steps and their preconditioned residuals."""
+    size = start.shape[1]
+    scale = operator.diagonal().max()
+    steps_near_zero = np.zeros(size, dtype=int)
+    basis = _orthonormal(start, [trivial])
+    projected = basis.T @ (operator @ basis)
+    active = np.zeros(size, dtype=bool)
+    for _ in range(MAX_ITERATIONS):
+        rotation = np.linalg.eigh(projected)[1]
+        best, others = rotation[:, :size], rotation[:, size:]
+        # The steps just taken, made orthonormal in the small space, where it is cheap and stable.
+        steps = others @ np.linalg.qr(others[size:].T @ best[size:, active])[0]
+        vectors, steps = basis @ best, basis @ steps
+        images = operator @ vectors
+        values = np.einsum("ij,ij->j", vectors, images)
+        residuals = images - vectors * values
+        errors = np.sqrt(np.einsum("ij,ij->j", residuals, residuals))
+        # Among many eigenvalues that rounding cannot tell from 0, a residual stalls near its square root.
+        steps_near_zero = np.where(values < 100 * _ROUNDING * scale, steps_near_zero + 1, 0)
+        floors = scale * np.where(steps_near_zero > _PATIENCE, _STALLED, _ROUNDING)
+        active = errors > np.maximum(tolerance * values, floors)
+        if not active[:count].any():
+            return values, vectors
+        known = np.hstack([vectors, steps])
+        fresh = _orthonormal(precondition(residuals.compress(active, axis=1)), [trivial, known])
+        basis = np.hstack([known, fresh])
+        projected = np.hstack([basis.T @ block for block in (images, operator @ steps, operator @ fresh)])
+    raise ConvergenceError(
+        f"The eigenvectors still have a residual of {errors[:count].max():.1e} after {MAX_ITERATIONS:,} "
+        "iterations. The lowest eigenvalues are almost equal, so no split stands out. Try leiden()."
+    )
+
+
+def _orthonormal(block: Array, against: list[Array]) -> Array:
+    """An orthonormal basis for what is new in a block. Directions lost in rounding are left out."""
+    for _ in range(3):
+        before = np.einsum("ij,ij->j", block, block).clip(min=1e-300) ** -0.5
+        for known in against:
+            block = block - known @ (known.T @ block)
+        values, rotation = np.linalg.eigh(before[:, None] * (block.T @ block) * before)
+        clear = values > 1e-14 * values.max(initial=0.0)
+        block = block @ (before[:, None] * rotation[:, clear] / np.sqrt(values[clear]))
+        if values.min(initial=1.0) > 0.05:  # little cancelled, so another pass would change nothing
+            break
+    return block

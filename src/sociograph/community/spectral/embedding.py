@@ -1,0 +1,194 @@
+"""The Laplacian of a graph, and its lowest eigenvectors."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csgraph, csr_array
+
+from ...core.arguments.graphs import as_undirected
+from ...core.arguments.options import check_integer
+from ...core.arrays import read_only, rescaled, with_values
+from ...core.display import ROWS_SHOWN, html_table
+from ...core.errors import InputError
+from ...core.extras import require
+from ...core.nodes import Nodes
+from ...core.results.labelled import Labelled
+from ...core.results.partition import largest_first
+from ...core.results.scores import Scores
+from ...core.types import Array, GraphLike
+from .eigensolver import TOLERANCE, laplacian_of, lowest_pairs
+
+_WEAKEST = 1e-100  # beside a strongest edge of 1. Weaker ones change no digit, but their squares would vanish
+
+
+class Embedding(Labelled[tuple[float, ...]]):
+    """A read-only mapping from each node's name to its coordinates."""
+
+    def __init__(self, nodes: Nodes, array: Array, eigenvalues: Array) -> None:
+        super().__init__(nodes, array, "spectral embedding")
+        self._eigenvalues = read_only(eigenvalues)
+
+    @property
+    def array(self) -> Array:
+        """The coordinates as a read-only array, with a row for each node."""
+        return self._values
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The number of nodes and of dimensions."""
+        return self._values.shape
+
+    @property
+    def eigenvalues(self) -> Array:
+        """The eigenvalue of each dimension, rising."""
+        return self._eigenvalues
+
+    def __getitem__(self, name: Any) -> tuple[float, ...]:
+        return tuple(self._values[self._nodes.index(name)].tolist())
+
+    def values(self) -> Any:
+        """The coordinates, in node order."""
+        return list(map(tuple, self._values.tolist()))
+
+    def to_pandas(self) -> Any:
+        """The coordinates as a DataFrame, indexed by name."""
+        pandas = require("pandas", "pandas")
+        return pandas.DataFrame(self._values.copy(), index=self._nodes.to_pandas(pandas))
+
+    def __repr__(self) -> str:
+        return (
+            f"<Embedding: {len(self):,} x {self.shape[1]}; eigenvalues {Nodes(self._eigenvalues.round(4))!r}>"
+        )
+
+    def _repr_html_(self) -> str:
+        shown = self._values[:ROWS_SHOWN, :ROWS_SHOWN]
+        rows = [(name, *row) for name, row in zip(self.nodes[:ROWS_SHOWN], shown.tolist(), strict=True)]
+        return html_table(repr(self)[1:-1], ["node", *range(shown.shape[1])], rows, len(self))
+
+
+def laplacian(graph: GraphLike, *, normalized: bool = False, weighted: bool = True) -> csr_array:
+    """The sparse matrix ``L = D - A`` in node order, where ``D`` holds the row sums of ``A``.
+
+    ``normalized`` gives ``D^-1/2 L D^-1/2``, with zeros for an isolated node. As in NetworkX, a self-loop
+    cancels in ``L`` and counts once in ``D``.
+
+    >>> import sociograph as sg
+    >>> sg.laplacian(sg.datasets.chain(3)).toarray().tolist()
+    [[1.0, -1.0, 0.0], [-1.0, 2.0, -1.0], [0.0, -1.0, 1.0]]
+    """
+    return laplacian_of(as_undirected(graph, "laplacian").matrix(weighted=weighted), normalized)
+
+
+def fiedler_vector(graph: GraphLike, *, normalized: bool = False, weighted: bool = True) -> Scores:
+    """The unit eigenvector of the second smallest eigenvalue of the ``laplacian``.
+
+    Its first entry that is not zero is positive. On a disconnected graph the eigenvalue is 0, and the
+    vector is the one that sets the largest component against the rest. A single node gets 0.
+
+    M. Fiedler, "Algebraic connectivity of graphs", Czechoslovak Mathematical Journal 23 (1973).
+
+    >>> import sociograph as sg
+    >>> sg.fiedler_vector(sg.datasets.chain(4)).array.round(3).tolist()
+    [0.653, 0.271, -0.271, -0.653]
+    """
+    graph = as_undirected(graph, "fiedler_vector")
+    if graph.n_nodes < 2:
+        return Scores(graph.nodes, np.zeros(graph.n_nodes), "fiedler")
+    _, vectors = _lowest_of_all(graph.matrix(weighted=weighted), 1, normalized)
+    return Scores(graph.nodes, vectors[:, 0], "fiedler")
+
+
+def spectral_embedding(
+    graph: GraphLike, n_dimensions: int = 2, *, normalized: bool = False, weighted: bool = True
+) -> Embedding:
+    """Coordinates in which linked nodes lie close: the lowest eigenvectors of the ``laplacian``.
+
+    The trivial one is left out, so the first column is the ``fiedler_vector``. Columns are orthonormal, and
+    signed as it is. With c components, the first c - 1 each set one component against the smaller ones.
+
+    M. Belkin and P. Niyogi, "Laplacian eigenmaps for dimensionality reduction and data representation",
+    Neural Computation 15 (2003).
+
+    >>> import sociograph as sg
+    >>> sg.spectral_embedding(sg.datasets.chain(3))
+    <Embedding: 3 x 2; eigenvalues [1.0, 3.0]>
+    """
+    graph = as_undirected(graph, "spectral_embedding")
+    n_dimensions = check_integer("n_dimensions", n_dimensions, 1)
+    if n_dimensions >= graph.n_nodes:
+        raise InputError(
+            f"n_dimensions is {n_dimensions:,}, but must be less than the number of nodes, {graph.n_nodes:,}."
+        )
+    values, vectors = _lowest_of_all(graph.matrix(weighted=weighted), n_dimensions, normalized)
+    return Embedding(graph.nodes, vectors, values)
+
+
+class Components:
+    """The connected components of a symmetric matrix, largest first, with weights in a safe range."""
+
+    def __init__(self, matrix: csr_array) -> None:
+        scaled = rescaled(matrix)
+        self.unit = matrix.data.max() / scaled.data.max() if matrix.nnz else 1.0
+        self.matrix = with_values(scaled, scaled.data.clip(min=_WEAKEST))
+        _, labels = csgraph.connected_components(self.matrix, connection="strong")
+        order, self.sizes = largest_first(labels)
+        self.labels = order.argsort()[labels]
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def blocks(self) -> Iterator[tuple[Array, csr_array]]:
+        """The nodes and the matrix of each component of at least two nodes."""
+        order = self.labels.argsort(kind="stable")
+        arranged = self.matrix if len(self) == 1 else self.matrix[order][:, order]
+        sizes = self.sizes[self.sizes > 1]
+        for start, end in zip(sizes.cumsum() - sizes, sizes.cumsum(), strict=True):
+            yield order[start:end], arranged[start:end, start:end]
+
+    def lowest(
+        self, count: int, normalized: bool, tolerance: float = TOLERANCE
+    ) -> list[tuple[Array, csr_array, Array, Array]]:
+        """The ``count`` lowest eigenpairs past the trivial ones, as nodes, matrix, values and vectors.
+
+        Components that have none of them are left out.
+        """
+        if not count:
+            return []
+        solved = [
+            (nodes, block, *lowest_pairs(block, count, normalized, tolerance))
+            for nodes, block in self.blocks()
+        ]
+        spectra = [values[:count] for _, _, values, _ in solved]
+        owners = np.arange(len(solved)).repeat(list(map(len, spectra)))
+        shares = np.bincount(owners[np.concatenate(spectra).argsort(kind="stable")[:count]])
+        return [
+            (nodes, block, values[:share], vectors[:, :share])
+            for (nodes, block, values, vectors), share in zip(solved, shares, strict=False)
+            if share
+        ]
+
+
+def signed(vectors: Array) -> Array:
+    """Each column turned so that its first entry that is clearly not zero is positive."""
+    sizes = np.abs(vectors)
+    first = (sizes > 1e-7 * sizes.max(axis=0)).argmax(axis=0)
+    return vectors * np.sign(vectors[first, np.arange(len(first))]) + 0.0  # the sum turns -0.0 into 0.0
+
+
+def _lowest_of_all(matrix: csr_array, count: int, normalized: bool) -> tuple[Array, Array]:
+    """Eigenvalues 2 to ``count + 1`` of a graph with any number of components, and their vectors."""
+    components = Components(matrix)
+    masses = components.matrix.sum(axis=1) if normalized else np.ones(matrix.shape[0])
+    masses[masses == 0] = 1.0
+    values, vectors = np.zeros(count), np.zeros((matrix.shape[0], count))
+    filled = min(count, len(components) - 1)
+    for column in range(filled):
+        own, rest = components.labels == column, components.labels > column
+        contrast = np.sqrt(masses) * (own / masses[own].sum() - rest / masses[rest].sum())
+        vectors[:, column] = contrast / np.linalg.norm(contrast)
+    for nodes, _, own_values, own_vectors in components.lowest(count - filled, normalized):
+        columns = slice(filled, filled := filled + len(own_values))
+        values[columns], vectors[nodes, columns] = own_values, own_vectors
+    order = values.argsort(kind="stable")
+    return values[order] * (1.0 if normalized else components.unit), signed(vectors[:, order])

@@ -1,0 +1,48 @@
+"""The gate through which every function takes its graph."""
+
+from scipy.sparse import issparse
+
+from ..build.matrices import from_adjacency
+from ..build.networkx import from_networkx, is_networkx
+from ..errors import InputError, InputTypeError
+from ..graph import Graph
+from ..types import GraphLike
+
+
+def as_graph(graph: GraphLike, what: str = "This function") -> Graph:
+    """A ``Graph`` from a ``Graph``, a SciPy sparse matrix, a square array or a NetworkX graph.
+
+    ``what`` is the subject of the error for a graph on a cluster.
+    """
+    if isinstance(graph, Graph):
+        return graph
+    if getattr(graph, "is_remote", False) is True:
+        raise needs_memory(what)
+    if is_networkx(graph):
+        return from_networkx(graph)
+    # A list of tuples is a list of edges, even where it happens to be square.
+    nested_lists = isinstance(graph, list) and bool(graph) and all(isinstance(row, list) for row in graph)
+    if issparse(graph) or nested_lists or hasattr(graph, "__array__"):
+        return from_adjacency(graph)
+    raise InputTypeError(
+        f"Expected a Graph, a square matrix or a NetworkX graph, not {type(graph).__name__}. "
+        "Build a graph with from_edges(), read_edgelist() or read_graph()."
+    )
+
+
+def as_undirected(graph: GraphLike, method: str) -> Graph:
+    """As ``as_graph``, for a method that is defined on undirected graphs only."""
+    graph = as_graph(graph)
+    if graph.directed:
+        raise InputError(f"{method} needs an undirected graph. Pass graph.to_undirected().")
+    return graph
+
+
+def needs_memory(what: str) -> InputTypeError:
+    """The error for something that a graph from ``from_dask`` cannot do."""
+    return InputTypeError(
+        f"{what} needs a graph in memory, but this graph's edges are on a cluster. If they fit, build it "
+        "with from_edges(table.compute()). On the cluster you can run degree_centrality, strength, pagerank, "
+        "eigenvector_centrality, katz_centrality, bonacich_power, hits, spread_activation, fire_activation "
+        "and diffuse_activation."
+    )

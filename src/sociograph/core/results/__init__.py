@@ -1,0 +1,1 @@
+"""The result types that all packages share."""

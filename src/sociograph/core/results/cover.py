@@ -1,0 +1,231 @@
+"""Shares in several clusters for each node."""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, issparse
+
+from ..arguments.options import check_number
+from ..arrays import entry_rows, keep_entries, read_only, run_starts, top_positions, with_values
+from ..display import ROWS_SHOWN, cell, html_table
+from ..errors import InputError
+from ..extras import require
+from ..nodes import Nodes
+from ..types import Array
+from .partition import Partition, largest_first
+
+_ROUNDING = 1e-12  # shares this close, relatively, count as equal
+
+
+class Cover(Mapping[Any, dict[int, float]]):
+    """A read-only mapping from each name to its ``{cluster: share}``. A name's shares add up to 1.
+
+    Clusters are numbered from 0, largest first, by how many members have their greatest share in them,
+    so ``harden()`` keeps the numbers. The few methods that can leave a member unassigned give it ``{}``.
+
+    >>> import sociograph as sg
+    >>> cover = sg.Cover(["a", "b", "c"], [[1, 0], [0.5, 0.5], [0, 1]])
+    >>> cover["b"], cover.overlaps(), cover.harden()["c"]
+    ({0: 0.5, 1: 0.5}, {'b': {0: 0.5, 1: 0.5}}, 1)
+    """
+
+    def __init__(
+        self,
+        nodes: Any,
+        memberships: Any,
+        name: str = "membership",
+        *,
+        centers: Any = None,
+        objective: float | None = None,
+        fuzziness: float | None = None,
+    ) -> None:
+        """``memberships`` is dense or sparse, a row a node; row ``k`` of ``centers`` belongs to column ``k``.
+
+        Columns of zeros are dropped.
+        """
+        self._nodes, self._name = Nodes.of(nodes), name
+        shares = _own_matrix(memberships)
+        _check_shares(shares, self._nodes)
+        totals = np.asarray(shares.sum(axis=0))
+        strongest = _strongest(shares, totals)
+        leading, _ = largest_first(strongest)
+        by_total = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
+        order = np.concatenate([leading, by_total[~np.isin(by_total, leading)]])
+        number = np.full(len(totals) + 1, -1)  # the spare last place keeps -1 as -1
+        number[order] = np.arange(len(order))
+        self._shares = shares[:, order].sorted_indices() if issparse(shares) else shares.take(order, axis=1)
+        self._labels, self._sizes = number[strongest], totals[order]
+        self._centers = None if centers is None else centers[order]
+        self._objective = None if objective is None else float(objective)
+        self._fuzziness = None if fuzziness is None else float(fuzziness)
+        self._lock()
+
+    @property
+    def nodes(self) -> Nodes:
+        """The names, in the order of the rows."""
+        return self._nodes
+
+    @property
+    def name(self) -> str:
+        """What was computed."""
+        return self._name
+
+    @property
+    def memberships(self) -> Any:
+        """The read-only shares, a row a node and a column a cluster: sparse for the nodes of a graph."""
+        return with_values(self._shares, self._shares.data) if issparse(self._shares) else self._shares
+
+    @property
+    def n_clusters(self) -> int:
+        """The number of clusters."""
+        return len(self._sizes)
+
+    @property
+    def sizes(self) -> Array:
+        """The sum of the shares in each cluster."""
+        return self._sizes
+
+    @property
+    def centers(self) -> Any:
+        """The centre of each cluster, or None if the method has none."""
+        return self._centers
+
+    @property
+    def objective(self) -> float | None:
+        """The value of what the method optimised, or None."""
+        return self._objective
+
+    @property
+    def fuzziness(self) -> float | None:
+        """The exponent that fuzzy c-means used, or None for other methods."""
+        return self._fuzziness
+
+    def groups(self, threshold: float | None = None) -> list[set[Any]]:
+        """The members of each cluster: those with a share of at least ``threshold`` in it.
+
+        Without a threshold, every share counts where the method itself chose a node's clusters (sparse
+        memberships). Where all have a share in all, as in c-means, a share counts if it is at least half
+        of the member's greatest.
+        """
+        columns = self._counted(threshold).tocsc()
+        names = self._nodes.take(columns.indices)
+        return [set(names[start:end]) for start, end in pairwise(columns.indptr.tolist())]
+
+    def overlaps(self, threshold: float | None = None) -> dict[Any, dict[int, float]]:
+        """``{name: {cluster: share}}`` for the members of more than one of ``groups(threshold)``."""
+        counted = self._counted(threshold)
+        rows = np.flatnonzero(np.diff(counted.indptr) > 1)
+        return {
+            name: _row(counted, row) for name, row in zip(self._nodes.take(rows), rows.tolist(), strict=True)
+        }
+
+    def harden(self) -> Partition:
+        """Each member in the cluster of its greatest share; on a tie, the one with more shares in all."""
+        return Partition(self._nodes, self._labels, centers=self._centers)
+
+    def to_pandas(self) -> Any:
+        """The shares as a DataFrame, indexed by name, with a column for each cluster."""
+        pandas = require("pandas", "pandas")
+        columns = pandas.RangeIndex(self.n_clusters, name="cluster")
+        return pandas.DataFrame(np.array(self), index=self._nodes.to_pandas(pandas), columns=columns)
+
+    def __getitem__(self, name: Any) -> dict[int, float]:
+        return _row(self._shares, self._nodes.index(name))
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._nodes
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._nodes)
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        dense = self._shares.toarray() if issparse(self._shares) else self._shares
+        return np.array(dense, dtype=dtype, copy=copy)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._lock()
+
+    def _lock(self) -> None:
+        for value in vars(self).values():
+            for array in (value.data, value.indices, value.indptr) if issparse(value) else (value,):
+                if isinstance(array, np.ndarray):
+                    read_only(array)
+
+    def _counted(self, threshold: float | None) -> csr_array:
+        """The shares that make a node a member."""
+        least: Any = 0.0 if threshold is None else check_number("threshold", threshold, at_least=0, at_most=1)
+        if issparse(self._shares):
+            return keep_entries(self._shares, self._shares.data >= least * (1 - _ROUNDING))
+        if threshold is None:
+            least = self._shares.max(axis=1, keepdims=True, initial=0.0) / 2
+        return csr_array(np.where(self._shares >= least * (1 - _ROUNDING), self._shares, 0.0))
+
+    def _title(self) -> str:
+        clusters = f"{self.n_clusters:,} cluster{'s' * (self.n_clusters != 1)}"
+        shared = np.count_nonzero(np.diff(self._counted(None).indptr) > 1)
+        figures = {"fuzziness": self._fuzziness, "objective": self._objective}
+        rest = "".join(f", {word} {value:.4g}" for word, value in figures.items() if value is not None)
+        return f"Cover: {self._name}, {len(self):,} in {clusters}, {shared:,} in several{rest}"
+
+    def __repr__(self) -> str:
+        return f"<{self._title()}>"
+
+    def _repr_html_(self) -> str:
+        rows = []
+        for cluster, size in enumerate(self._sizes[:ROWS_SHOWN].tolist()):
+            column = self._shares[:, [cluster]]
+            shares = (column.toarray() if issparse(column) else column).ravel()
+            count = int(np.count_nonzero(shares))
+            members = self._nodes.take(top_positions(shares, min(count, 5)))
+            rows.append((cluster, size, ", ".join(map(cell, members)) + ", ..." * (count > 5)))
+        return html_table(self._title(), ["cluster", "size", "strongest members"], rows, self.n_clusters)
+
+
+def _own_matrix(memberships: Any) -> Any:
+    if not issparse(memberships):
+        return np.asarray(memberships, dtype=np.float64)  # copied when its columns are put in order
+    shares = csr_array(memberships, dtype=np.float64, copy=True)
+    shares.sum_duplicates()
+    shares.eliminate_zeros()
+    return shares
+
+
+def _check_shares(shares: Any, nodes: Nodes) -> None:
+    if shares.ndim != 2 or shares.shape[0] != len(nodes):
+        raise InputError(f"memberships needs a row for each of {len(nodes):,} names, but is {shares.shape}.")
+    sums = shares.sum(axis=1)
+    usable = ((np.abs(sums - 1) < 1e-5) | (sums == 0)) & ((shares < 0).sum(axis=1) == 0)
+    if not usable.all():
+        raise InputError(
+            f"The shares of {nodes[usable.argmin()]!r} must add up to 1 (or all be 0), with none negative."
+        )
+
+
+def _strongest(shares: Any, totals: Array) -> Array:
+    """The column of each row's greatest share, the one of greatest total on a tie, or -1 for no share."""
+    labels = np.full(shares.shape[0], -1)
+    if issparse(shares):
+        rows = entry_rows(shares)
+        greatest = np.zeros(len(labels))
+        np.maximum.at(greatest, rows, shares.data)
+        tied = shares.data == greatest[rows]
+        rows, columns = rows[tied], shares.indices[tied]
+    else:
+        rows, columns = np.nonzero((shares == shares.max(axis=1, keepdims=True, initial=0.0)) & (shares > 0))
+    order = np.lexsort((-totals[columns], rows))
+    first = order[run_starts(rows[order])]
+    labels[rows[first]] = columns[first]
+    return labels
+
+
+def _row(shares: Any, row: int) -> dict[int, float]:
+    if issparse(shares):
+        entries = slice(*shares.indptr[row : row + 2])
+        return dict(zip(shares.indices[entries].tolist(), shares.data[entries].tolist(), strict=True))
+    return {cluster: share for cluster, share in enumerate(shares[row].tolist()) if share}

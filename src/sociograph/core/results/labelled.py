@@ -1,0 +1,128 @@
+"""What all results share: a read-only mapping from names to the values of an array."""
+
+from __future__ import annotations
+
+from collections.abc import ItemsView, Iterator, Mapping, ValuesView
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..arrays import read_only
+from ..errors import UnknownNodeError
+from ..extras import require
+from ..graph import Graph
+from ..nodes import Nodes
+from ..types import Array
+
+Value = TypeVar("Value")
+
+
+class EdgeNames:
+    """The edges of a graph as names ``(u, v)``; either order finds an undirected edge."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.nodes, self.directed = graph.nodes, graph.directed
+        self.source, self.target, _ = graph.pairs()
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    def __iter__(self) -> Iterator[tuple[Any, Any]]:
+        return iter(self.take(slice(None)))
+
+    def take(self, positions: Any) -> list[tuple[Any, Any]]:
+        """The names at some positions."""
+        ends = self.nodes.take(self.source[positions]), self.nodes.take(self.target[positions])
+        return list(zip(*ends, strict=True))
+
+    def find(self, name: Any) -> int:
+        """The position of an edge, or -1."""
+        if not (isinstance(name, tuple) and len(name) == 2):
+            return -1
+        ends = [self.nodes.find(end) for end in name]
+        source, target = ends if self.directed else sorted(ends)
+        key = source * len(self.nodes) + target
+        position = int(self._keys.searchsorted(key))
+        return position if min(ends) >= 0 and position < len(self) and self._keys[position] == key else -1
+
+    def index(self, name: Any) -> int:
+        """The position of an edge. An unknown one is an error."""
+        if (position := self.find(name)) >= 0:
+            return position
+        for end in name if isinstance(name, tuple) else ():
+            self.nodes.index(end)
+        raise UnknownNodeError(f"There is no edge {name!r}. An edge is named (source, target).")
+
+    def to_pandas(self, pandas: Any) -> Any:
+        """The names as a pandas index of two levels."""
+        level = self.nodes.to_pandas(pandas)
+        return pandas.MultiIndex([level, level], [self.source, self.target], names=["source", "target"])
+
+    @cached_property
+    def _keys(self) -> Array:
+        return self.source.astype(np.int64) * len(self.nodes) + self.target
+
+
+class Labelled(Mapping[Any, Value]):
+    """One value for each name. No Python object exists for a node until it is asked for."""
+
+    def __init__(self, nodes: Nodes | EdgeNames, values: Array, name: str) -> None:
+        self._nodes, self._values, self._name = nodes, read_only(values), name
+
+    @property
+    def nodes(self) -> Any:
+        """The names, in the order of the values."""
+        return self._nodes
+
+    @property
+    def name(self) -> str:
+        """What was computed."""
+        return self._name
+
+    def __getitem__(self, name: Any) -> Value:
+        return self._values.item(self._nodes.index(name))
+
+    def __contains__(self, name: object) -> bool:
+        return self._nodes.find(name) >= 0
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._nodes)
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.array(self._values, dtype=dtype, copy=copy)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Arrays come out of a pickle writable.
+        for key, value in state.items():
+            self.__dict__[key] = read_only(value) if isinstance(value, np.ndarray) else value
+
+    def values(self) -> ValuesView[Value]:
+        """The values, in node order."""
+        return _Values(self)
+
+    def items(self) -> ItemsView[Any, Value]:
+        """The pairs of name and value, in node order."""
+        return _Items(self)
+
+    def to_pandas(self) -> Any:
+        """The values as a Series, indexed by name."""
+        pandas = require("pandas", "pandas")
+        return pandas.Series(self._values.copy(), index=self._nodes.to_pandas(pandas), name=self._name)
+
+
+class _Values(ValuesView[Any]):
+    _mapping: Labelled[Any]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(np.asarray(self._mapping).tolist())
+
+
+class _Items(ItemsView[Any, Any]):
+    _mapping: Labelled[Any]
+
+    def __iter__(self) -> Iterator[tuple[Any, Any]]:
+        return zip(self._mapping, self._mapping.values(), strict=True)

@@ -1,0 +1,1 @@
+"""Running batches of work on threads or on an executor, with progress."""

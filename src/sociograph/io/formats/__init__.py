@@ -1,0 +1,1 @@
+"""Readers and writers: one file or folder a format."""

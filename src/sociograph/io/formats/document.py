@@ -1,0 +1,119 @@
+"""A graph made ready for writing: its names and values as text, and the hints that bring them back."""
+
+import itertools
+import math
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ...core.graph import Graph
+from ...core.types import Array
+from ..values import floats_if_mixed, kind_of, literal
+from .hints import Hints
+
+_EDGES_AT_A_TIME = 2**16
+_NOT_IN_A_WORD = re.compile(r"[^A-Za-z0-9_]+")
+
+
+@dataclass(frozen=True)
+class Column:
+    """A node attribute. Values of the kinds "text" and "literal" are strings; None is missing."""
+
+    name: Any
+    kind: str
+    values: list[Any]
+
+    def is_coordinate(self) -> bool:
+        """Whether this is x or y, with a finite float for every node."""
+        return self.name in ("x", "y") and self.is_finite()
+
+    def is_finite(self) -> bool:
+        """Whether every node has a finite float."""
+        return self.kind == "float" and all(v is not None and math.isfinite(v) for v in self.values)
+
+
+class Document:
+    """What every writer needs. Making one refuses the values that no format can hold."""
+
+    def __init__(self, graph: Graph, node_data: Mapping[Any, Array]) -> None:
+        self.directed, self.table = graph.directed, graph.edge_table()
+        kind, names = _writable(list(graph.nodes), "The node name")
+        self.names = list(map(str, names))
+        self.columns = [_column(name, values.tolist()) for name, values in node_data.items()]
+        self.types = list(map(str, _writable(list(self.table.types), "The edge type")[1]))
+        self.hints = Hints(
+            names=kind,
+            directed=graph.directed,
+            values="" if self.table.values is None else "length" if self.table.is_length else "weight",
+            edges=len(self.table),
+            types={
+                text: literal(edge_type, "The edge type")
+                for text, edge_type in zip(self.types, self.table.types, strict=True)
+            },
+        )
+
+    def keyed_columns(
+        self, spell: Callable[[str], str], reserved: Collection[str] = (), native: Collection[Any] = ()
+    ) -> dict[str, Column]:
+        """The attributes under distinct keys that a format allows, with their real names in the hints.
+
+        A ``reserved`` key has a meaning in the format, so only the ``native`` attributes may take one.
+        """
+        keyed: dict[str, Column] = {}
+        taken, suffixes = set(reserved), itertools.count(1)
+        for column in self.columns:
+            key = stem = spell(str(column.name))
+            while column.name not in native and key.lower() in taken:
+                key = f"{stem}_{next(suffixes)}"
+            taken.add(key.lower())
+            keyed[key] = column
+            self.hints.attributes[key] = [literal(column.name, "The attribute name"), column.kind]
+        return keyed
+
+    def coordinates(self) -> list[str]:
+        """The attributes x and y, if both give every node a place."""
+        return ["x", "y"] if sum(column.is_coordinate() for column in self.columns) == 2 else []
+
+    def edges(self) -> Iterator[tuple[int, int, Any, Any]]:
+        """Each edge's two positions, its weight or length, and its type's position. None if it has none."""
+        for start in range(0, len(self.table), _EDGES_AT_A_TIME):
+            part = self.table.take(slice(start, start + _EDGES_AT_A_TIME))
+            arrays = part.source, part.target, part.values, part.type_codes
+            yield from zip(*([None] * len(part) if a is None else a.tolist() for a in arrays), strict=True)
+
+    def edge_keys(self) -> dict[str, str]:
+        """The keys of ``edge_records``, each with its XML type."""
+        present = {"weight": self.table.values is not None, "length": self.table.is_length}
+        keys = {key: "double" for key, is_present in present.items() if is_present}
+        return keys | ({"edge_type": "string"} if self.types else {})
+
+    def edge_records(self) -> Iterator[tuple[int, int, dict[str, Any]]]:
+        """Each edge with its values by name. Beside a length goes its strength, which Gephi draws."""
+        is_length = self.table.is_length
+        for source, target, value, code in self.edges():
+            record: dict[str, Any] = {}
+            if value is not None:
+                record = {"weight": 1 / value, "length": value} if is_length else {"weight": value}
+            if code is not None:
+                record["edge_type"] = self.types[code]
+            yield source, target, record
+
+
+def as_word(name: str) -> str:
+    """A name as an ASCII letter followed by letters, digits and underscores."""
+    word = _NOT_IN_A_WORD.sub("_", name)[:100]
+    return word if word[:1].isalpha() else f"a{word}"
+
+
+def _writable(values: list[Any], what: str) -> tuple[str, list[Any]]:
+    kind = kind_of(values)
+    if kind == "literal":
+        values = [None if value is None else literal(value, what) for value in values]
+    elif kind == "text":  # str() would give the name of an enumeration's member, not its text
+        values = [None if value is None else str.__str__(value) for value in values]
+    return kind, values
+
+
+def _column(name: Any, values: list[Any]) -> Column:
+    return Column(name, *_writable(floats_if_mixed(values), f"In the attribute {name!r}, the value"))

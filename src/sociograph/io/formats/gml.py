@@ -1,0 +1,144 @@
+"""GML, the Graph Modelling Language (Himsolt): keys with values, in nested square brackets."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ...core.errors import FileFormatError
+from ..limits import MAX_DEPTH, too_deep
+from ..values import brief, escape, number_or_text, to_bool, unescape
+from .contents import Contents, Network, Record, Records, Repeated, add_value, choose_network, cut_off
+from .document import Document, as_word
+from .hints import find_hints
+
+_TOKEN = re.compile(
+    r"""\s*(?:
+        (?P<key>[^\W\d][\w.-]{0,255})(?![\w.-]) \s* (?:\#.*\n\s*)*
+            (?: (?P<open>\[) | "(?P<text>[^"]*)" | (?P<word>[^\s\[\]"\#]+) )
+        | (?P<close>\]) | \#.* | (?P<stray>\S.{0,60}) | \Z
+    )""",
+    re.VERBOSE,
+)
+_NETWORKX_LIST = "_networkx_list_start"  # stands before the only item of a list
+_UNSAFE = re.compile(rf'[^ -~]|["&]|^(?={_NETWORKX_LIST})_')
+_NOT_FINITE = {"nan": "NAN", "inf": "+INF", "-inf": "-INF"}
+
+
+def read_gml(text: str, network: Network) -> Contents:
+    """Nested lists become dotted attributes, such as ``graphics.x``, and repeated keys become lists."""
+    graphs: list[Records] = []
+    graph = Records()
+    for key, record, line in _records(text):
+        if key == "node":
+            graph.add_node(_take_id(record, "id", line), record, line)
+        elif key == "edge":
+            source, target = _take_id(record, "source", line), _take_id(record, "target", line)
+            graph.add_edge(source, target, _take_direction(record, line), record, line)
+        else:
+            graph.directed = bool(_take_direction(record, line))
+            graph.name = str(record.get("name", record.get("label", "")))
+            graphs.append(graph)
+            graph = Records()
+    contents = graphs[choose_network([graph.name for graph in graphs], network)].contents(len(text), {})
+    contents.label_keys, contents.hints = ("label", "name"), find_hints(text)
+    return contents
+
+
+def _records(text: str) -> Iterator[tuple[str, Record, int]]:
+    """Each node, edge and graph as it closes, with its values and the line where it opened."""
+    # For each open list: what it is, the record that takes its values, their prefix, and its line.
+    stack: list[tuple[str, Record, str, int]] = []
+    role, record, prefix, opened = "file", dict[str, Any](), "", 0
+    line, counted = 1, 0
+    for match in _TOKEN.finditer(text):
+        kind, key = match.lastgroup, match["key"]
+        if kind == "word" or kind == "text":
+            is_bare = kind == "word" and key != "label"  # the label 007 is not 7
+            value = number_or_text(match[kind]) if is_bare else unescape(match[kind])
+            if role == "graph" and key.lower() in ("node", "edge"):
+                raise _unexpected(text, match.start("key"))
+            add_value(record, prefix + key, Repeated() if match[kind] == _NETWORKX_LIST else value)
+        elif kind == "open":
+            line += text.count("\n", counted, match.start("key"))
+            counted = match.start("key")
+            stack.append((role, record, prefix, opened))
+            if len(stack) > MAX_DEPTH:
+                raise too_deep(line)
+            name = key.lower()
+            if (role, name) in (("graph", "edge"), ("graph", "node"), ("file", "graph")):
+                role, record, prefix, opened = name, {}, "", line
+            elif name in ("node", "edge"):
+                raise FileFormatError(
+                    f"the {name} in line {line} is not directly inside graph [ ]. Check the brackets."
+                )
+            else:
+                role, prefix, opened = "list", f"{prefix}{key}.", line
+        elif kind == "close" and stack:
+            if role != "list":
+                yield role, record, opened
+            role, record, prefix, opened = stack.pop()
+        elif kind is not None:
+            raise _unexpected(text, match.start(kind))
+    if stack:
+        raise cut_off(text, f"the [ of line {opened} is never closed", "Copy it again, or add the ].")
+
+
+def _unexpected(text: str, position: int) -> FileFormatError:
+    line, found = text.count("\n", 0, position) + 1, text[position : position + 80].split("\n")[0]
+    return FileFormatError(
+        f"line {line} has {brief(found)} where GML needs a key and its value. Check the quotes and "
+        "brackets up to there, and that the file is not cut off."
+    )
+
+
+def _take(record: Record, key: str) -> Any:
+    """Remove a key of the format's own, in any letter case, and give its value."""
+    if key not in record:
+        key = next((own for own in record if own.lower() == key), key)
+    return record.pop(key, None)
+
+
+def _take_id(record: Record, key: str, line: int) -> str | None:
+    value = _take(record, key)
+    if isinstance(value, list):
+        raise FileFormatError(f"the list in line {line} has more than one {key}. Keep one.")
+    return None if value is None else str(value)
+
+
+def _take_direction(record: Record, line: int) -> bool | None:
+    value = _take(record, "directed") if record else None
+    try:
+        return None if value is None else to_bool(value)
+    except ValueError:
+        raise FileFormatError(f"the list in line {line} has directed {brief(value)}. Use 0 or 1.") from None
+
+
+def gml_lines(document: Document) -> Iterator[str]:
+    """The file, in ASCII: other characters become references such as ``&#233;``."""
+    columns = document.keyed_columns(as_word, reserved=("id", "label"))
+    yield from (f"# {document.hints.comment()}", "graph [", f"  directed {document.directed:d}")
+    if document.types:
+        yield "  multigraph 1"
+    for i, name in enumerate(document.names):
+        values = {"id": i, "label": name} | {key: column.values[i] for key, column in columns.items()}
+        yield _list("node", values)
+    for source, target, values in document.edge_records():
+        yield _list("edge", {"source": source, "target": target, **values})
+    yield "]"
+
+
+def _list(key: str, values: Record) -> str:
+    # Gephi and Cytoscape expect each key on a line of its own.
+    lines = "".join(f"    {own} {_value(value)}\n" for own, value in values.items() if value is not None)
+    return f"  {key} [\n{lines}  ]"
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, str):
+        # igraph knows these two by name only.
+        text = escape(value, _UNSAFE).replace("&#34;", "&quot;").replace("&#38;", "&amp;")
+        return f'"{text}"'
+    if not isinstance(value, float):
+        return str(int(value))
+    text = repr(value)
+    return text if "." in text else _NOT_FINITE.get(text, text.replace("e", ".0e"))  # a real needs a point

@@ -1,0 +1,184 @@
+"""Collections of small graphs in the format of TUDataset (Morris et al., 2020)."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import read_only
+from ...core.display import ROWS_SHOWN, html_table
+from ...core.edges import EdgeTable, canonical
+from ...core.errors import FileFormatError, InputTypeError
+from ...core.extras import require
+from ...core.graph import Graph
+from ...core.nodes import Nodes
+from ...core.types import Array
+from ..edgelist.dialect import find_dialect
+from ..edgelist.sheet import Sheet, read_sheet
+from ..edgelist.values import as_text
+from ..source import read_text
+
+
+class GraphCollection(Sequence[Graph]):
+    """A read-only sequence of graphs, with the class of each."""
+
+    def __init__(self, graphs: Sequence[Graph], labels: Array | None, name: str) -> None:
+        self._graphs, self._name = tuple(graphs), name
+        self._labels = None if labels is None else read_only(labels)
+
+    @property
+    def labels(self) -> Array | None:
+        """The class of each graph as a read-only array, or None if the collection has no classes."""
+        return self._labels
+
+    def __len__(self) -> int:
+        return len(self._graphs)
+
+    def __iter__(self) -> Iterator[Graph]:
+        return iter(self._graphs)
+
+    def __getitem__(self, position: Any) -> Any:
+        """One graph; or for a slice, a list of positions or a mask, a collection."""
+        if isinstance(position, int | np.integer):
+            return self._graphs[position]
+        chosen = np.arange(len(self))[position]
+        labels = None if self._labels is None else self._labels[chosen]
+        return GraphCollection([self._graphs[i] for i in chosen], labels, self._name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GraphCollection, (self._graphs, self._labels, self._name)
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with a row for each graph: ``n_nodes``, ``n_edges`` and any ``label``."""
+        return require("pandas", "pandas").DataFrame(self._summary()).rename_axis("graph")
+
+    def _summary(self) -> dict[str, list[Any]]:
+        sizes = {"n_nodes": [graph.n_nodes for graph in self], "n_edges": [graph.n_edges for graph in self]}
+        return sizes if self._labels is None else sizes | {"label": self._labels.tolist()}
+
+    def _title(self) -> str:
+        classes = "" if self._labels is None else f", classes {Nodes(np.unique(self._labels))!r}"
+        return f"GraphCollection: {self._name}, {len(self):,} graph{'s' * (len(self) != 1)}{classes}"
+
+    def __repr__(self) -> str:
+        return f"<{self._title()}>"
+
+    def _repr_html_(self) -> str:
+        summary = self[:ROWS_SHOWN]._summary()
+        rows = zip(range(ROWS_SHOWN), *summary.values(), strict=False)
+        return html_table(self._title(), ["graph", *summary], rows, len(self))
+
+
+def read_tu_collection(folder: str | os.PathLike[str]) -> GraphCollection:
+    """Read the graphs in a folder with ``NAME_A.txt`` and ``NAME_graph_indicator.txt``, gzipped or not.
+
+    Each graph's nodes are numbered from 0. Node labels become the attribute ``label``, edge labels become
+    edge types, and the graphs' classes ``.labels``. The graphs are undirected, as the format lists each
+    edge both ways; if any edge lacks its mirror, all are directed. The ``*_attributes`` files are not read.
+
+    C. Morris et al., "TUDataset: a collection of benchmark datasets for learning with graphs" (2020).
+
+    >>> import pathlib, tempfile, sociograph as sg
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     for part, text in {"A": "1, 2\\n2, 1", "graph_indicator": "1\\n1\\n2"}.items():
+    ...         _ = pathlib.Path(folder, f"TOY_{part}.txt").write_text(text)
+    ...     [graph.n_nodes for graph in sg.read_tu_collection(folder)]
+    [2, 1]
+    """
+    name, files = _find_files(folder)
+    indicator = _integers(files["graph_indicator"], 1)
+    owner = indicator.columns[0] - 1
+    _check(indicator, (owner < 0) | (owner >= len(owner)), "is no graph number: they count from 1")
+    rows = _integers(files["A"], 2)
+    source, target = rows.columns[0] - 1, rows.columns[1] - 1
+    outside = (np.minimum(source, target) < 0) | (np.maximum(source, target) >= len(owner))
+    _check(rows, outside, f"names a node outside 1 to {len(owner):,}")
+    _check(rows, owner[source] != owner[target], "links nodes of two different graphs")
+
+    n_graphs = int(owner.max(initial=-1)) + 1
+    node_labels = _labels(files.get("node_labels"), len(owner), "nodes")
+    edges = EdgeTable(source, target)
+    if (edge_labels := _labels(files.get("edge_labels"), len(source), "rows of edges")) is not None:
+        types, codes = np.unique(edge_labels, return_inverse=True)
+        edges = replace(edges, type_codes=codes, types=tuple(types.tolist()))
+    classes = _labels(files.get("graph_labels"), n_graphs, "graphs")
+    return GraphCollection(list(_split(edges, owner, n_graphs, node_labels)), classes, name)
+
+
+def _find_files(folder: str | os.PathLike[str]) -> tuple[str, dict[str, Path]]:
+    if not isinstance(folder, str | os.PathLike):
+        raise InputTypeError(f"Expected the path of a folder, not {type(folder).__name__}.")
+    if Path(folder).is_file():
+        raise FileFormatError(f"{folder} is a file. Pass the folder with the collection's files, unpacked.")
+    paths = {path.name.removesuffix(".gz"): path for path in sorted(Path(folder).iterdir(), reverse=True)}
+    names = sorted(own.removesuffix("_A.txt") for own in paths if own.endswith("_A.txt") and own[0] != ".")
+    if len(names) != 1:
+        raise FileFormatError(
+            f"{folder} must hold one file named NAME_A.txt, but it holds {len(names)}. "
+            "Pass the folder with the files of one collection."
+        )
+    parts = ("A", "graph_indicator", "graph_labels", "node_labels", "edge_labels")
+    files = {part: paths[own] for part in parts if (own := f"{names[0]}_{part}.txt") in paths}
+    if "graph_indicator" not in files:
+        raise FileFormatError(
+            f"{folder} lacks {names[0]}_graph_indicator.txt, which gives each node's graph."
+        )
+    return names[0], files
+
+
+def _integers(path: Path, width: int) -> Sheet:
+    text = read_text(path)
+    sheet = read_sheet(text, find_dialect(text, str(path), None, None), False, min_width=width)
+    if not len(sheet.lines):
+        return replace(sheet, columns=[np.zeros(0, dtype=np.int64)] * width)
+    if len(sheet.columns) != width:
+        raise sheet.dialect.error(sheet.lines[0], f"has {len(sheet.columns)} fields. The format has {width}.")
+    for column in sheet.columns:
+        if column.dtype.kind != "i":
+            odd = [not (own.removeprefix("-").isdecimal() and len(own) < 19) for own in as_text(column)]
+            _check(sheet, np.array(odd), "holds something other than whole numbers")
+    return replace(sheet, columns=[column.astype(np.int64, copy=False) for column in sheet.columns])
+
+
+def _check(sheet: Sheet, wrong: Array, problem: str) -> None:
+    if wrong.any():
+        raise sheet.dialect.error(sheet.lines[wrong.argmax()], f"{problem}. Correct that line.")
+
+
+def _labels(path: Path | None, count: int, what: str) -> Array | None:
+    if path is None:
+        return None
+    (labels,) = _integers(path, 1).columns
+    if len(labels) != count:
+        raise FileFormatError(
+            f"{path} has {len(labels):,} labels for {count:,} {what}. It needs one for each."
+        )
+    return labels
+
+
+def _split(edges: EdgeTable, owner: Array, n_graphs: int, node_labels: Array | None) -> Iterator[Graph]:
+    """The graphs along the diagonal of one big matrix."""
+    n = len(owner)
+    edges = canonical(edges, n, True)
+    mirror = canonical(replace(edges, source=edges.target, target=edges.source), n, True)
+    directed = not (
+        np.array_equal(edges.source, mirror.source) and np.array_equal(edges.target, mirror.target)
+    )
+    if not directed:
+        edges = edges.take(edges.source <= edges.target)
+    position = np.empty(n, dtype=np.int32)
+    by_graph = zip(_groups(owner, n_graphs), _groups(owner[edges.source], n_graphs), strict=True)
+    for members, rows in by_graph:
+        position[members] = np.arange(len(members))
+        own = edges.take(rows)
+        own = replace(own, source=position[own.source], target=position[own.target])
+        node_data = {} if node_labels is None else {"label": node_labels[members]}
+        yield Graph(Nodes.range(len(members)), own, directed, node_data)
+
+
+def _groups(owner: Array, n_graphs: int) -> list[Array]:
+    """The positions that belong to each graph, in order."""
+    return np.split(owner.argsort(kind="stable"), np.bincount(owner, minlength=n_graphs).cumsum())[:-1]

@@ -1,0 +1,160 @@
+"""What GraphML and GEXF share: walking an XML file safely, and attributes with declared types."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from ....core.errors import FileFormatError, LimitError, SociographError
+from ...limits import MAX_DEPTH, too_deep
+from ...values import READERS, brief
+from ..contents import Contents, Network, Record, Records, choose_network
+from ..hints import MARK, Hints, parse_hints
+
+_BLOCK = 2**24
+_KINDS = {
+    "boolean": "bool",
+    "bool": "bool",
+    **dict.fromkeys(["int", "integer", "long", "short", "byte", "biginteger"], "int"),
+    **dict.fromkeys(["float", "double", "bigdecimal"], "float"),
+}
+_ENTITY = re.compile(
+    r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!amp;|lt;|gt;|quot;|apos;)([^\s#&;<]+);", re.S
+)
+GENERATED_ID = re.compile(r"n[0-9]+(::n[0-9]+)*")  # as igraph, yEd and graph-tool number their nodes
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """The name and the type of an attribute."""
+
+    name: str
+    type: str
+
+    def value(self, text: str, line: int) -> Any:
+        """The value that a text stands for. An empty one is missing, unless the attribute is text."""
+        kind = _KINDS.get(self.type.lower())
+        if kind is None:
+            return text
+        try:
+            return READERS[kind](text) if text.strip() else None
+        except ValueError:
+            raise FileFormatError(
+                f"line {line} gives {brief(self.name)} the value {brief(text)}, which is no {self.type}. "
+                "Correct the value, or declare the attribute as a string."
+            ) from None
+
+
+class XmlReader:
+    """Calls ``start`` and ``end`` for each element, without its namespace prefix."""
+
+    root = ""
+
+    def __init__(self) -> None:
+        from xml.parsers import expat
+
+        self.parser = expat.ParserCreate()
+        self.parser.buffer_text = True
+        self.parser.StartElementHandler = self._start
+        self.parser.EndElementHandler = self._end
+        self.parser.CommentHandler = self._comment
+        self.parser.StartDoctypeDeclHandler = self._doctype
+        self.path: list[str] = []  # the open elements, without the current one
+        self.graphs: list[Records] = []
+        self.defaults: dict[str, Record] = {"node": {}, "edge": {}}
+        self._hints: Hints | None = None
+        self._text: list[str] = []
+        self._has_doctype = False
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        """An element opens."""
+        raise NotImplementedError
+
+    def end(self, tag: str) -> None:
+        """An element closes."""
+        raise NotImplementedError
+
+    def read(self, data: bytes | str, network: Network) -> Contents:
+        """Walk the whole file, and give the wanted graph."""
+        from xml.parsers import expat
+
+        if not data or data.isspace():
+            raise FileFormatError("it is empty from line 1 on. Copy or export it again.")
+        try:
+            for start in range(0, len(data), _BLOCK):
+                self.parser.Parse(data[start : start + _BLOCK], False)
+            self.parser.Parse(data[:0], True)
+            if self._has_doctype:
+                _refuse_unknown_entities(data)
+        except SociographError:
+            raise
+        except expat.ExpatError as error:
+            raise FileFormatError(
+                f"line {error.lineno}, column {error.offset + 1} is not well-formed XML: "
+                f"{expat.ErrorString(error.code)}. Correct it (& is written &amp;), copy the file again if "
+                "it was cut off, or pass encoding= if it is not in the encoding it declares."
+            ) from None
+        except (LookupError, ValueError) as error:
+            raise FileFormatError(f"line {self.line} cannot be decoded: {error}. Pass encoding=.") from error
+        graph = self.graphs[choose_network([graph.name for graph in self.graphs], network)]
+        contents = graph.contents(len(data), self.defaults)
+        contents.hints = self._hints
+        return contents
+
+    @property
+    def line(self) -> int:
+        """The line of the current element."""
+        return self.parser.CurrentLineNumber
+
+    def error(self, tag: str, problem: str) -> FileFormatError:
+        """The error for the current element."""
+        return FileFormatError(f"the <{tag[:60]}> in line {self.line} {problem}")
+
+    def choice(self, tag: str, key: str, value: str, meanings: dict[str, bool]) -> bool:
+        """What one of a few allowed words means."""
+        if (meaning := meanings.get(value.strip().lower())) is None:
+            raise self.error(tag, f"has {key}={brief(value)}. Use {' or '.join(meanings)}.")
+        return meaning
+
+    def collect_text(self) -> None:
+        """Start to gather text. Between the values there is only white space, which needs no call."""
+        self._text = []
+        self.parser.CharacterDataHandler = self._text.append
+
+    def collected_text(self) -> str:
+        """Stop gathering text, and give it."""
+        self.parser.CharacterDataHandler = None
+        return "".join(self._text)
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        tag, path = tag.rpartition(":")[2], self.path
+        if path:
+            if len(path) >= MAX_DEPTH:
+                raise too_deep(self.line)
+            self.start(tag, attributes)
+        elif tag != self.root:
+            raise self.error(tag, f"should be <{self.root}>. Name the file's real format with format=.")
+        path.append(tag)
+
+    def _end(self, _: str) -> None:
+        self.end(self.path.pop())
+
+    def _comment(self, text: str) -> None:
+        if text.strip().startswith(f"{MARK} {{"):
+            self._hints = parse_hints(text.strip().removeprefix(MARK), self.line)
+
+    def _doctype(self, _name: str, _system: str | None, _public: str | None, has_subset: bool) -> None:
+        self._has_doctype = True
+        if has_subset:
+            raise LimitError(
+                f"the DOCTYPE in line {self.line} has declarations of its own. They are refused, because "
+                "XML entities can expand without limit. Remove them, and write the entities out."
+            )
+
+
+def _refuse_unknown_entities(data: bytes | str) -> None:
+    """Where a file names a DTD, which is never fetched, the parser drops unknown entities without a word."""
+    text = data if isinstance(data, str) else data.replace(b"\0", b"").decode("latin-1")  # only ASCII matters
+    for match in _ENTITY.finditer(text):
+        if match[1]:
+            line = text.count("\n", 0, match.start()) + 1
+            raise FileFormatError(f"line {line} uses the unknown entity {brief(match[1])}. Write it out.")

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: the routines that several packages share."""

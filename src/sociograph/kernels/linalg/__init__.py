@@ -1,0 +1,1 @@
+"""Linear systems and eigenvectors of non-negative matrices."""

@@ -1,0 +1,129 @@
+"""A matrix known by its products, so that one set of solvers serves graphs in memory and on a cluster."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csgraph, csr_array
+
+from ...core.arguments.graphs import as_graph
+from ...core.arrays import keep_entries, row_bands, without_loops
+from ...core.graph import Graph, Value
+from ...core.nodes import Nodes
+from ...core.threads.batches import count_workers
+from ...core.types import Array, Direction, GraphLike
+from ..components import components
+
+_ENTRIES_A_THREAD = 150_000
+
+
+class Operator(ABC):
+    """A square matrix of strengths, ``n`` on a side."""
+
+    n: int
+    symmetric: bool
+
+    @abstractmethod
+    def multiply(self, vector: Array) -> Array:
+        """The matrix times a vector, as a new array."""
+
+    @abstractmethod
+    def diagonal(self) -> Array:
+        """The strength of each node's self-loop."""
+
+    @abstractmethod
+    def without_loops(self) -> Operator:
+        """The matrix without its diagonal."""
+
+    @abstractmethod
+    def strong_components(self) -> Array:
+        """Labels from 0, equal for nodes that can each reach the other."""
+
+    @abstractmethod
+    def within(self, labels: Array, inside: bool = True) -> Operator:
+        """The matrix with only the entries whose row and column have the same label, or only the others."""
+
+    @abstractmethod
+    def transposed(self) -> Operator:
+        """The matrix with every edge turned round."""
+
+    def row_sums(self) -> Array:
+        """The sum of each row."""
+        return self.multiply(np.ones(self.n))
+
+
+class RemoteGraph(ABC):
+    """A graph whose edges are not in this process. Only what works through an ``Operator`` takes one."""
+
+    is_remote = True
+    nodes: Nodes
+    node_data: Mapping[Any, Array]
+    n_nodes: int
+    directed: bool
+    weighted: bool
+
+    @abstractmethod
+    def operator(self, direction: Direction, weighted: bool) -> Operator:
+        """The matrix that ``Graph.matrix`` would give."""
+
+    @abstractmethod
+    def largest_weight(self, direction: Direction) -> float:
+        """The largest entry of that matrix, or 0."""
+
+    @abstractmethod
+    def cached(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """As ``Graph.cached``."""
+
+
+class MatrixOperator(Operator):
+    """A matrix in memory. Threads take bands of rows, which changes no digit of a product."""
+
+    def __init__(self, matrix: csr_array, symmetric: bool, workers: int | None = None) -> None:
+        self.matrix, self.n, self.symmetric, self._workers = matrix, matrix.shape[0], symmetric, workers
+        n_bands = max(min(count_workers(workers), matrix.nnz // _ENTRIES_A_THREAD), 1)
+        self._bands = [band for _, band in row_bands(matrix, n_bands)]
+        self._pool = ThreadPoolExecutor(n_bands - 1) if n_bands > 1 else None  # ends when we are collected
+
+    def multiply(self, vector: Array) -> Array:
+        if self._pool is None:
+            return self.matrix @ vector
+        others = [self._pool.submit(band.__matmul__, vector) for band in self._bands[1:]]
+        return np.concatenate([self._bands[0] @ vector, *(other.result() for other in others)])
+
+    def diagonal(self) -> Array:
+        return self.matrix.diagonal()
+
+    def without_loops(self) -> Operator:
+        return MatrixOperator(without_loops(self.matrix), self.symmetric, self._workers)
+
+    def strong_components(self) -> Array:
+        if self.symmetric:
+            return components(self.matrix)
+        return csgraph.connected_components(self.matrix, connection="strong")[1]
+
+    def within(self, labels: Array, inside: bool = True) -> Operator:
+        same = labels.repeat(np.diff(self.matrix.indptr)) == labels.take(self.matrix.indices)
+        return MatrixOperator(keep_entries(self.matrix, same == inside), self.symmetric, self._workers)
+
+    def transposed(self) -> Operator:
+        return self if self.symmetric else MatrixOperator(self.matrix.T.tocsr(), False, self._workers)
+
+
+def as_operable(graph: GraphLike) -> Graph | RemoteGraph:
+    """As ``as_graph``, for a function that needs only products with the matrix."""
+    return graph if isinstance(graph, RemoteGraph) else as_graph(graph)
+
+
+def operator_of(
+    graph: Graph | RemoteGraph, direction: Direction, weighted: bool, workers: int | None = None
+) -> Operator:
+    """The operator whose product gives each node the sum over its neighbours in a direction."""
+    if isinstance(graph, RemoteGraph):
+        return graph.operator(direction, weighted)
+    return MatrixOperator(
+        graph.matrix(direction, weighted), not graph.directed or direction == "both", workers
+    )

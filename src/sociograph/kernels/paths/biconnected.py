@@ -1,0 +1,97 @@
+"""Splitting an undirected graph at its articulation points.
+
+A shortest path crosses each block (biconnected component) on its own, so blocks can be searched apart
+once each of their nodes is weighted by how many nodes it stands for. Trees vanish altogether: all their
+edges are bridges. The blocks are found as by Tarjan and Vishkin (1985), which needs no depth-first search;
+the reduction is that of Sariyuce et al., "Shattering and compressing networks for centrality analysis".
+"""
+
+import numpy as np
+from scipy.sparse import csgraph, csr_array
+
+from ...core.arrays import entry_rows, from_sorted_entries, run_starts
+from ...core.types import Array
+from ..components import components, linked
+from .sources import Reduction
+from .trees import from_roots, over_subtrees
+
+
+def split_blocks(lengths: csr_array) -> Reduction:
+    """The blocks of a symmetric matrix without a diagonal, bridges aside, as the components of one graph."""
+    n = lengths.shape[0]
+    rows, columns = entry_rows(lengths), lengths.indices
+    parent, component_size = _breadth_first_forest(lengths, rows)
+    size = over_subtrees(parent, np.ones(n, dtype=np.int64), np.add)
+    block = _tree_edge_blocks(rows, columns, parent, size)
+
+    # Each node belongs to the block of the edge to its parent. The node at a block's top is copied into it.
+    child = np.flatnonzero(parent >= 0)
+    below_top = child[block[child] != block[parent[child]]]
+    top = np.full(block.max() + 1, -1)
+    top[block[below_top]] = parent[below_top]
+    hanging = np.bincount(block[below_top], size[below_top], len(top))  # nodes below the top of each block
+    own_weight = 1 + np.bincount(parent[below_top], size[below_top], n)
+    sides_squared = (component_size - own_weight) ** 2 + np.bincount(top[top >= 0], hanging[top >= 0] ** 2, n)
+    node_credits = (component_size - 1.0) ** 2 - sides_squared
+
+    entry_block = np.where(parent[columns] == rows, block[columns], block[rows])
+    is_bridge = np.bincount(block)[entry_block] == 1
+    entry_credits = is_bridge * hanging[entry_block] * (component_size[rows] - hanging[entry_block])
+
+    entries = np.flatnonzero(~is_bridge)
+    entry_block = entry_block[entries]
+    tails, heads = (
+        np.where(block[end] == entry_block, end, n + entry_block) for end in (rows[entries], columns[entries])
+    )
+    used = np.bincount(tails, minlength=n + len(top)) > 0
+    number = used.cumsum() - 1
+    order = tails.argsort(kind="stable")
+    entries, shape = entries[order], (int(used.sum()),) * 2
+    weights = np.append(own_weight, component_size[top] - hanging)[used]
+    return Reduction(
+        from_sorted_entries(number[tails[order]], number[heads[order]], lengths.data[entries], shape),
+        np.append(np.arange(n), top)[used],
+        weights,
+        weights,
+        entries,
+        node_credits,
+        entry_credits,
+    )
+
+
+def _breadth_first_forest(lengths: csr_array, rows: Array) -> tuple[Array, Array]:
+    """Each node's parent (negative for a root), and the size of its component."""
+    n = lengths.shape[0]
+    component = components(lengths)
+    roots = np.unique(component, return_index=True)[1]
+    # One more node, linked to every root, lets a single search cover all components.
+    tails, heads = np.append(rows, np.full(len(roots), n)), np.append(lengths.indices, roots)
+    joined = from_sorted_entries(tails, heads, np.ones(len(tails)), (n + 1, n + 1))
+    parent = csgraph.breadth_first_order(joined, n)[1][:n].astype(np.intp)
+    parent[roots] = -1
+    return parent, np.bincount(component)[component]
+
+
+def _tree_edge_blocks(rows: Array, columns: Array, parent: Array, size: Array) -> Array:
+    """A label for the block of each node's edge to its parent. A root has a label to itself."""
+    n = len(parent)
+    first = _preorder(parent, size)
+    across = (parent[rows] != columns) & (parent[columns] != rows)
+    rows, columns = rows[across], columns[across]
+    lowest, highest = first.copy(), first.copy()
+    np.minimum.at(lowest, rows, first[columns])
+    np.maximum.at(highest, rows, first[columns])
+    lowest, highest = over_subtrees(parent, lowest, np.minimum), over_subtrees(parent, highest, np.maximum)
+    # Two tree edges share a cycle if an edge across joins their lower ends (in a breadth-first tree it never
+    # leads to an ancestor), or if one follows the other and the lower subtree has an edge out of the upper.
+    escapes = np.flatnonzero((parent >= 0) & ((lowest < first[parent]) | (highest >= (first + size)[parent])))
+    return linked(np.append(rows, escapes), np.append(columns, parent[escapes]), n)
+
+
+def _preorder(parent: Array, size: Array) -> Array:
+    """Numbers under which each subtree is a run that starts at its root."""
+    order = parent.argsort(kind="stable")
+    before = size[order].cumsum() - size[order]
+    offset = np.empty_like(size)
+    offset[order] = before - np.maximum.accumulate(before * run_starts(parent[order]))
+    return from_roots(parent, offset + (parent >= 0))

@@ -1,0 +1,84 @@
+"""Breadth-first search from hundreds of sources at once, one bit for each.
+
+After Then et al., "The more the merrier: efficient multi-source graph traversal" (2014).
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ...core.arrays import keep_entries, row_entries
+from ...core.types import Array
+from .padded_rows import by_falling_degree, inverse, slabs
+from .sources import located
+
+_PUSH_COST = 30  # of sending one word along an edge, against fetching it with all the others
+
+
+class BitSearch:
+    """Counts hops from every node to the sources. Row i of ``matrix`` holds the steps that leave node i.
+
+    On a crowded level every node fetches its neighbours' bits; on a thin one the frontier sends its own.
+    """
+
+    def __init__(
+        self, matrix: csr_array, directed: bool, n_sources: int, max_steps: int | None = None
+    ) -> None:
+        n = matrix.shape[0]
+        words = int(np.clip((1 << 22) // n, 1, 16))
+        self.words = min(words, -(-n_sources // 64))
+        self.width = 64 * self.words
+        self.max_steps = n if max_steps is None else min(max_steps, n)
+        self.reverse = matrix.T.tocsr() if directed else matrix
+        # A node with no way out is on the frontier only as a source, and the first level is always sent.
+        has_steps = np.diff(matrix.indptr) > 0
+        fetched = keep_entries(matrix, has_steps.take(matrix.indices)) if directed else matrix
+        order = by_falling_degree(fetched)
+        self.order = order[has_steps[order]]
+        self.position = inverse(np.append(self.order, np.flatnonzero(~has_steps)))
+        self.slabs = slabs(fetched, self.order, self.position, 8 * self.words)
+        self.fetch_cost = fetched.nnz * self.words
+
+    @staticmethod
+    def cost(matrix: csr_array, depth: int) -> float:
+        """Roughly the nanoseconds for each source."""
+        return depth * (3 * matrix.nnz + 20 * matrix.shape[0] + 20_000) / 512
+
+    def power_sums(self, sources: Array, powers: Sequence[int]) -> Array:
+        """For each power, each node's sum of that power of its distances to the sources it reaches."""
+        nodes, columns = located(sources)
+        words, bits = columns // 64, np.uint64(1) << (columns % 64).astype(np.uint64)
+        unseen = np.full((len(self.position), self.words), np.iinfo(np.uint64).max, dtype=np.uint64)
+        unseen[self.position[nodes], words] ^= bits
+        unseen, frontier = unseen[: len(self.order)], self._send(nodes, words, bits)
+        sums = np.zeros((len(powers), len(self.position)))
+        for distance in range(1, self.max_steps + 1):
+            frontier &= unseen
+            counts = np.einsum("ij->i", np.bitwise_count(frontier).astype(np.uint16))
+            if not counts.any():
+                break
+            for total, power in zip(sums, powers, strict=True):
+                total[: len(counts)] += counts * float(distance) ** power
+            unseen ^= frontier
+            if distance < self.max_steps:
+                frontier = self._step(frontier)
+        return sums[:, self.position]
+
+    def _step(self, frontier: Array) -> Array:
+        if _PUSH_COST * np.count_nonzero(frontier) < 2 * frontier.size:
+            rows, words = np.divmod(np.flatnonzero(frontier != 0), self.words)
+            nodes, indptr = self.order.take(rows), self.reverse.indptr
+            if _PUSH_COST * (indptr.take(nodes + 1) - indptr.take(nodes)).sum() < self.fetch_cost:
+                return self._send(nodes, words, frontier[rows, words])
+        arrived = np.zeros_like(frontier)
+        for slab in self.slabs:
+            np.bitwise_or.reduce(frontier.take(slab.neighbors, axis=0), axis=0, out=arrived[slab.rows])
+        return arrived
+
+    def _send(self, nodes: Array, words: Array, bits: Array) -> Array:
+        entries, degrees = row_entries(self.reverse.indptr, nodes)
+        cells = self.position.take(self.reverse.indices.take(entries)) * self.words + words.repeat(degrees)
+        arrived = np.zeros((len(self.order), self.words), dtype=np.uint64)
+        np.bitwise_or.at(arrived.ravel(), cells, bits.repeat(degrees))
+        return arrived

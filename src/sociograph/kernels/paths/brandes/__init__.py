@@ -1,0 +1,1 @@
+"""Brandes' algorithm for betweenness."""
