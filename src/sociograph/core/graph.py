@@ -47,6 +47,7 @@ class Graph:
         "_node_data",
         "_nodes",
         "_note",
+        "_remarks",
         "_typed_edges",
         "_weighted",
     )
@@ -58,13 +59,15 @@ class Graph:
         directed: bool,
         node_data: Mapping[Any, Array] | None = None,
         note: str = "",
+        remarks: Iterable[str] = (),
     ) -> None:
         """Take over a canonical edge table and attribute arrays that nobody else holds.
 
-        ``note`` says in the repr which weights were taken.
+        ``note`` says in the repr which weights were taken, and ``remarks`` what else was done to the input.
         """
         n = len(nodes)
         self._nodes, self._directed, self._note = nodes, bool(directed), note
+        self._remarks = tuple(remarks)
         self._node_data = {name: read_only(values) for name, values in (node_data or {}).items()}
         self._cache: dict[Hashable, Any] = {}
         self._typed_edges = None if edges.type_codes is None else edges
@@ -256,7 +259,8 @@ class Graph:
         return node in self._nodes
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Graph, (self._nodes, self.edge_table(), self._directed, self._node_data, self._note)
+        edges = self.edge_table()
+        return Graph, (self._nodes, edges, self._directed, self._node_data, self._note, self._remarks)
 
     def _facts(self) -> list[str]:
         weights = "lengths" if self.has_lengths else "weighted" if self._weighted else "unweighted"
@@ -270,7 +274,7 @@ class Graph:
             facts.append(f"{n_types:,} edge type{'s' * (n_types != 1)}")
         if self._node_data:
             facts.append(f"node data {Nodes(object_array(self._node_data))!r}")
-        return facts
+        return [*facts, *self._remarks]
 
     def __repr__(self) -> str:
         return f"<Graph: {', '.join(self._facts())}>"
