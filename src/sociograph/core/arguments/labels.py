@@ -1,0 +1,121 @@
+"""Any collection that a user passes, taken apart into its values and the labels it carries."""
+
+from collections.abc import Iterable, Set
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..errors import InputError, InputTypeError
+from ..nodes import Nodes, name_array, plain
+from ..types import Array
+
+
+class Entries(NamedTuple):
+    """A flat collection. ``values`` has a boolean or numeric dtype if all its items are of that kind."""
+
+    values: Array
+    labels: Any = None  # the keys of a mapping, the nodes of a result or the index of a Series
+    is_series: bool = False
+    is_ordered: bool = True
+
+    @property
+    def kind(self) -> str:
+        """``"b"``, ``"i"``, ``"f"`` or ``"O"``, as for a NumPy dtype."""
+        return self.values.dtype.kind
+
+    @property
+    def has_row_numbers(self) -> bool:
+        """Whether this is a Series whose index may only number the rows of a table."""
+        return self.is_series and self.labels.dtype.kind in "iu" and self.labels.name is None
+
+    @property
+    def are_whole(self) -> bool:
+        """Whether all values are whole numbers."""
+        return self.kind == "i" or (self.kind == "f" and bool((self.values == self.values.round()).all()))
+
+    def positions(self, nodes: Nodes, what: str) -> Array:
+        """The position of each label. An unknown or repeated label is an error."""
+        if self.labels is nodes:
+            return np.arange(len(nodes))
+        names = Nodes.of(self.labels, what)
+        if self.has_row_numbers and (unknown := nodes.find_all(names) < 0).any():
+            raise InputError(
+                f"{what} is a Series, which is matched by its index, but there is no node "
+                f"{names[int(unknown.argmax())]!r}. Put the names in the index with table.set_index(column), "
+                "or pass series.to_numpy() if the rows are in node order."
+            )
+        return nodes.positions(names, what)
+
+
+def entries_of(given: Any, what: str) -> Entries:
+    """The entries of a mapping, a result, a Series, a table of one column, an array or an iterable."""
+    shape = getattr(given, "shape", ())
+    if hasattr(given, "columns") and shape[1:] == (1,):
+        given = given.iloc[:, 0] if hasattr(given, "iloc") else given[:, 0] if _is_polars(given) else given[0]
+    elif len(shape) > 1:
+        raise InputTypeError(f"{what} must be flat, not a table of shape {shape}. Pass one column of it.")
+    if hasattr(given, "iloc"):
+        return Entries(
+            _typed(given.to_numpy() if isinstance(given.dtype, np.dtype) else given), given.index, True
+        )
+    if is_result(given):
+        return Entries(_typed(np.asarray(given)), given.nodes)
+    if hasattr(given, "items"):
+        return Entries(_typed([value for _, value in given.items()]), list(given.keys()))
+    if hasattr(given, "to_pylist"):
+        given = given.to_pylist()
+    return Entries(_typed(given), is_ordered=not isinstance(given, Set))
+
+
+def is_result(given: object) -> bool:
+    """Whether this is one of our mappings from names to the values of a flat array."""
+    return all(hasattr(given, member) for member in ("nodes", "items", "__array__")) and not hasattr(
+        given, "memberships"
+    )
+
+
+def is_collection(given: object) -> bool:
+    """Whether this holds several things, as text and a NumPy scalar do not."""
+    if isinstance(given, str | bytes) or getattr(given, "ndim", 1) == 0:
+        return False
+    return isinstance(given, Iterable) or hasattr(given, "columns")
+
+
+def as_amounts(values: Any, names: Any, what: str, at_most: float = np.inf) -> Array:
+    """A new array of finite numbers from zero up. ``names[i]`` says, in an error, whose number i is."""
+    if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
+        numbers = values.astype(np.float64)
+    else:
+        values = list(values)
+        numbers = np.array([v if isinstance(v, Real | np.bool_) else np.nan for v in values], dtype=float)
+    usable = np.isfinite(numbers) & (numbers >= 0) & (numbers <= at_most)
+    if not usable.all():
+        place = int(usable.argmin())
+        rule = "of at least 0" if at_most == np.inf else f"from 0 to {at_most:g}"
+        raise InputError(
+            f"{what} has {plain(values[place])!r} for {names[place]!r}. Each must be a finite number {rule}."
+        )
+    return numbers
+
+
+def _is_polars(table: object) -> bool:
+    return hasattr(table, "to_series")
+
+
+def _typed(values: Iterable[Any]) -> Array:
+    if isinstance(values, np.ndarray) and values.dtype.kind in "bf":
+        return np.asarray(values)
+    array = name_array(values)
+    if array.dtype != object:
+        return array
+    kinds = set(map(type, array))
+    if kinds and kinds <= {bool, np.bool_}:
+        return array.astype(bool)
+    if any(issubclass(kind, float | np.floating) for kind in kinds) and all(
+        issubclass(kind, float | np.floating | int | np.integer) for kind in kinds
+    ):
+        floats = array.astype(np.float64)
+        if not (np.abs(floats[floats != array]) > 0).any():  # a float would change a very long integer
+            return floats
+    return array
