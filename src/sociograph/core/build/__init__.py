@@ -1,0 +1,1 @@
+"""From tables, matrices and other libraries' graphs to a graph."""

@@ -1,0 +1,210 @@
+"""Tables of any make (rows, arrays, dicts, pandas, Polars, Arrow) behind one small interface."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+from scipy.sparse import issparse
+
+from ..display import cell
+from ..errors import InputError, InputTypeError
+from ..nodes import plain
+
+_EDGES = "(source, target) or (source, target, weight) rows, an array of them, or a table with named columns"
+_END_NAMES = (
+    ("source", "target"),
+    ("from", "to"),
+    ("src", "dst"),
+    ("node1", "node2"),
+    ("sender", "recipient"),
+    ("sender", "receiver"),
+    ("origin", "destination"),
+)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A table whose columns are fetched only when used.
+
+    ``names`` has None for a column without a name. ``place(row)`` says where a row is, for errors.
+    In a table of nodes, ``key`` is the position of their names, if that is known.
+    """
+
+    names: Sequence[Any]
+    fetch: Callable[[int], Any]
+    place: Callable[[int], str] = "row {}".format
+    key: int | None = None
+
+    def named(self, *wanted: str) -> int | None:
+        """The position of the column with one of these lower-case names, in any letter case."""
+        for name in wanted:
+            found = [i for i, own in enumerate(self.names) if str(own).strip().casefold() == name]
+            if len(found) > 1:
+                raise InputError(
+                    f"Columns {found[0]} and {found[1]} are both named {name!r}. "
+                    "Rename one, or choose one by its position."
+                )
+            if found:
+                return found[0]
+        return None
+
+    def position(self, column: Any, option: str) -> int:
+        """The position of the column that an option gives by name or position."""
+        names = list(self.names)
+        if isinstance(column, str):
+            found = names.index(column) if names.count(column) == 1 else self.named(column.strip().casefold())
+            if found is not None:
+                return found
+        elif isinstance(column, int | np.integer) and not isinstance(column, bool):
+            if -len(names) <= column < len(names):
+                return int(column) % len(names)
+        else:
+            raise InputTypeError(f"{option}= takes a column's name or position, not {column!r}.")
+        if any(name is not None for name in names):
+            raise InputError(f"{option}={column!r} is not a column. The columns are {names}.")
+        raise InputError(
+            f"{option}={column!r} is not a column. There are {len(names)} columns without names: "
+            "give a position, counting from 0."
+        )
+
+    def label(self, position: int) -> str:
+        """A column in words."""
+        if self.names[position] is not None:
+            return f"column {cell(repr(self.names[position]))}"
+        return "the third column" if position == 2 else f"column {position}"
+
+
+def end_columns(names: Sequence[Any]) -> tuple[int, int] | None:
+    """The positions of a pair of columns such as source and target, or FromNodeId and ToNodeId."""
+    exact = [str(name).strip().casefold() for name in names]
+    stems = [re.sub(r"(node)?(id|name)?$", "", re.sub(r"[\s._:-]", "", name), count=1) for name in exact]
+    for spellings in (exact, stems):
+        for source, target in _END_NAMES:
+            if source in spellings and target in spellings:
+                return spellings.index(source), spellings.index(target)
+    return None
+
+
+def frame_columns(data: Any) -> Columns | None:
+    """The columns of a pandas, Polars or Arrow table or a structured array; None for anything else."""
+    if hasattr(data, "dask"):
+        raise InputTypeError("This is a Dask table: use from_dask(), or load it with .compute() first.")
+    if hasattr(data, "iloc") and hasattr(data, "columns"):
+        unnamed = list(data.columns) == list(range(len(data.columns)))
+        names = [None if unnamed else plain(name) for name in data.columns]
+        return Columns(names, lambda i: _values(data.iloc[:, i]))
+    if hasattr(data, "column_names"):
+        return Columns(data.column_names, lambda i: _values(data.column(i)))
+    if hasattr(data, "to_series") and hasattr(data, "columns"):
+        return Columns(data.columns, lambda i: _values(data.to_series(i)))
+    if isinstance(data, np.ndarray) and data.dtype.names:
+        return Columns(data.dtype.names, lambda i: data[data.dtype.names[i]])
+    return None
+
+
+def edge_columns(edges: Any) -> Columns | None:
+    """The columns of anything that holds edges; None if it has neither rows nor columns."""
+    if isinstance(edges, Columns):
+        return edges
+    if (columns := frame_columns(edges)) is not None:
+        return columns if columns.names else None
+    if isinstance(edges, str | bytes) or hasattr(edges, "__fspath__") or hasattr(edges, "read"):
+        raise InputTypeError(f"edges must be {_EDGES}. To open a file, use read_edgelist() or read_graph().")
+    if issparse(edges):
+        raise InputTypeError(f"edges must be {_EDGES}. For a matrix, use from_adjacency().")
+    if hasattr(edges, "nodes") and hasattr(edges, "edges"):  # it would give its nodes, which may be pairs
+        raise InputTypeError(f"edges must be {_EDGES}. For a NetworkX graph, use from_networkx().")
+    if not isinstance(edges, Iterable):
+        raise InputTypeError(f"edges must be {_EDGES}, not {type(edges).__name__}.")
+    if isinstance(edges, np.ndarray) and edges.ndim == 2:
+        return _array_columns(edges)
+    # NetworkX's edge view is a Mapping too, but its keys are the rows.
+    if isinstance(edges, Mapping) and not hasattr(edges, "isdisjoint"):
+        return dict_columns(edges)
+    return _row_columns(list(edges))
+
+
+def _values(column: Any) -> Any:
+    if not hasattr(column, "__array__"):
+        return list(column)
+    # NumPy would show what lies under a masked value, or under a null in an Arrow dictionary.
+    if np.ma.isMaskedArray(column) and column.mask.any():
+        return column.tolist()
+    if hasattr(column, "to_pylist") and column.null_count:
+        return column.to_pylist()
+    array = np.asarray(column)
+    if array.dtype.kind == "f" and re.search("(?i)int|category", str(getattr(column, "dtype", ""))):
+        return list(column)  # a missing value turned integers into floats, which lose digits past 2^53
+    return array if array.ndim == 1 else list(map(tuple, array.tolist()))
+
+
+def _array_columns(array: Any) -> Columns:
+    n_rows, width = array.shape
+    if n_rows == 2 and width > 4:
+        raise InputError(
+            f"An array of edges has a row for each edge, but this one is 2 x {width}. "
+            "If its rows are the sources and the targets, pass array.T."
+        )
+    array = array if np.ma.isMaskedArray(array) else np.asarray(array)
+    return Columns([None] * width, lambda i: _values(array[:, i]))
+
+
+def dict_columns(table: Mapping[Any, Any]) -> Columns | None:
+    """The columns of a dict of equally long lists; None if it is empty."""
+    for name, column in table.items():
+        if isinstance(column, str | Mapping | set | frozenset) or not isinstance(column, Iterable):
+            raise InputTypeError(
+                f"A dict of edges maps column names to lists, as in {{'source': [...], 'target': [...]}}, "
+                f"but {name!r} maps to a {type(column).__name__}."
+            )
+    values = list(map(_values, table.values()))
+    if len(set(map(len, values))) > 1:
+        first, *others = zip(table, map(len, values), strict=True)
+        other = next(column for column in others if column[1] != first[1])
+        raise InputError(
+            f"The columns must have equally many rows, but {first[0]!r} has {first[1]:,} and "
+            f"{other[0]!r} has {other[1]:,}. "
+            "For lists of neighbours, pass [(u, v) for u in lists for v in lists[u]]."
+        )
+    return Columns(list(table), values.__getitem__) if values else None
+
+
+def _row_columns(rows: list[Any]) -> Columns | None:
+    if not rows:
+        return None
+    kinds = set(map(type, rows))
+    if all(issubclass(kind, Mapping) for kind in kinds):
+        return _record_columns(rows)
+    if any(issubclass(kind, set | frozenset) for kind in kinds):
+        rows = [tuple(row) if isinstance(row, set | frozenset) else row for row in rows]
+        kinds = set(map(type, rows))
+    odd = {
+        kind for kind in kinds if issubclass(kind, str | bytes) or not issubclass(kind, Sequence | np.ndarray)
+    }
+    if odd:
+        row = next(i for i, fields in enumerate(rows) if type(fields) in odd)
+        raise InputTypeError(f"Row {row} is {rows[row]!r}, but edges must be {_EDGES}.")
+    width = len(rows[0])
+    if len(set(map(len, rows))) > 1:
+        row = next(i for i, fields in enumerate(rows) if len(fields) != width)
+        raise InputError(
+            f"Row {row}, {rows[row]!r}, has {len(rows[row])} fields where row 0 has {width}. "
+            "Give every edge the same fields."
+        )
+    if width == 3 and all(isinstance(fields[2], Mapping) for fields in rows):  # G.edges(data=True)
+        data = _record_columns(list(map(itemgetter(2), rows)))
+        return Columns(
+            [None, None, *data.names],
+            lambda i: list(map(itemgetter(i), rows)) if i < 2 else data.fetch(i - 2),
+        )
+    return Columns(getattr(rows[0], "_fields", [None] * width), lambda i: list(map(itemgetter(i), rows)))
+
+
+def _record_columns(records: list[Mapping[Any, Any]]) -> Columns:
+    names = list({name: None for record in records for name in record})
+    return Columns(names, lambda i: [record.get(names[i]) for record in records])

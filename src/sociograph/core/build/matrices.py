@@ -1,0 +1,136 @@
+"""From a matrix to a graph."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ..arrays import entry_rows
+from ..edges import EdgeTable, check_values
+from ..errors import InputError, InputTypeError
+from ..graph import Graph
+from ..nodes import Nodes, name_array, object_array
+from .columns import end_columns
+
+
+def from_adjacency(
+    matrix: Any, *, nodes: Iterable[Hashable] | None = None, directed: bool | None = None
+) -> Graph:
+    """Build a graph from a square matrix of strengths, dense or sparse: ``[i, j]`` is the edge i -> j.
+
+    A zero is no edge. The graph is directed unless the matrix is symmetric. ``nodes`` names the rows;
+    by default they are 0, 1, ..., or the labels of a pandas DataFrame.
+
+    >>> import sociograph as sg
+    >>> sg.from_adjacency([[0, 2], [0, 0]], nodes=["a", "b"]).edges()
+    [('a', 'b', 2.0)]
+    """
+    if hasattr(matrix, "iloc") and matrix.ndim == 2 and matrix.shape[0] == matrix.shape[1]:
+        matrix = _aligned_frame(matrix)
+        nodes = list(matrix.columns) if nodes is None else nodes
+    strengths = _as_csr(matrix)
+    n = strengths.shape[0]
+    if strengths.shape != (n, n):
+        raise InputError(
+            f"An adjacency matrix must be square, but this one is {n} x {strengths.shape[1]}. "
+            "Use from_edges() for a list of edges, or from_biadjacency() for two kinds of node."
+        )
+    names = _names(nodes, n, "nodes")
+    edges = _checked_edges(strengths, names, 0)
+    if not directed:
+        rows, columns = (strengths != strengths.T).nonzero()
+        if len(rows) and directed is not None:
+            row, column = rows[0], columns[0]
+            raise InputError(
+                f"directed=False needs a symmetric matrix, but ({names[row]!r}, {names[column]!r}) is "
+                f"{float(strengths[row, column])!r} and its mirror is {float(strengths[column, row])!r}. "
+                "Use from_adjacency(matrix).to_undirected()."
+            )
+        directed = len(rows) > 0
+    return Graph(names, edges if directed else edges.take(edges.source <= edges.target), directed)
+
+
+def from_biadjacency(
+    matrix: Any, *, rows: Iterable[Hashable] | None = None, columns: Iterable[Hashable] | None = None
+) -> Graph:
+    """Build an undirected two-mode graph from a matrix with one kind of node a side.
+
+    ``rows`` and ``columns`` name the nodes (by default their positions, or a DataFrame's labels). If the
+    sides share a name, all are kept apart as ``("row", name)`` and ``("column", name)``. The attribute
+    ``type`` is "row" or "column".
+
+    >>> import sociograph as sg
+    >>> sg.from_biadjacency([[1, 0], [1, 1]], rows=["Ann", "Bo"], columns=["golf", "tea"]).neighbors("golf")
+    ['Ann', 'Bo']
+    """
+    strengths = _as_csr(matrix)
+    if hasattr(matrix, "iloc"):
+        rows = list(matrix.index) if rows is None else rows
+        columns = list(matrix.columns) if columns is None else columns
+    n_rows, n_columns = strengths.shape
+    labels = [*_names(rows, n_rows, "rows"), *_names(columns, n_columns, "columns")]
+    sides = object_array(["row", "column"]).repeat([n_rows, n_columns])
+    names = Nodes(name_array(labels if len(set(labels)) == len(labels) else zip(sides, labels, strict=True)))
+    return Graph(names, _checked_edges(strengths, names, n_rows), False, {"type": sides})
+
+
+def _aligned_frame(frame: Any) -> Any:
+    """A square DataFrame with its rows in the order of its columns."""
+    numbered = list(range(len(frame)))
+    rows, columns = list(frame.index), list(frame.columns)
+    if set(rows) == set(columns):
+        return frame if rows == columns else frame.loc[columns]
+    if columns == numbered or list(map(str, rows)) == columns:
+        return frame.set_axis(rows, axis=1)
+    if rows == numbered and end_columns(columns):
+        raise InputError(f"A table with the columns {columns} lists edges. Use from_edges().")
+    if rows == numbered:
+        return frame
+    odd = next(iter(set(rows) ^ set(columns)))
+    raise InputError(
+        f"An adjacency table needs the same labels on rows and columns, but {odd!r} is on one side only. "
+        "For two kinds of node, use from_biadjacency()."
+    )
+
+
+def _as_csr(matrix: Any) -> sparse.csr_array:
+    """A sorted float64 copy without stored zeros."""
+    if not sparse.issparse(matrix):
+        try:
+            matrix = np.ma.filled(matrix, 0) if np.ma.isMaskedArray(matrix) else np.asarray(matrix)
+            matrix = matrix.astype(np.float64) if matrix.dtype in (object, np.float16) else matrix
+        except (TypeError, ValueError) as error:
+            raise InputTypeError(f"A matrix must be a rectangle of numbers: {error}") from error
+    if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
+        raise InputTypeError(
+            f"A matrix must have two dimensions and real numbers, but this has {matrix.ndim} and "
+            f"{matrix.dtype}. For a list of edges, use from_edges()."
+        )
+    if not sparse.issparse(matrix):
+        strengths = sparse.csr_array(matrix).astype(np.float64)
+    elif matrix.format == "coo":
+        # Repeated entries must add up as floats: in int8 they would wrap round.
+        strengths = sparse.csr_array((matrix.data.astype(np.float64), matrix.coords), shape=matrix.shape)
+    else:
+        own = matrix.tocsr(copy=True)
+        strengths = sparse.csr_array((own.data.astype(np.float64), own.indices, own.indptr), shape=own.shape)
+    strengths.sum_duplicates()
+    strengths.eliminate_zeros()
+    if matrix.dtype == bool:
+        strengths.data[:] = 1.0
+    return strengths
+
+
+def _names(given: Iterable[Hashable] | None, n: int, what: str) -> Nodes:
+    names = Nodes.range(n) if given is None else Nodes.of(given, what)
+    if len(names) != n:
+        raise InputError(f"{what} has {len(names):,} names, but the matrix needs {n:,}.")
+    return names
+
+
+def _checked_edges(strengths: sparse.csr_array, names: Nodes, first_column: int) -> EdgeTable:
+    source, target = entry_rows(strengths), strengths.indices + first_column
+    edges = EdgeTable(source, target, None if (strengths.data == 1).all() else strengths.data)
+    check_values(edges, lambda row: f"the edge ({names[source[row]]!r}, {names[target[row]]!r})")
+    return edges

@@ -1,0 +1,101 @@
+"""To and from NetworkX graphs."""
+
+from typing import Any
+
+from ..errors import InputError, InputTypeError
+from ..extras import require
+from ..graph import Graph
+from ..types import Duplicates, GraphLike
+from .attributes import attribute_array
+from .columns import Columns
+from .edge_tables import from_edges
+
+
+def is_networkx(candidate: object) -> bool:
+    """Whether this is a NetworkX graph, without importing NetworkX."""
+    return hasattr(candidate, "is_multigraph") and hasattr(candidate, "adj")
+
+
+def from_networkx(
+    G: Any,
+    *,
+    weight: str | bool | None = None,
+    length: str | None = None,
+    edge_type: str | None = None,
+    duplicates: Duplicates | None = None,
+) -> Graph:
+    """Build a graph from a NetworkX graph, with its node order and node attributes.
+
+    The edge attribute ``weight`` (in any letter case) is the strength, and 1 where an edge lacks it.
+    The options name other attributes, and merge parallel edges, as in ``from_edges``.
+
+    >>> import networkx as nx, sociograph as sg
+    >>> sg.from_networkx(nx.path_graph(3)).edges()
+    [(0, 1, 1.0), (1, 2, 1.0)]
+    """
+    if not is_networkx(G):
+        raise InputTypeError(f"from_networkx takes a NetworkX graph, not {type(G).__name__}.")
+    rows = list(G.edges(data=True))
+    keys = list({key: None for _, _, data in rows for key in data})
+    if not rows:
+        weight = length = edge_type = None
+    for option, key in {"weight": weight, "length": length, "edge_type": edge_type}.items():
+        if isinstance(key, str) and key.casefold() not in (str(own).casefold() for own in keys):
+            raise InputError(f"{option}={key!r}, but no edge has that attribute. Edges have {keys}.")
+
+    def fetch(position: int) -> list[Any]:
+        if position < 2:
+            return [row[position] for row in rows]
+        key = keys[position - 2]
+        default = None if str(key).casefold() == str(edge_type).casefold() else 1.0
+        return [data.get(key, default) for _, _, data in rows]
+
+    attributes = {key: None for _, data in G.nodes(data=True) for key in data}
+    return from_edges(
+        Columns([None, None, *keys], fetch, lambda _: "the NetworkX graph"),
+        directed=G.is_directed(),
+        source=0,
+        target=1,
+        weight=weight,
+        length=length,
+        edge_type=edge_type,
+        nodes=list(G),
+        node_data={key: attribute_array(value for _, value in G.nodes(data=key)) for key in attributes},
+        duplicates=duplicates,
+    )
+
+
+def to_networkx(graph: GraphLike) -> Any:
+    """The graph as a NetworkX graph, with its node attributes.
+
+    Strengths become the edge attribute ``weight``, and declared distances ``length``. A graph with
+    edge types becomes a multigraph, with the type as key and as the attribute ``edge_type``.
+
+    >>> import sociograph as sg
+    >>> sg.to_networkx(sg.from_edges([("a", "b", 2)])).edges["a", "b"]
+    {'weight': 2.0}
+    """
+    from ..arguments.graphs import as_graph  # it needs from_networkx
+
+    nx = require("networkx", "networkx")
+    graph = as_graph(graph)
+    edges = graph.edge_table()
+    columns: dict[str, list[Any]] = {}
+    if edges.values is not None:
+        columns["weight"] = edges.strengths().tolist()
+        if edges.is_length:
+            columns["length"] = edges.values.tolist()
+    ends = [graph.nodes.take(edges.source), graph.nodes.take(edges.target)]
+    if edges.type_codes is None:
+        G = nx.DiGraph() if graph.directed else nx.Graph()
+    else:
+        G = nx.MultiDiGraph() if graph.directed else nx.MultiGraph()
+        columns["edge_type"] = [edges.types[code] for code in edges.type_codes.tolist()]
+        ends.append(columns["edge_type"])
+    G.add_nodes_from(graph.nodes)
+    for name, values in graph.node_data.items():
+        known = {node: v for node, v in zip(graph.nodes, values.tolist(), strict=True) if v is not None}
+        nx.set_node_attributes(G, known, name)
+    data = ({name: column[row] for name, column in columns.items()} for row in range(len(edges)))
+    G.add_edges_from(zip(*ends, data, strict=True))
+    return G
