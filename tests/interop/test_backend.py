@@ -1,12 +1,14 @@
+import inspect
 import os
+import random
 import re
 import subprocess
 import sys
-from collections import Counter
 from itertools import islice
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -14,10 +16,12 @@ from hypothesis import strategies as st
 import _sociograph_backend
 import sociograph as sg
 from sociograph.interop import backend
+from sociograph.interop.backend.signatures import VERSION
 from tests.centrality.shapes import assert_agrees
 from tests.graphs import graphs
 
 OURS = {"backend": "sociograph"}
+BY_SEED = "a seed gives our order of visits, not NetworkX's"
 MODULES = {
     "centrality": "degree_centrality closeness_centrality harmonic_centrality betweenness_centrality "
     "eigenvector_centrality katz_centrality",
@@ -30,31 +34,34 @@ def run_networkx_tests(folder, fallback):
     modules = [
         f"networkx.algorithms.{area}.tests.test_{name}" for area in MODULES for name in MODULES[area].split()
     ]
-    command = [sys.executable, "-m", "pytest", "-q", "-rx", "-p", "no:cacheprovider", "--pyargs", *modules]
+    command = [sys.executable, "-m", "pytest", "-q", "-rxf", "-p", "no:cacheprovider", "--pyargs", *modules]
     settings = {"NETWORKX_TEST_BACKEND": "sociograph", "NETWORKX_FALLBACK_TO_NX": fallback, "COLUMNS": "300"}
     run = subprocess.run(command, cwd=folder, env=os.environ | settings, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout[-5000:]
-    return int(re.search(r"(\d+) passed", run.stdout)[1]), re.findall(r"^XFAIL .*? - (.*)", run.stdout, re.M)
+    return int(re.search(r"(\d+) passed", run.stdout)[1]), re.findall(
+        r"^XFAIL \S*::(\w+).*? - (.*)", run.stdout, re.M
+    )
 
 
 def test_networkx_own_tests_without_fallback(tmp_path):
     passed, reasons = run_networkx_tests(tmp_path, "")
-    not_covered = re.compile(r"'(\w+)' not implemented by sociograph$")
     assert passed >= 170
-    assert not {match[1] for match in map(not_covered.match, reasons) if match} & set(
-        _sociograph_backend.FUNCTIONS
-    )
-    assert Counter(reason for reason in reasons if not not_covered.match(reason)) == {
-        "'louvain_communities' not implemented by sociograph with the given arguments": 1,
-        "'girvan_newman' not implemented by sociograph with the given arguments": 1,
-        "a seed gives our order of visits, not NetworkX's": 3,
+    declined = {
+        test
+        for test, reason in reasons
+        if reason != BY_SEED and reason.split("'")[1] in _sociograph_backend.FUNCTIONS
     }
+    expected = {"test_threshold", "test_most_valuable_edge"}
+    if VERSION >= (3, 7):  # Leiden's theta and a wrong metric; HITS' max_iter=1 and a wrong method
+        expected |= {"test_communities_connected", "test_mispelled_metric"}
+        expected |= {"test_hits_not_convergent", "test_hits_invalid_method"}
+    assert declined == expected
 
 
 def test_networkx_own_tests_that_need_its_other_functions(tmp_path):
     passed, reasons = run_networkx_tests(tmp_path, "True")
     assert passed >= 220
-    assert len(reasons) <= 4
+    assert {reason for _, reason in reasons} <= {BY_SEED}
 
 
 def test_importing_networkx_loads_nothing_heavy():
@@ -70,10 +77,10 @@ def test_the_advertised_functions_are_the_ones_we_have():
 
 
 @st.composite
-def networkx_graphs(draw, multi=True):
+def networkx_graphs(draw):
     G = sg.to_networkx(draw(graphs(min_nodes=1)))
     G = nx.relabel_nodes(G, dict(zip(G, draw(st.permutations([f"n{node}" for node in G])), strict=True)))
-    if multi and draw(st.booleans()):
+    if draw(st.booleans()):
         G = (nx.MultiDiGraph if G.is_directed() else nx.MultiGraph)(G)
         G.add_edges_from(list(G.edges())[::2], weight=2.0)
     return G
@@ -108,7 +115,7 @@ def test_walk_measures(G, weight, data):
         assert nx.community.modularity(G, groups, weight, **OURS) == pytest.approx(expected)
 
 
-@given(networkx_graphs(multi=False))
+@given(networkx_graphs())
 def test_girvan_newman_makes_the_same_splits_in_the_same_order(G):
     def first_of_the_highest(H):  # NetworkX's own choice among ties is up to rounding
         scores = nx.edge_betweenness_centrality(H)
@@ -152,3 +159,156 @@ def test_lengths_that_we_cannot_take_are_declined(weight):
     G = nx.Graph([(0, 1, {"w": weight}), (1, 2)])
     with pytest.raises(NotImplementedError):
         nx.betweenness_centrality(G, weight="w", **OURS)
+
+
+def outcome(function, *args, **options):
+    """The result, or the type of the error."""
+    try:
+        return function(*args, **options)
+    except Exception as error:
+        return type(error)
+
+
+def assert_same_or_declined(function, G, *args, **options):
+    ours, theirs = outcome(function, G, *args, **options, **OURS), outcome(function, G, *args, **options)
+    if ours is not NotImplementedError:
+        assert ours == (theirs if isinstance(theirs, type) else pytest.approx(theirs, abs=1e-7, nan_ok=True))
+
+
+@pytest.mark.parametrize("name", _sociograph_backend.FUNCTIONS)
+def test_a_plain_call_is_never_declined(name):
+    G = nx.karate_club_graph()
+    G = G.to_directed() if name in ("in_degree_centrality", "out_degree_centrality") else G
+    function = getattr(nx, name, None) or getattr(nx.community, name)
+    assert function(G, *([[set(G)]] if name == "modularity" else []), **OURS) is not None
+
+
+@pytest.mark.parametrize(
+    ("default", "passed", "taken"),
+    [(None, {}, True), (0.5, {"new": 0.5}, True), (None, {"new": np.ones(2)}, False), ("cpm", {}, False)],
+)
+def test_a_new_parameter_is_declined_if_it_is_set_or_chooses_a_method(monkeypatch, default, passed, taken):
+    def newer(G, u=None, new=default, distance=None, wf_improved=True, *, backend=None, **backend_kwargs): ...
+
+    ours = inspect.signature(backend.closeness_centrality)
+    monkeypatch.setattr(backend.signatures, "_signatures", lambda _: (inspect.signature(newer), ours))
+    G = nx.path_graph(3)
+    assert (backend.can_run("closeness_centrality", (G,), passed) is True) == taken
+    if taken:
+        assert backend.closeness_centrality(G, 0, default, None, True) == pytest.approx(2 / 3)
+
+
+@st.composite
+def views(draw):
+    G = draw(networkx_graphs())
+    edges = list(G.edges)
+    G.add_edges_from([(*edge, {"weight": draw(st.sampled_from([0, 1, 5]))}) for edge in edges[:2]])
+    return draw(
+        st.sampled_from(
+            [
+                G,
+                G.edge_subgraph(edges[::2]),
+                G.subgraph(list(G)[1:]),
+                nx.restricted_view(G, [], edges[::3]),
+                G.to_undirected(as_view=True),
+                G.to_directed(as_view=True),
+                G.to_directed(as_view=True).reverse(copy=False),
+            ]
+        )
+    )
+
+
+@given(views(), st.sampled_from([None, "weight"]))
+def test_views_and_zero_weights(G, weight):
+    assert_same_or_declined(nx.degree_centrality, G)
+    assert_same_or_declined(nx.betweenness_centrality, G, weight=weight)
+    assert_same_or_declined(nx.edge_betweenness_centrality, G, weight=weight)
+    assert_same_or_declined(nx.closeness_centrality, G, distance=weight)
+    assert_same_or_declined(nx.harmonic_centrality, G, distance=weight)
+    assert_same_or_declined(nx.pagerank, G, weight=weight, tol=1e-13, max_iter=5000)
+    assert_same_or_declined(nx.katz_centrality, G, 0.01, weight=weight, tol=1e-13)
+    assert_same_or_declined(nx.community.modularity, G, [set(list(G)[::2]), set(list(G)[1::2])], weight)
+
+
+def test_a_multigraph_view_that_hides_an_edge():
+    G = nx.MultiGraph([(0, 1), (1, 2), (0, 2)]).edge_subgraph([(0, 1, 0), (1, 2, 0)])
+    assert nx.betweenness_centrality(G, **OURS) == {0: 0, 1: 1, 2: 0}
+
+
+def test_an_undirected_view_with_two_weights_for_an_edge_is_declined():
+    G = nx.DiGraph([(0, 1, {"weight": 1}), (1, 0, {"weight": 5}), (1, 2)]).to_undirected(as_view=True)
+    with pytest.raises(NotImplementedError):
+        nx.pagerank(G, **OURS)
+    assert_same(nx.closeness_centrality, G)
+
+
+@pytest.mark.parametrize("seeded", [int, random.Random, np.random.RandomState, np.random.default_rng])
+def test_every_kind_of_seed(seeded):
+    G = nx.karate_club_graph()
+    for method in (nx.community.louvain_communities, nx.community.leiden_communities):
+        groups = method(G, seed=seeded(3), **OURS)
+        assert nx.community.is_partition(G, groups)
+        assert groups == method(G, seed=seeded(3), **OURS)
+    for measure in (nx.betweenness_centrality, nx.edge_betweenness_centrality):
+        assert_agrees(measure(G, 5, seed=seeded(3), **OURS), measure(G, 5, seed=seeded(3)), 1e-9)
+
+
+def test_a_sample_of_edge_betweenness_is_scaled_as_this_networkx_does():
+    score = nx.edge_betweenness_centrality(nx.path_graph(4), k=1, seed=0, **OURS)[1, 2]
+    assert score == pytest.approx(1 / 6 if VERSION < (3, 6) else 2 / 3)
+
+
+@pytest.mark.parametrize("n", [1, 2, 4])
+@pytest.mark.parametrize("k", [-1, 0, 9])
+def test_a_sample_of_no_sources_or_too_many(n, k):
+    for measure in (nx.betweenness_centrality, nx.edge_betweenness_centrality):
+        assert_same_or_declined(measure, nx.path_graph(n), k)
+
+
+def test_parallel_edges_share_their_credit_in_girvan_newman():
+    G = nx.MultiGraph([(0, 1), (1, 2), (1, 2), (2, 3)])
+    assert next(nx.community.girvan_newman(G, **OURS)) == ({0}, {1, 2, 3})
+
+
+def test_modularity_with_a_foreign_node_or_no_edges():
+    with pytest.raises(nx.community.quality.NotAPartition):
+        nx.community.modularity(nx.path_graph(3), [{0, 1}, {2, 9}], **OURS)
+    score = outcome(nx.community.modularity, nx.empty_graph(2), [{0}, {1}], **OURS)
+    assert score == (ZeroDivisionError if VERSION < (3, 7) else 0)
+
+
+def test_a_bridge_of_weight_zero():
+    G = nx.barbell_graph(3, 0)
+    G[2][3]["weight"], G[0][1]["weight"] = 0, 2
+    with pytest.raises(NotImplementedError):
+        nx.eigenvector_centrality_numpy(G, "weight", **OURS)
+    assert_same(nx.eigenvector_centrality, G, 1000, 1e-13, weight="weight")
+
+
+@pytest.mark.parametrize("nstart", [{0: 1}, {0: 1, 1: 1, 2: 1, 9: 1}, {0: -1, 1: 2, 2: -5}])
+@pytest.mark.parametrize("measure", [nx.eigenvector_centrality, nx.katz_centrality, nx.hits])
+def test_a_start_with_missing_or_foreign_nodes_or_negative_values_is_declined(measure, nstart):
+    with pytest.raises(NotImplementedError):
+        measure(nx.path_graph(3), nstart=nstart, **OURS)
+
+
+def test_hits_is_scaled_as_this_networkx_does():
+    G = nx.gnp_random_graph(12, 0.4, seed=1, directed=True)
+    for ours, theirs in zip(nx.hits(G, normalized=False, **OURS), nx.hits(G, normalized=False), strict=True):
+        assert ours == pytest.approx({node: abs(score) for node, score in theirs.items()}, abs=1e-6)
+
+
+@pytest.mark.skipif(VERSION < (3, 7), reason="NetworkX has no Leiden of its own")
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph])
+@pytest.mark.parametrize("resolution", [0.05, 0.3, 1])
+def test_leiden_maximises_the_constant_potts_model_by_default(kind, resolution):
+    G = kind(nx.les_miserables_graph())
+    ours, theirs = (
+        nx.community.constant_potts_model(
+            G,
+            nx.community.leiden_communities(G, resolution=resolution, seed=0, **where),
+            resolution=resolution,
+        )
+        for where in (OURS, {})
+    )
+    assert ours >= theirs - 0.005 * abs(theirs)

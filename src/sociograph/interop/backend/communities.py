@@ -1,34 +1,41 @@
 """NetworkX's community functions."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from ... import community
-from ...core.extras import require
+from ...community._leiden.cycle import improve
+from ...community._leiden.level import Level
+from ...core.arrays import with_values, without_loops
+from ...core.graph import Graph
 from ...core.nodes import Nodes, object_array
 from ...core.results.partition import Partition
+from ...core.threads.batches import count_workers, thread_map
 from ...core.types import Array
+from ...kernels.components import connected_pieces
 from ...kernels.modularity import modularity_of
 from ...kernels.paths.brandes.credits import edge_credits
-from .dispatch import forget_cache, positions, read
+from .dispatch import positions, read
+from .signatures import networkx_function, nx
 
-nx = require("networkx", "networkx")
 
-
+@networkx_function
 def modularity(G: Any, communities: Any, weight: Any = "weight", resolution: float = 1) -> float:
+    graph = read(G, weight)  # this may decline, so it comes before an iterator is used up
     groups = list(communities)
     label = {node: number for number, group in enumerate(groups) for node in group if node in G}
-    if not len(G) == len(label) == sum(node in G for group in groups for node in group):
+    if not len(G) == len(label) == sum(map(len, groups)):
         raise nx.community.quality.NotAPartition(G, groups)
-    graph = read(G, weight)
-    if not graph.n_edges:
-        raise ZeroDivisionError("division by zero")
+    if not graph.n_edges:  # 0 or an error, by version
+        return nx.community.modularity(G, groups, weight, resolution, backend="networkx")
     return modularity_of(graph.adjacency, positions(label, G), graph.directed, resolution)
 
 
+@networkx_function
 def louvain_communities(
     G: Any,
     weight: Any = "weight",
@@ -37,27 +44,33 @@ def louvain_communities(
     max_level: Any = None,
     seed: Any = None,
 ) -> list[set[Any]]:
-    return _groups(
-        G, community.louvain(read(G, weight), resolution=resolution, rng=seed.getrandbits(32)).labels
-    )
+    graph = read(G, weight)
+    if not graph.n_edges and G.number_of_edges():
+        raise NotImplementedError("every edge has weight zero, so modularity is not defined")
+    return _groups(G, community.louvain(graph, resolution=resolution, rng=_generator(seed)).labels)
 
 
+@networkx_function
 def leiden_communities(
-    G: Any, weight: Any = "weight", resolution: float = 1, max_level: Any = None, seed: Any = None
+    G: Any,
+    weight: Any = "weight",
+    resolution: float = 1,
+    max_level: Any = None,
+    seed: Any = None,
+    metric: str = "modularity",  # the only one before NetworkX 3.7, whose default is "cpm"
 ) -> list[set[Any]]:
-    return _groups(
-        G, community.leiden(read(G, weight), resolution=resolution, rng=seed.getrandbits(32)).labels
-    )
+    if metric == "cpm":
+        return _groups(G, _constant_potts(read(G, weight), resolution, _generator(seed)))
+    graph = read(G, weight)
+    return _groups(G, community.leiden(graph, resolution=resolution, rng=_generator(seed)).labels)
 
 
+@networkx_function
 def girvan_newman(G: Any, most_valuable_edge: Any = None) -> Iterator[tuple[set[Any], ...]]:
     """Lazily, with ties going to the first edge in NetworkX's order, which a ``Graph`` does not keep."""
     position = dict(zip(G, range(len(G)), strict=True))
-    simple = G.to_undirected() if G.is_directed() else G
-    ends = positions(position, (node for edge in dict.fromkeys(simple.edges()) for node in edge)).reshape(
-        -1, 2
-    )
-    forget_cache(G)
+    undirected = G.copy().to_undirected() if G.is_directed() or nx.is_frozen(G) else G
+    ends = positions(position, chain.from_iterable(undirected.edges())).reshape(-1, 2)
     if not len(ends):
         yield tuple({node} for node in G)
     ends = ends[ends[:, 0] != ends[:, 1]]
@@ -66,7 +79,8 @@ def girvan_newman(G: Any, most_valuable_edge: Any = None) -> Iterator[tuple[set[
     while len(ends):
         if stale.any():
             links = _links(ends[stale], len(G))
-            links.data = edge_credits(links, False)
+            # Each entry counts some parallel edges, which share its credit.
+            links.data = edge_credits(with_values(links, np.ones(links.nnz)), False) / links.data
             credits[stale] = links[ends[stale, 0], ends[stale, 1]]
         worst = int((credits >= credits.max() * (1 - 1e-12)).argmax())
         piece = labels[ends[worst, 0]]
@@ -75,6 +89,24 @@ def girvan_newman(G: Any, most_valuable_edge: Any = None) -> Iterator[tuple[set[
         n_pieces, labels = csgraph.connected_components(_links(ends, len(G)))
         if n_pieces > before:
             yield tuple(_groups(G, labels))
+
+
+def _generator(seed: Any) -> np.random.Generator:
+    """From any of NetworkX's wrappers of a seed. Not all of them have ``getrandbits``."""
+    return np.random.default_rng(int(seed.random() * 2**53))
+
+
+def _constant_potts(graph: Graph, resolution: float, generator: np.random.Generator) -> Array:
+    """Leiden's labels where each pair in a community costs ``resolution``, once for each direction."""
+    matrix = graph.adjacency
+    links = without_loops((matrix + matrix.T) / 2 if graph.directed else matrix)
+    if not links.nnz:
+        return np.arange(graph.n_nodes)
+    scale = links.data.max()
+    level = Level(with_values(links, links.data / scale), np.full(graph.n_nodes, np.sqrt(resolution / scale)))
+    with thread_map(count_workers(None, links.nnz > 200_000)) as each:
+        labels = improve(level, improve(level, None, True, generator, each), True, generator, each)
+    return connected_pieces(links, labels)
 
 
 def _links(ends: Array, n: int) -> csr_array:

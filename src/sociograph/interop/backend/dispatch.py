@@ -1,6 +1,5 @@
 """What NetworkX's dispatcher asks of a backend: which calls we take, and conversion."""
 
-import inspect
 import sys
 from collections.abc import Iterable
 from itertools import chain
@@ -13,6 +12,7 @@ from ...core.edges import EdgeTable, canonical
 from ...core.graph import Graph
 from ...core.nodes import Nodes
 from ...core.types import Array
+from .signatures import known_arguments, nx
 
 # The edges from which we are faster, conversion included. Other functions take NetworkX one pass over
 # the edges, which is what conversion takes us.
@@ -35,9 +35,16 @@ _LEAST_EDGES = {
 
 def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | str:
     """True, or why we cannot give NetworkX's answer to this call."""
-    given = _arguments(name, args, kwargs)
-    if given is None:
-        return "an argument is unknown to this backend"
+    try:
+        given = known_arguments(name, args, kwargs)
+    except NotImplementedError as reason:
+        return str(reason)
+    if given.get("metric", "cpm") not in ("cpm", "modularity"):
+        return "the metric is unknown to this backend"
+    if given.get("method", "svd") not in ("svd", "power_iteration"):
+        return "the method is unknown to this backend"
+    if "seed" in given and not 0 <= given.get("resolution", 0) < np.inf:
+        return "the resolution must be finite and not negative"
     if callable(given.get("weight")) or callable(given.get("distance")):
         return "a function as the weight needs a Python call for each edge"
     if given.get("most_valuable_edge") is not None:
@@ -53,7 +60,7 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | 
 
 def should_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | str:
     """True, or why NetworkX would be at least as fast."""
-    given = _arguments(name, args, kwargs) or {}
+    given = known_arguments(name, args, kwargs)
     if name not in _LEAST_EDGES or given.get("u") is not None:
         return "converting the graph takes as long as NetworkX's whole job"
     edges = 0.0
@@ -75,24 +82,27 @@ def convert_to_nx(result: Any, **kwargs: Any) -> Any:
 
 
 def on_start_tests(items: list[Any]) -> None:
-    """Called by NetworkX's own test suite. Four of its tests expect what its order of visits finds."""
+    """Called by NetworkX's own test suite. Some of its tests expect what its order of visits finds."""
     seeded = {
-        "test_karate_club_partition",
-        "test_undirected_selfloops",
-        "test_directed_partition",
-        "test_none_weight_param",
+        ("test_louvain.py", "test_karate_club_partition"),
+        ("test_louvain.py", "test_undirected_selfloops"),
+        ("test_louvain.py", "test_directed_partition"),
+        ("test_louvain.py", "test_none_weight_param"),
+        ("test_louvain.py", "test_multigraph"),  # wants one partition of two graphs whose weights differ
+        ("test_louvain.py", "test_petersen"),
+        ("test_leiden.py", "test_expected_stable_across_code_changes_cpm"),
+        ("test_leiden.py", "test_expected_stable_across_code_changes_qmod"),
     }
     reason = "a seed gives our order of visits, not NetworkX's"
     for item in items:
-        if item.name in seeded and item.path.name == "test_louvain.py":
+        if (item.path.name, item.name) in seeded:
             item.add_marker(sys.modules["pytest"].mark.xfail(reason=reason, raises=AssertionError))
 
 
 def read(G: Any, weight: Any = None, *, as_length: bool = False) -> Graph:
     """The graph on node positions. Parallel edges keep the least length, or add their weights."""
-    forget_cache(G)
     position = dict(zip(G, range(len(G)), strict=True))
-    rows = dict(G.adjacency())
+    rows = plain_rows(G)
     degrees = np.fromiter(map(len, rows.values()), np.intp, len(rows))
     source = positions(position, rows).repeat(degrees)
     target = positions(position, chain.from_iterable(rows.values()))
@@ -105,13 +115,18 @@ def read(G: Any, weight: Any = None, *, as_length: bool = False) -> Graph:
             data = list(chain.from_iterable(keyed.values() for keyed in data))
         values = _checked([attributes.get(weight, 1) for attributes in data], as_length)
     edges = EdgeTable(source, target, values, as_length and values is not None)
-    edges = edges if G.is_directed() else edges.take(source <= target)
+    if not G.is_directed():
+        if nx.is_frozen(G) and not _is_symmetric(edges):
+            raise NotImplementedError("this undirected view shows an edge differently from its two ends")
+        edges = edges.take(source <= target)
     return Graph(Nodes.range(len(G)), canonical(edges, len(G), G.is_directed()), G.is_directed())
 
 
-def forget_cache(G: Any) -> None:
-    """Drop our entry from the graph's cache, or NetworkX would warn next time that it may be stale."""
-    (getattr(G, "__networkx_cache__", None) or {}).get("backends", {}).pop("sociograph", None)
+def plain_rows(G: Any) -> dict[Any, Any]:
+    """Each node's neighbours. A view's are copied, as its ``len`` may count the edges that it hides."""
+    if not nx.is_frozen(G):
+        return dict(G.adjacency())
+    return {node: dict(row.items()) for node, row in G.adjacency()}
 
 
 def positions(position: dict[Any, int], names: Iterable[Any]) -> Array:
@@ -132,10 +147,7 @@ def _checked(weights: list[Any], as_length: bool) -> Array:
     raise NotImplementedError("weights must be finite numbers, not negative, and as lengths not zero")
 
 
-def _arguments(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any] | None:
-    try:
-        bound = inspect.signature(getattr(sys.modules[__package__], name)).bind(*args, **kwargs)
-    except TypeError:
-        return None
-    bound.apply_defaults()
-    return bound.arguments
+def _is_symmetric(edges: EdgeTable) -> bool:
+    rows = np.array([edges.source, edges.target, edges.strengths()])
+    turned = rows[[1, 0, 2]]
+    return np.array_equal(rows[:, np.lexsort(rows)], turned[:, np.lexsort(turned)])

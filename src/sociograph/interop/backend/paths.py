@@ -7,21 +7,22 @@ from scipy.sparse import csgraph
 
 from ... import centrality
 from ...core.arrays import entry_rows
-from ...core.extras import require
 from ...core.graph import Graph
 from ...core.types import Array
 from ...kernels.paths.brandes.credits import betweenness_credits, edge_credits
 from ...kernels.paths.distance_sums import distance_totals
 from .dispatch import by_node, read
+from .signatures import VERSION, networkx_function, nx
 
 
+@networkx_function
 def closeness_centrality(G: Any, u: Any = None, distance: Any = None, wf_improved: bool = True) -> Any:
     graph = read(G, distance, as_length=True)
     if u is None:
         sums = distance_totals(graph.lengths("in"), graph.directed, (0, 1)).sums
         reached, total = sums[0], sums[1]
     elif u not in G:
-        raise require("networkx", "networkx").NodeNotFound(f"Source {u} is not in G")
+        raise nx.NodeNotFound(f"Source {u} is not in G")
     else:
         distances = csgraph.dijkstra(graph.lengths("in"), indices=list(G).index(u))
         distances = distances[np.isfinite(distances)]
@@ -32,6 +33,7 @@ def closeness_centrality(G: Any, u: Any = None, distance: Any = None, wf_improve
     return by_node(G, scores) if u is None else scores.item()
 
 
+@networkx_function
 def harmonic_centrality(G: Any, nbunch: Any = None, distance: Any = None, sources: Any = None) -> Any:
     graph = read(G, distance, as_length=True)
     if sources is None:
@@ -43,6 +45,7 @@ def harmonic_centrality(G: Any, nbunch: Any = None, distance: Any = None, source
     return named if nbunch is None else {node: named[node] for node in G.nbunch_iter(nbunch)}
 
 
+@networkx_function
 def betweenness_centrality(
     G: Any,
     k: Any = None,
@@ -58,12 +61,15 @@ def betweenness_centrality(
         credits += _path_ends(graph, chosen)
     ends = n if endpoints else n - 1  # the nodes that can start a path which counts for a given node
     if ends >= 2:
+        if k == 0:
+            raise ZeroDivisionError("k must be at least 1")
         tried = ends if chosen is None else k if endpoints else k - chosen
         scale = 1 / (ends - 1) if normalized else ends / (1 if graph.directed else 2)
         credits *= scale / np.where(tried > 0, tried, np.nan)
     return by_node(G, credits)
 
 
+@networkx_function
 def edge_betweenness_centrality(
     G: Any, k: Any = None, normalized: bool = True, weight: Any = None, seed: Any = None
 ) -> Any:
@@ -71,7 +77,8 @@ def edge_betweenness_centrality(
     lengths = graph.lengths()
     credits = edge_credits(lengths, graph.directed, sources=None if k is None else _sample(G, k, seed))
     if n >= 2:
-        credits *= ((1 if graph.directed else 2) / (n - 1) if normalized else n) / (n if k is None else k)
+        tried = n if k is None or VERSION < (3, 6) else k  # older versions do not scale a sample up
+        credits *= ((1 if graph.directed else 2) / (n - 1) if normalized else n) / tried
     names = np.fromiter(G, dtype=object, count=n)
     pairs = zip(names[entry_rows(lengths)].tolist(), names[lengths.indices].tolist(), strict=True)
     scores = dict(zip(pairs, credits.tolist(), strict=True))
@@ -87,9 +94,9 @@ def edge_betweenness_centrality(
 
 def _sample(G: Any, k: int, seed: Any) -> Array:
     """The sources that NetworkX would draw."""
-    if k == 0:
-        raise ZeroDivisionError("k must be at least 1")
-    return _mask(G, seed.sample(list(G), k))
+    chosen = np.zeros(len(G), dtype=bool)
+    chosen[seed.sample(range(len(G)), k)] = True  # by position, as NumPy's generators would convert names
+    return chosen
 
 
 def _mask(G: Any, nodes: Any) -> Array:

@@ -4,37 +4,40 @@ We solve to our own tolerance, which is tighter than NetworkX's default, however
 ``max_iter`` matters only where it allows no step, and ``nstart`` only where it changes the limit.
 """
 
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csgraph
+from scipy.sparse import block_array, csgraph
 
 from ... import centrality
 from ...centrality.katz import walk_sums
 from ...core.arrays import entry_rows
 from ...core.errors import ConvergenceError, InputError
-from ...core.extras import require
 from ...core.graph import Graph
 from ...core.types import Array
 from ...kernels.linalg.operator import operator_of
-from .dispatch import by_node, forget_cache, read
+from .dispatch import by_node, read
+from .signatures import networkx_function, nx
 
-nx = require("networkx", "networkx")
 
-
+@networkx_function
 def degree_centrality(G: Any) -> Any:
     return _degree_shares(G, G.degree)
 
 
+@networkx_function
 def in_degree_centrality(G: Any) -> Any:
     return _degree_shares(G, G.in_degree)
 
 
+@networkx_function
 def out_degree_centrality(G: Any) -> Any:
     return _degree_shares(G, G.out_degree)
 
 
+@networkx_function
 def eigenvector_centrality(
     G: Any, max_iter: int = 100, tol: float = 1e-6, nstart: Any = None, weight: Any = None
 ) -> Any:
@@ -42,7 +45,8 @@ def eigenvector_centrality(
     if nstart is not None and not any(nstart.values()):
         raise nx.NetworkXError("initial vector cannot have all zero values")
     _refuse_no_steps(max_iter)
-    graph = read(G, weight)
+    _check_start(G, nstart)
+    graph = read(G, weight or None)
     n_components, labels = csgraph.connected_components(graph.adjacency, connection="strong")
     if nstart is not None and n_components > 1:
         raise NotImplementedError("on a graph that is not strongly connected the result depends on nstart")
@@ -57,16 +61,20 @@ def eigenvector_centrality(
     return by_node(G, scores)
 
 
+@networkx_function
 def eigenvector_centrality_numpy(G: Any, weight: Any = None, max_iter: int = 50, tol: float = 0) -> Any:
     _refuse_null_graph(G)
     graph = read(G, weight)
-    if csgraph.connected_components(graph.adjacency, connection="strong")[0] > 1:
+    if not _is_connected(graph):
+        if _is_connected(read(G)):
+            raise NotImplementedError("only edges of weight zero connect this graph")
         raise nx.AmbiguousSolution(
             "`eigenvector_centrality_numpy` does not give consistent results for disconnected graphs"
         )
     return by_node(G, centrality.eigenvector_centrality(graph, tol=_tolerance(tol)).array)
 
 
+@networkx_function
 def katz_centrality(
     G: Any,
     alpha: float = 0.1,
@@ -80,6 +88,7 @@ def katz_centrality(
     if not len(G):
         return {}
     start = _katz_start(G, beta)
+    _check_start(G, nstart)
     _refuse_no_steps(max_iter)
     try:
         walks = _katz_walks(G, alpha, start, weight, tol)
@@ -88,6 +97,7 @@ def katz_centrality(
     return by_node(G, walks / (np.linalg.norm(walks) or 1.0) if normalized else walks)
 
 
+@networkx_function
 def katz_centrality_numpy(
     G: Any, alpha: float = 0.1, beta: Any = 1.0, normalized: bool = True, weight: Any = None
 ) -> Any:
@@ -103,6 +113,7 @@ def katz_centrality_numpy(
     return by_node(G, walks / (np.sign(walks.sum()) * np.linalg.norm(walks)) if normalized else walks)
 
 
+@networkx_function
 def pagerank(
     G: Any,
     alpha: float = 0.85,
@@ -119,6 +130,8 @@ def pagerank(
     _refuse_no_steps(max_iter)
     scores = centrality.pagerank(graph, damping=alpha, personalization=restart, tol=_tolerance(tol)).array
     if dangling is not None:
+        if not any(dangling.get(node, 0) for node in G):
+            raise NotImplementedError("dangling gives the sinks nowhere to lead")
         # Walks alternate between spells that began with a restart and spells that began at a sink.
         after_sink = centrality.pagerank(
             graph, damping=alpha, personalization=_amounts(G, dangling), tol=1e-10
@@ -128,26 +141,56 @@ def pagerank(
     return by_node(G, scores)
 
 
-def hits(G: Any, max_iter: int = 100, tol: float = 1e-8, nstart: Any = None, normalized: bool = True) -> Any:
+@networkx_function
+def hits(
+    G: Any,
+    max_iter: int = 100,
+    tol: float = 1e-8,
+    nstart: Any = None,
+    normalized: bool = True,
+    method: str = "svd",  # the only one before NetworkX 3.7
+) -> Any:
     if not len(G):
         return {}, {}
     _refuse_no_steps(max_iter)
+    _check_start(G, nstart)
+    if nstart is not None and not any(nstart.values()):
+        raise NotImplementedError("nstart is zero everywhere")
     graph = read(G, "weight")
+    if not graph.n_edges:
+        raise NotImplementedError("without edges NetworkX's solvers fail, each in its own way")
+    if method == "power_iteration" and nstart is not None and _start_matters(graph, nstart):
+        raise NotImplementedError("where hubs fall into separate groups the result may depend on nstart")
     hubs, authorities = (scores.array for scores in centrality.hits(graph, tol=_tolerance(tol)))
-    if not normalized:
+    if not normalized and method == "svd":
         authorities = authorities / np.linalg.norm(authorities)
         hubs = graph.adjacency @ authorities
+    elif not normalized:
+        hubs, authorities = hubs / hubs.max(), authorities / authorities.max()
     return by_node(G, hubs), by_node(G, authorities)
+
+
+def _start_matters(graph: Graph, nstart: Any) -> bool:
+    """Whether HITS could reach another limit from these hub scores than from equal ones."""
+    if len(set(nstart.values())) == 1:
+        return False
+    links = graph.adjacency
+    labels = csgraph.connected_components(block_array([[None, links], [links.T, None]]))[1]
+    return not all(nstart.values()) or len(np.unique(labels[entry_rows(links)])) > 1
+
+
+def _check_start(G: Any, nstart: Any) -> None:
+    if nstart is not None and (set(nstart.keys()) != set(G) or min(dict(nstart).values()) < 0):
+        raise NotImplementedError("nstart must give each node a value that is not negative")
+
+
+def _is_connected(graph: Graph) -> bool:
+    return csgraph.connected_components(graph.adjacency, connection="strong")[0] == 1
 
 
 def _degree_shares(G: Any, degrees: Any) -> Any:
     """NetworkX holds the degrees already, so there is nothing to convert."""
-    forget_cache(G)
-    return (
-        dict.fromkeys(G, 1)
-        if len(G) <= 1
-        else by_node(G, np.fromiter(dict(degrees).values(), float) / (len(G) - 1))
-    )
+    return {node: degree / (len(G) - 1) if len(G) > 1 else 1 for node, degree in degrees}
 
 
 def _tolerance(tol: float) -> float:
@@ -174,7 +217,9 @@ def _count_origins(graph: Graph, labels: Array, scored: Array) -> int:
 def _katz_start(G: Any, beta: Any) -> Array:
     if isinstance(beta, Real):
         return np.full(len(G), float(beta))
-    if not hasattr(beta, "keys") or set(beta) != set(G):
+    if not isinstance(beta, Mapping | str):
+        raise NotImplementedError("beta is neither a number nor a dictionary")
+    if isinstance(beta, str) or set(beta) != set(G):
         raise nx.NetworkXError("beta must be a number, or a dictionary with a value for every node")
     return np.array([beta[node] for node in G], dtype=np.float64)
 
