@@ -12,7 +12,6 @@ import sociograph as sg
 from .formats import AB, SAMPLES, WRITTEN, everything, gexf, graphml, read, written
 
 BANNER = "%%MatrixMarket matrix coordinate real general\n"
-INTEGER_KEY = '<key id="k" for="node" attr.type="int"/>'
 
 
 def our_file(format):
@@ -65,9 +64,6 @@ IDS = [*SAMPLES, *(f"our {format}" for format in WRITTEN)]
         ("metis", "2 1 1\n2 5\n1 6\n", "does not link back"),
         ("metis", "2 5\n2\n1\n", "line 1 declares 5 edges"),
         ("metis", "5 1\n2\n1\n", "cut off at line 3"),
-        ("graphml", graphml(AB + '<edge source="a" target="c"/>'), "line 4 links 'c'"),
-        ("graphml", graphml('<node id="a"><data key="k">x</data></node>', INTEGER_KEY), "line 4 gives 'k'"),
-        ("graphml", graphml('<node id="a"><data key="k">1</data></node>'), "<data> in line 4"),
         ("graphml", graphml(AB + "<hyperedge/>"), "<hyperedge> in line 4"),
         ("graphml", graphml('<node id="R&D"/>'), "line 4, column"),
         ("graphml", graphml(AB, direction="sideways"), "<graph> in line 3"),
@@ -75,7 +71,6 @@ IDS = [*SAMPLES, *(f"our {format}" for format in WRITTEN)]
         ("graphml", '<!DOCTYPE graphml SYSTEM "g.dtd">' + graphml('<node id="&eacute;"/>'), "line 4 uses"),
         ("gml", our_file("gml").replace("31", "3.5"), "'age' value of node element . is 3.5"),
         ("gexf", gexf(AB + AB), "line 3 repeats"),
-        ("gexf", gexf('<node id="a"><attvalue for="0" value="1"/></node>'), "<attvalue> in line 3"),
         ("gml", '# sociograph: {"names": []}\ngraph [ ]', "comment in line 1 is damaged"),
     ],
 )

@@ -66,6 +66,26 @@ def test_known_groups(name, attribute, sizes, data):
     assert sorted(Counter(values.tolist()).values()) == sizes
 
 
+def test_streets_have_their_distances_in_length(data):
+    path = data / "field/osmnx-walk.graphml"
+    assert "'length'" in repr(sg.read_graph(path)).partition("not used")[2]
+    graph, peer = sg.read_graph(path, length="length"), nx.read_graphml(path, node_type=int)
+    shortest = {}
+    for source, target, length in peer.edges(data="length"):
+        shortest[source, target] = min(float(length), shortest.get((source, target), np.inf))
+    assert (graph.n_nodes, graph.n_edges, graph.directed) == (27, 60, True)
+    assert {(source, target): 1 / weight for source, target, weight in graph.edges()} == pytest.approx(
+        shortest
+    )
+
+
+def test_every_file_in_a_graph_format_is_counted(data):
+    names = {path.relative_to(data).as_posix() for path in data.rglob("*")}
+    extensions = (".gml", ".graphml", ".gexf", ".net", ".paj", ".mtx", ".graph")
+    found = {name for name in names if name.removesuffix(".gz").endswith(extensions)}
+    assert found - set(COUNTS) == {"field/osmnx-walk.graphml"}
+
+
 def test_relations_and_loops(data):
     wordnet = sg.read_graph(data / "semantic/wordnet3.net.gz", duplicates="count")
     assert (len(wordnet.layers), wordnet.adjacency.diagonal().sum()) == (9, 908)

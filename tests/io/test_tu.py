@@ -40,6 +40,12 @@ def test_selections_and_pickles_keep_their_classes(tmp_path):
     assert not graphs.labels.flags.writeable
 
 
+def test_labels_with_several_components_are_tuples(tmp_path):
+    graphs = read(tmp_path, node_labels="1, 2\n3, 4\n" * 3, edge_labels="0, 1\n" * 4 + "2, 3\n" * 2)
+    assert graphs[1].node_data["label"].tolist() == [(3, 4), (1, 2)]
+    assert (list(graphs[1].layers), graphs[1].layers[2, 3].nnz) == ([(0, 1), (2, 3)], 2)
+
+
 def test_edges_without_a_mirror_are_directed(tmp_path):
     graphs = read(tmp_path, A="3, 1", edge_labels=None, graph_labels=None, node_labels=None)
     assert (graphs[0].directed, graphs[0].edges(), graphs.labels) == (True, [(1, 0, 1)], None)

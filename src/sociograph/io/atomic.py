@@ -1,15 +1,18 @@
 """Writing a file so that a failure leaves what was there."""
 
+import codecs
 import contextlib
+import errno
 import gzip
+import io
 import itertools
 import os
 import stat
 from collections.abc import Iterable
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any
 
-from ..core.errors import InputTypeError
+from ..core.errors import InputError, InputTypeError
 from .source import Source, source_name
 
 _LINES_AT_A_TIME = 10_000
@@ -27,13 +30,38 @@ def write_lines(target: Source, lines: Iterable[str]) -> None:
             _replace(Path(os.path.realpath(path)), lines, packed)
     elif hasattr(target, "write"):
         # An open file cannot be rolled back, so nothing goes in until every line is made.
-        text, opened = "".join(f"{line}\n" for line in lines), cast(Any, target)
-        try:
-            opened.write(text.encode())
-        except TypeError:
-            opened.write(text)
+        _write_open(target, "".join(f"{line}\n" for line in lines))
     else:
         raise InputTypeError(f"Expected a path or an open file to write to, not {type(target).__name__}.")
+
+
+def _write_open(file: Any, text: str) -> None:
+    data = text.encode()
+    try:
+        count = file.write(data)
+    except TypeError:
+        file.write(_fitted(text, getattr(file, "encoding", None) or "utf-8"))
+        return
+    # An unbuffered file may take only a part, and says how much.
+    rest = memoryview(data)
+    while isinstance(file, io.RawIOBase) or type(count) is int:
+        if not count:
+            raise OSError(errno.EIO, f"The file did not take the last {len(rest):,} bytes of the graph")
+        if not (rest := rest[count:]):
+            break
+        count = file.write(rest)
+
+
+def _fitted(text: str, encoding: str) -> str:
+    """Text that is still UTF-8 when saved in an encoding: every format here reads ``&#233;`` as é."""
+    if codecs.lookup(encoding).name in ("utf-8", "utf-8-sig"):
+        return text
+    data = text.encode("ascii", "xmlcharrefreplace")
+    if data.decode().encode(encoding, "replace") != data:
+        raise InputError(
+            f'Graph files are UTF-8, but this one is open as {encoding}. Pass its path, or open it with "wb".'
+        )
+    return data.decode()
 
 
 def _replace(path: Path, lines: Iterable[str], packed: bool) -> None:

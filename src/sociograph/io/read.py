@@ -45,18 +45,41 @@ def read_graph(
 ) -> Graph:
     """Read GraphML, GEXF, GML, Pajek, Matrix Market, METIS or an edge list, gzipped or not.
 
-    ``path`` is a path or an open file. Its extension gives the format, unless ``format`` is "graphml",
-    "gexf", "gml", "pajek", "mtx", "metis" or "edgelist". Files with other extensions go to
-    ``read_edgelist``, with any further ``options``.
+    Nodes keep the file's order and attributes. The graph's repr tells which edge attributes were taken,
+    and what was added, merged or skipped.
 
-    Nodes keep the file's order and attributes. They are named by their labels where the ids only number
-    them and each has its own label; ``names`` chooses "id" or an attribute instead. The graph is directed
-    if any edge is, and an undirected edge then leads both ways; ``directed`` overrides that.
+    Parameters
+    ----------
+    path : path or open file
+        Its extension gives the format. Files with other extensions go to ``read_edgelist``.
+    format : {"graphml", "gexf", "gml", "pajek", "mtx", "metis", "edgelist"}, optional
+        The format, whatever the extension.
+    directed : bool, optional
+        By default the graph is directed if any edge is, and an undirected edge then leads both ways.
+    weight : str or False, optional
+        The edge attribute with the strengths: by default weight, or else value. An edge without it has 1.
+    length : str, optional
+        An edge attribute with distances, in place of ``weight``.
+    edge_type : str or False, optional
+        The edge attribute with the types.
+    duplicates : str, optional
+        How repeated edges merge, as in ``from_edges``.
+    names : str, optional
+        "id", or the attribute that names the nodes. By default they go by their labels where the ids only
+        number them and each has its own label.
+    network : int or str, optional
+        One of several graphs in the file, by position or name.
+    encoding : str, optional
+        By default UTF-8, or what an XML file declares.
+    **options
+        Further options of ``read_edgelist``, for an edge list.
 
-    The edge attribute weight, or else value, is the strength, and 1 where an edge lacks it. ``weight``,
-    ``length`` and ``edge_type`` name other attributes, and ``duplicates`` merges repeated edges, as in
-    ``from_edges``. ``network`` picks one of several graphs in a file, by position or name.
+    Returns
+    -------
+    Graph
 
+    Examples
+    --------
     >>> import io, sociograph as sg
     >>> file = io.StringIO('*Vertices 3\\n1 "Ann"\\n2 "Bo"\\n3 "Cy"\\n*Arcs\\n1 2 0.5\\n')
     >>> sg.read_graph(file, format="pajek")

@@ -16,8 +16,8 @@ _GZIP = b"\x1f\x8b"
 _OTHER_ARCHIVES = {
     b"PK\x03\x04": "a zip archive or a workbook. Unpack it, or save the sheet as CSV",
     b"\xd0\xcf\x11\xe0": "an Excel workbook. Save the sheet as CSV",
-    b"\xfd7zXZ\x00": "compressed with xz. Unpack it, or pass lzma.open(path)",
-    b"BZh91AY&SY": "compressed with bzip2. Unpack it, or pass bz2.open(path)",
+    b"\xfd7zXZ\x00": "compressed with xz. Unpack it, or pass lzma.open(path), to read_graph with format=",
+    b"BZh91AY&SY": "compressed with bzip2. Unpack it, or pass bz2.open(path), to read_graph with format=",
 }
 
 

@@ -1,10 +1,13 @@
 """Names and attribute values as text, and back."""
 
 import ast
+import datetime
 import re
 from collections.abc import Callable, Iterable
 from html.entities import name2codepoint
 from typing import Any
+
+import numpy as np
 
 from ..core.errors import InputError
 from ..core.nodes import plain
@@ -20,6 +23,11 @@ def brief(value: Any) -> str:
     """A value for a message, cut short if it is long."""
     text = repr(value)
     return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def counted(n: int, noun: str) -> str:
+    """A number with its noun, such as "1 node" or "1,200 nodes"."""
+    return f"{n:,} {noun}{'s' * (n != 1)}"
 
 
 def integers_or_text(names: Iterable[Any]) -> list[Any]:
@@ -64,21 +72,24 @@ def floats_if_mixed(values: list[Any]) -> list[Any]:
 
 
 def kind_of(values: Iterable[Any]) -> str:
-    """How a column is written: as "bool", "int", "float" or "text", or else as Python "literal"s."""
+    """How a column is written: as "bool", "int", "float", "date" or "text", or else as Python "literal"s."""
     present = [value for value in values if value is not None]
     types = set(map(type, present))
     if types == {int}:
         return "int" if min(present) >= -(2**63) and max(present) < 2**63 else "literal"
     if types == {bool} or types == {float}:
         return types.pop().__name__
+    if types and all(issubclass(kind, datetime.date) for kind in types):
+        return "date"
     return "text" if all(issubclass(kind, str) for kind in types) else "literal"
 
 
 def literal(value: Any, what: str) -> str:
     """A value as a Python literal that reads back as the same value."""
     try:
-        text = repr(_built_in(value))
-        if text in _NOT_FINITE or from_literal(text) == value:
+        built_in = _built_in(value)
+        text = repr(built_in)
+        if text in _NOT_FINITE or from_literal(text) == built_in:
             return text
     except (ValueError, RecursionError):
         pass
@@ -89,7 +100,7 @@ def literal(value: Any, what: str) -> str:
 
 
 def _built_in(value: Any) -> Any:
-    value = plain(value)
+    value = value.tolist() if isinstance(value, np.ndarray) else plain(value)
     if isinstance(value, tuple | list):
         return (tuple if isinstance(value, tuple) else list)(map(_built_in, value))
     if isinstance(value, dict):
@@ -125,10 +136,17 @@ def to_float(value: Any) -> float:
     return value if isinstance(value, float) else float(str(value))
 
 
+def to_date(value: Any) -> datetime.date:
+    """A date, or a date with a time, from ISO 8601 text."""
+    text = str(value)
+    return (datetime.datetime if "T" in text else datetime.date).fromisoformat(text)
+
+
 READERS: dict[str, Callable[[Any], Any]] = {
     "bool": to_bool,
     "int": to_int,
     "float": to_float,
+    "date": to_date,
     "text": str,
     "literal": from_literal,
 }

@@ -33,15 +33,26 @@ _WRITERS = {
 def write_graph(graph: GraphLike, path: Source, *, format: str | None = None, node_data: Any = None) -> None:
     """Save a graph as GraphML, GEXF, GML, Pajek or Matrix Market, so that ``read_graph`` gives it back.
 
-    The extension (.graphml, .gexf, .gml, .net, .paj, .mtx) gives the format, unless ``format`` does; a
-    further .gz compresses the file. ``path`` may also be an open file.
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    path : path or open file
+        Its extension (.graphml, .gexf, .gml, .net, .paj, .mtx) gives the format, and a further .gz
+        compresses the file. After any failure, a file that was at the path is unchanged.
+    format : {"graphml", "gexf", "gml", "pajek", "paj", "mtx"}, optional
+        The format, whatever the extension. Write GEXF for Gephi, and GraphML for other programs.
+    node_data : dict, result, list of results, table or False, optional
+        Node attributes to add to the graph's own, replacing any of the same name: ``{"rank": scores}``,
+        results under their own names, or a table with a row for each node. Whatever has labels is matched
+        by them. A layout gives ``x`` and ``y``. ``False`` writes no attributes at all.
 
-    ``node_data`` adds node attributes to the graph's own, and replaces any of the same name: a dict of
-    results such as ``{"rank": scores}``, one result or a list of them (each under its own name), or a
-    table with a row for each node. ``node_data=False`` writes no attributes at all.
+    Raises
+    ------
+    InputError
+        If the format cannot hold a part of the graph.
 
-    What the format cannot hold is an error. After any failure, a file that was at ``path`` is unchanged.
-
+    Examples
+    --------
     >>> import sociograph as sg
     >>> graph = sg.from_edges([("Ann", "Bo", 2), ("Bo", "Cy", 1)])
     >>> sg.write_graph(graph, "friends.gexf", node_data={"ties": sg.strength(graph)})
@@ -53,7 +64,8 @@ def write_graph(graph: GraphLike, path: Source, *, format: str | None = None, no
     if writer is None:
         raise InputError(
             f"write_graph writes {', '.join(_WRITERS)}. End the name in .graphml, .gexf, .gml, .net, .paj "
-            "or .mtx, or pass one of those as format=. For an edge list, use graph.to_pandas().to_csv()."
+            "or .mtx, or pass one of those as format=. "
+            "For an edge list, use graph.to_pandas().to_csv(path, index=False)."
         )
     attributes = {} if node_data is False else {**graph.node_data, **_added_attributes(graph, node_data)}
     write_lines(path, writer(Document(graph, attributes)))
@@ -63,20 +75,33 @@ def _added_attributes(graph: Graph, node_data: Any) -> dict[Any, Array]:
     if (table := node_table(node_data)) is not None:
         return table_attributes(graph.nodes, *table)
     results = node_data if isinstance(node_data, list | tuple) else [node_data]
-    if all(isinstance(result, Mapping) and hasattr(result, "name") for result in results):
+    if all(hasattr(result, "items") and getattr(result, "name", None) is not None for result in results):
         node_data = {result.name: result for result in results}
         if len(node_data) < len(results):
             raise InputError("Two results have the same name. Pass a dict that gives each its own.")
-    if isinstance(node_data, Mapping):
+    # Any other mapping stays as it is, since it may carry labels of its own.
+    if isinstance(node_data, Mapping) and any(
+        isinstance(own, Labelled | Cover) for own in node_data.values()
+    ):
         node_data = dict(_node_results(node_data))
     return node_attributes(graph.nodes, node_data)
 
 
 def _node_results(results: Mapping[Any, Any]) -> Iterator[tuple[Any, Any]]:
+    placed = "x" in results or "y" in results
     for name, values in results.items():
         if isinstance(values, Labelled) and isinstance(values.nodes, EdgeNames):
             raise InputTypeError(f"node_data[{name!r}] scores edges, not nodes. Save it with to_pandas().")
         if isinstance(values, Cover):  # other programs can colour by one cluster a node, not by shares
-            yield name, values.harden()
-            name = f"{name}_shares"
-        yield name, values
+            yield from ((name, values.harden()), (f"{name}_shares", values))
+        elif isinstance(values, Labelled) and _is_layout(values):
+            for i, axis in enumerate("xy"):
+                key = f"{name}_{axis}" if placed else axis
+                yield key, {node: place[i] for node, place in values.items()}
+            placed = True
+        else:
+            yield name, values
+
+
+def _is_layout(result: Labelled[Any]) -> bool:
+    return result.name == "position" and all(isinstance(own, tuple) for own in result.values())

@@ -1,7 +1,9 @@
 """From the contents of a file to a graph: which names, which weights, which direction."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,10 +14,23 @@ from ...core.errors import FileFormatError, InputError, InputTypeError
 from ...core.graph import Graph
 from ...core.nodes import Nodes, name_array, number_names, object_array, plain
 from ...core.types import Array, Duplicates
-from ..values import READERS, brief, floats_if_mixed, from_literal, integers_or_text, to_float
+from ..values import (
+    READERS,
+    brief,
+    counted,
+    floats_if_mixed,
+    from_literal,
+    integers_or_text,
+    number_or_text,
+    to_float,
+)
 from .contents import Contents, Repeated
 
 Describe = Callable[[int], str]
+
+_DIGIT = re.compile(r"[0-9]")
+_NAMED_UNUSED = 3  # attributes in the repr; more only if they could be weights
+_SEARCHED_UNUSED = 40  # attributes whose values are looked at
 
 
 @dataclass(frozen=True)
@@ -48,12 +63,14 @@ def assemble(contents: Contents, choices: Choices) -> Graph:
     directed = choices.directed
     if directed is None:
         directed = bool(contents.arcs.any()) if len(edges) else contents.directed
+    if directed and contents.arcs.any() and (n_undirected := int((~contents.arcs).sum())):
+        contents.remarks.append(f"{counted(n_undirected, 'undirected edge')} taken both ways")
     edges = _merged(edges, contents.arcs, len(nodes), directed, choices.duplicates, describe)
     meant = is_length or choices.weight or choices.duplicates or (contents.hints and contents.hints.values)
     if contents.ones_are_filler and not meant and edges.values is not None and (edges.values == 1).all():
         edges = replace(edges, values=None)
     note = _note(contents, edges, None if choices.duplicates == "count" else value_key, type_key)
-    return Graph(nodes, edges, directed, _node_data(contents, columns), note)
+    return Graph(nodes, edges, directed, _node_data(contents, columns), note, contents.remarks)
 
 
 def _find(columns: Mapping[str, Any], *wanted: str) -> str | None:
@@ -70,8 +87,8 @@ def _take_names(contents: Contents, columns: dict[str, Any], wanted: str | None)
     ids, key = contents.ids, _name_key(contents, columns, wanted)
     if key is None and isinstance(ids, np.ndarray):
         return Nodes(ids)
-    texts = ids if key is None else columns.pop(key)
-    if key is not None and not _only_count(ids) and texts != ids:
+    texts = ids if key is None else _labels(contents, columns.pop(key))
+    if key is not None and not _only_count(contents.declared_ids) and texts != ids:
         columns["id" if "id" not in columns else "node_id"] = integers_or_text(ids)
     if contents.hints is None or wanted is not None:
         return Nodes(name_array(integers_or_text(texts)))
@@ -81,16 +98,25 @@ def _take_names(contents: Contents, columns: dict[str, Any], wanted: str | None)
 
 def _name_key(contents: Contents, columns: dict[str, Any], wanted: str | None) -> str | None:
     if wanted is None:
-        keys = (_find(columns, key) for key in contents.label_keys)
-        return next((key for key in keys if key is not None and _can_name(columns[key])), None)
+        keys = [key for own in contents.label_keys if (key := _find(columns, own)) is not None]
+        key = next((key for key in keys if _can_name(_labels(contents, columns[key]))), None)
+        if keys and key is None:
+            contents.remarks.append(f"named by id as {brief(keys[0])} has gaps or repeats")
+        return key
     if wanted == "id":
         return None
     key = _find(columns, wanted) if isinstance(wanted, str) else None
     if key is None:
         raise InputError(f"names={wanted!r} is no node attribute. Choose from {brief(['id', *columns])}.")
-    if not _can_name(columns[key]):
+    if not _can_name(_labels(contents, columns[key])):
         raise InputError(f'names={wanted!r} is missing or repeated on some nodes. Pass names="id".')
     return key
+
+
+def _labels(contents: Contents, column: Any) -> Any:
+    """A node that only edges mention has no label, and goes by its id."""
+    n = len(column) - contents.n_added
+    return [*column[:n], *contents.ids[n:]] if contents.n_added else column
 
 
 def _can_name(labels: Any) -> bool:
@@ -161,7 +187,15 @@ def _value_key(contents: Contents, choices: Choices) -> tuple[str | None, bool]:
         key = _find(contents.edge_columns, written, "weight")
         if key or not len(contents.source):
             return key or written, written == "length"
-    return _edge_key(contents, "weight", choices.weight, "weight", "value"), False
+    key = _edge_key(contents, "weight", choices.weight, "weight", "value")
+    if choices.weight is None and key and key.lower() == "value" and _only_words(contents.edge_columns[key]):
+        return None, False
+    return key, False
+
+
+def _only_words(column: Any) -> bool:
+    """Whether an attribute holds nothing like a number, not even one spelled 0,5."""
+    return all(value is None or (isinstance(value, str) and not _DIGIT.search(value)) for value in column)
 
 
 def _edge_values(contents: Contents, key: str | None, is_length: bool, describe: Describe) -> Array | None:
@@ -172,14 +206,19 @@ def _edge_values(contents: Contents, key: str | None, is_length: bool, describe:
         return column
     numbers: list[float] = []
     for value in column:
+        if type(value) is Repeated and len(set(map(str, value))) == 1:  # the same at all times
+            value = value[0]
         try:
             numbers.append(1.0 if value is None and not is_length else to_float(value))
         except ValueError:
             found = "missing" if value is None else f"{brief(value)}, not a number"
+            ignore = "pass weight=False and no length=" if is_length else "pass weight=False"
             raise FileFormatError(
                 f"the {brief(key)} of {describe(len(numbers))} is {found}. Correct it, choose another "
-                "attribute with weight= or length=, or pass weight=False."
+                f"attribute, or {ignore}."
             ) from None
+    if not contents.missing_weight_is_one and (n_missing := column.count(None)):
+        contents.remarks.append(f"{counted(n_missing, 'missing weight')} taken as 1")
     return np.array(numbers, dtype=np.float64)
 
 
@@ -222,11 +261,20 @@ def _note(contents: Contents, edges: EdgeTable, value_key: str | None, type_key:
     skipped = {value_key, type_key, *(contents.hints.filler if contents.hints else ())}
     if contents.hints and edges.is_length:
         skipped.add("weight")  # only the reciprocal of the length
-    unused = [brief(key) for key in contents.edge_columns if key not in skipped]
+    unused = [key for key in contents.edge_columns if key not in skipped]
+    numeric = [key for key in unused[:_SEARCHED_UNUSED] if _holds_numbers(contents.edge_columns[key])]
+    named = list(dict.fromkeys([*numeric, *unused]))[: max(len(numeric), _NAMED_UNUSED)]
     if edges.values is None:
         note = "unweighted" if unused else ""
     elif value_key is None:
         note = "weights count the edges"
     else:
         note = f"{'lengths' if edges.is_length else 'weights'} from {brief(value_key)}"
-    return f"{note} (not used: {', '.join(unused[:3])}{', ...' * (len(unused) > 3)})" if unused else note
+    listed = ", ".join(map(brief, named)) + ", ..." * (len(unused) > len(named))
+    return f"{note} (not used: {listed})" if unused else note
+
+
+def _holds_numbers(column: Any) -> bool:
+    """Whether an attribute could be the weight, by its first values. OSMnx declares its numbers as text."""
+    first = islice((value for value in column if value is not None), 100)
+    return any(not isinstance(number_or_text(str(value)), str) for value in first)

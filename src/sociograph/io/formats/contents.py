@@ -9,7 +9,7 @@ import numpy as np
 from ...core.errors import FileFormatError, InputError
 from ...core.types import Array
 from ..limits import check_attribute_count
-from ..values import brief
+from ..values import brief, counted
 from .hints import Hints
 
 Record = dict[str, Any]
@@ -31,7 +31,15 @@ class Contents:
     label_keys: tuple[str, ...] = ()  # node columns that name the nodes better than the ids do
     type_key: str = "edge_type"  # the edge column that holds the types, if it is there
     ones_are_filler: bool = False  # whether the format writes a weight of 1 on unweighted edges
+    missing_weight_is_one: bool = False  # whether the format says so, which then needs no remark
     hints: Hints | None = None
+    n_added: int = 0  # how many of the last ids only edges mention
+    remarks: list[str] = field(default_factory=list)  # for the repr: what was added, skipped or kept as text
+
+    @property
+    def declared_ids(self) -> Any:
+        """The ids of the nodes that the file lists."""
+        return self.ids[: len(self.ids) - self.n_added]
 
 
 class RecordColumns(Mapping[str, list[Any]]):
@@ -84,8 +92,14 @@ class Records:
         self._lines.append(line)
         self.edges.append(record)
 
-    def contents(self, size: int, defaults: Mapping[str, Record]) -> Contents:
-        """The finished graph of a file of ``size`` characters, with defaults for "node" and "edge"."""
+    def contents(self, size: int, defaults: Mapping[str, Record], *, add_nodes: bool = False) -> Contents:
+        """The finished graph of a file of ``size`` characters, with defaults for "node" and "edge".
+
+        An end of an edge that is no node is an error, unless ``add_nodes``.
+        """
+        added = [end for end in dict.fromkeys(self._ends) if end not in self.positions] if add_nodes else []
+        for node in added:
+            self.add_node(node, {}, 0)
         try:
             ends = np.fromiter(map(self.positions.__getitem__, self._ends), np.int64, len(self._ends))
         except KeyError as error:
@@ -105,6 +119,8 @@ class Records:
             directed=self.directed,
             node_columns=node_columns,
             edge_columns=RecordColumns(self.edges, defaults.get("edge")),
+            n_added=len(added),
+            remarks=[f"{counted(len(added), 'undeclared node')} added"] if added else [],
         )
 
 

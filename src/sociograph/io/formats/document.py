@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...core.graph import Graph
+from ...core.nodes import is_missing
 from ...core.types import Array
 from ..values import floats_if_mixed, kind_of, literal
 from .hints import Hints
@@ -18,7 +19,7 @@ _NOT_IN_A_WORD = re.compile(r"[^A-Za-z0-9_]+")
 
 @dataclass(frozen=True)
 class Column:
-    """A node attribute. Values of the kinds "text" and "literal" are strings; None is missing."""
+    """A node attribute. Values of the kinds "text", "date" and "literal" are strings; None is missing."""
 
     name: Any
     kind: str
@@ -94,7 +95,9 @@ class Document:
         for source, target, value, code in self.edges():
             record: dict[str, Any] = {}
             if value is not None:
-                record = {"weight": 1 / value, "length": value} if is_length else {"weight": value}
+                record = {"length" if is_length else "weight": value}
+                if is_length and value:  # a loop may have length 0
+                    record = {"weight": 1 / value} | record
             if code is not None:
                 record["edge_type"] = self.types[code]
             yield source, target, record
@@ -110,10 +113,14 @@ def _writable(values: list[Any], what: str) -> tuple[str, list[Any]]:
     kind = kind_of(values)
     if kind == "literal":
         values = [None if value is None else literal(value, what) for value in values]
+    elif kind == "date":
+        values = [None if value is None else value.isoformat() for value in values]
     elif kind == "text":  # str() would give the name of an enumeration's member, not its text
         values = [None if value is None else str.__str__(value) for value in values]
     return kind, values
 
 
 def _column(name: Any, values: list[Any]) -> Column:
+    # A float NaN is a value of its own, which files can hold; pandas' NA and NaT are missing values.
+    values = [None if not isinstance(value, float) and is_missing(value) else value for value in values]
     return Column(name, *_writable(floats_if_mixed(values), f"In the attribute {name!r}, the value"))

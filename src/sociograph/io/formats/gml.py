@@ -19,6 +19,19 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+# Gephi writes one key a line and escapes nothing: ids go without quotes, and labels keep theirs.
+_LINE_TOKEN = re.compile(
+    r"""\s*(?:
+        (?P<key>[^\s\[\]"\#]{1,256})
+            (?: \s*(?P<open>\[)[ \t]*$
+              | [ \t]+ (?: "(?P<text>.*(?="[ \t]*$)|[^"]*)"[ \t]*$ | (?P<word>\S(?:.*\S)?) ) )
+        | (?P<close>\]) | \#.* | (?P<stray>\S.{0,60}) | \Z
+    )""",
+    re.VERBOSE | re.MULTILINE,
+)
+_BY_GEPHI = re.compile(r'^[ \t]*Creator "Gephi[^"\n]*"[ \t]*$', re.M)
+_SHARED_LINE = re.compile(r"^[ \t]*(?:(?:graph|node|edge)[ \t]*)?\[[ \t]*\S", re.M)
+_YES_OR_NO = {"y": 1, "yes": 1, "n": 0, "no": 0}  # as Cytoscape gives direction
 _NETWORKX_LIST = "_networkx_list_start"  # stands before the only item of a list
 _UNSAFE = re.compile(rf'[^ -~]|["&]|^(?={_NETWORKX_LIST})_')
 _NOT_FINITE = {"nan": "NAN", "inf": "+INF", "-inf": "-INF"}
@@ -50,10 +63,12 @@ def _records(text: str) -> Iterator[tuple[str, Record, int]]:
     stack: list[tuple[str, Record, str, int]] = []
     role, record, prefix, opened = "file", dict[str, Any](), "", 0
     line, counted = 1, 0
-    for match in _TOKEN.finditer(text):
+    by_line = _BY_GEPHI.search(text, 0, 1000) and not _SHARED_LINE.search(text)
+    verbatim = ("label", "id", "source", "target") if by_line else ("label",)  # the label 007 is not 7
+    for match in (_LINE_TOKEN if by_line else _TOKEN).finditer(text):
         kind, key = match.lastgroup, match["key"]
         if kind == "word" or kind == "text":
-            is_bare = kind == "word" and key != "label"  # the label 007 is not 7
+            is_bare = kind == "word" and key not in verbatim
             value = number_or_text(match[kind]) if is_bare else unescape(match[kind])
             if role == "graph" and key.lower() in ("node", "edge"):
                 raise _unexpected(text, match.start("key"))
@@ -107,8 +122,10 @@ def _take_id(record: Record, key: str, line: int) -> str | None:
 
 def _take_direction(record: Record, line: int) -> bool | None:
     value = _take(record, "directed") if record else None
+    if isinstance(value, Repeated) and len(set(map(str, value))) == 1:
+        value = value[0]
     try:
-        return None if value is None else to_bool(value)
+        return None if value is None else to_bool(_YES_OR_NO.get(str(value).lower(), value))
     except ValueError:
         raise FileFormatError(f"the list in line {line} has directed {brief(value)}. Use 0 or 1.") from None
 

@@ -11,14 +11,15 @@ from ...core.errors import FileFormatError, InputError
 from ...core.nodes import object_array
 from ...core.types import Array
 from ..limits import SPARE_NAMED_NODES, check_declared_nodes
-from ..values import brief
+from ..values import brief, counted
 from .contents import Contents, Network, check_complete, choose_network, cut_off
 from .document import Document
 from .hints import find_hints
 from .number_lines import NumberLines, header_numbers, node_positions, read_numbers, split_header
 
 _BANNER = re.compile(
-    r"^[ \t]*%+ *MatrixMarket[ \t]+matrix[ \t]+(coordinate|array)[ \t]+(real|double|integer|complex|pattern)"
+    r"^[ \t]*%+ *MatrixMarket[ \t]+matrix[ \t]+(coordinate|array)"
+    r"[ \t]+(real|double|integer|unsigned-integer|complex|pattern)"
     r"[ \t]+(general|symmetric|skew-symmetric|hermitian)\b",
     re.I | re.M,
 )
@@ -53,11 +54,15 @@ def read_matrix_market(text: str, network: Network) -> Contents:
     else:
         source, target = _dense_positions(rows, height, width, symmetry, text)
     values = entries[:, 2 * sparse :]
-    stored = np.flatnonzero(values.any(axis=1)) if n_values else np.arange(len(source))
+    hints = find_hints(text)
+    zeros_are_edges = not n_values or (hints and hints.values == "length")
+    stored = np.arange(len(source)) if zeros_are_edges else np.flatnonzero(values.any(axis=1))
     source, target, lines = source[stored], target[stored], rows.lines[stored]
 
     contents = Contents(np.arange(1, height + 1), source, target, np.zeros(len(source), bool), lines.item)
-    contents.hints = find_hints(text)
+    contents.hints = hints
+    if sparse and len(stored) < len(values):
+        contents.remarks.append(f"{counted(len(values) - len(stored), 'stored zero')} dropped")
     if n_values:
         contents.edge_columns = {"weight": _weights(values[stored], symmetry)}
     if height != width:
@@ -78,9 +83,7 @@ def matrix_market_lines(document: Document) -> Iterator[str]:
             "Write GraphML, or leave them out with node_data=False."
         )
     if document.types:
-        raise InputError(
-            "Matrix Market cannot hold edge types. Write GraphML, or write graph.adjacency for their sum."
-        )
+        raise InputError("Matrix Market cannot hold edge types. Write GraphML.")
     n, hints = len(document.names), document.hints
     first = int(document.names[:1] != ["0"])
     numbered = hints.names == "int" and document.names == list(map(str, range(first, first + n)))

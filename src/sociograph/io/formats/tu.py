@@ -1,8 +1,9 @@
 """Collections of small graphs in the format of TUDataset (Morris et al., 2020)."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,27 @@ from ...core.edges import EdgeTable, canonical
 from ...core.errors import FileFormatError, InputTypeError
 from ...core.extras import require
 from ...core.graph import Graph
-from ...core.nodes import Nodes
+from ...core.nodes import Nodes, object_array
 from ...core.types import Array
-from ..edgelist.dialect import find_dialect
-from ..edgelist.sheet import Sheet, read_sheet
-from ..edgelist.values import as_text
 from ..source import read_text
+from ..values import counted
+from .number_lines import read_numbers
+
+_SEPARATORS = str.maketrans(",;", "  ")
+_NO_WHOLE_NUMBER = re.compile(r"(?<!\S)(?!-?[0-9]{1,15}(?:\.0*)?(?!\S))\S", re.ASCII)
+
+
+@dataclass(frozen=True)
+class _Table:
+    """The whole numbers of one file, a row for each line that has any."""
+
+    path: Path
+    rows: Array
+    lines: Array
+
+    def check(self, wrong: Array, problem: str) -> None:
+        if wrong.any():
+            raise FileFormatError(f"Line {self.lines[wrong.argmax()]} of {self.path} {problem}. Correct it.")
 
 
 class GraphCollection(Sequence[Graph]):
@@ -76,11 +92,25 @@ def read_tu_collection(folder: str | os.PathLike[str]) -> GraphCollection:
     """Read the graphs in a folder with ``NAME_A.txt`` and ``NAME_graph_indicator.txt``, gzipped or not.
 
     Each graph's nodes are numbered from 0. Node labels become the attribute ``label``, edge labels become
-    edge types, and the graphs' classes ``.labels``. The graphs are undirected, as the format lists each
-    edge both ways; if any edge lacks its mirror, all are directed. The ``*_attributes`` files are not read.
+    edge types, and the graphs' classes ``.labels``. A label with several components is a tuple. The graphs
+    are undirected, as the format lists each edge both ways; if any edge lacks its mirror, all are directed.
+    The ``*_attributes`` files are not read.
 
+    Parameters
+    ----------
+    folder : path
+        The unpacked folder of one collection.
+
+    Returns
+    -------
+    GraphCollection
+
+    References
+    ----------
     C. Morris et al., "TUDataset: a collection of benchmark datasets for learning with graphs" (2020).
 
+    Examples
+    --------
     >>> import pathlib, tempfile, sociograph as sg
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     for part, text in {"A": "1, 2\\n2, 1", "graph_indicator": "1\\n1\\n2"}.items():
@@ -90,13 +120,13 @@ def read_tu_collection(folder: str | os.PathLike[str]) -> GraphCollection:
     """
     name, files = _find_files(folder)
     indicator = _integers(files["graph_indicator"], 1)
-    owner = indicator.columns[0] - 1
-    _check(indicator, (owner < 0) | (owner >= len(owner)), "is no graph number: they count from 1")
-    rows = _integers(files["A"], 2)
-    source, target = rows.columns[0] - 1, rows.columns[1] - 1
+    owner = indicator.rows[:, 0] - 1
+    indicator.check((owner < 0) | (owner >= len(owner)), "is no graph number: they count from 1")
+    pairs = _integers(files["A"], 2)
+    source, target = pairs.rows.T - 1
     outside = (np.minimum(source, target) < 0) | (np.maximum(source, target) >= len(owner))
-    _check(rows, outside, f"names a node outside 1 to {len(owner):,}")
-    _check(rows, owner[source] != owner[target], "links nodes of two different graphs")
+    pairs.check(outside, f"names a node outside 1 to {len(owner):,}")
+    pairs.check(owner[source] != owner[target], "links nodes of two different graphs")
 
     n_graphs = int(owner.max(initial=-1)) + 1
     node_labels = _labels(files.get("node_labels"), len(owner), "nodes")
@@ -129,29 +159,24 @@ def _find_files(folder: str | os.PathLike[str]) -> tuple[str, dict[str, Path]]:
     return names[0], files
 
 
-def _integers(path: Path, width: int) -> Sheet:
-    text = read_text(path)
-    sheet = read_sheet(text, find_dialect(text, str(path), None, None), False, min_width=width)
-    if not len(sheet.lines):
-        return replace(sheet, columns=[np.zeros(0, dtype=np.int64)] * width)
-    if len(sheet.columns) != width:
-        raise sheet.dialect.error(sheet.lines[0], f"has {len(sheet.columns)} fields. The format has {width}.")
-    for column in sheet.columns:
-        if column.dtype.kind != "i":
-            odd = [not (own.removeprefix("-").isdecimal() and len(own) < 19) for own in as_text(column)]
-            _check(sheet, np.array(odd), "holds something other than whole numbers")
-    return replace(sheet, columns=[column.astype(np.int64, copy=False) for column in sheet.columns])
-
-
-def _check(sheet: Sheet, wrong: Array, problem: str) -> None:
-    if wrong.any():
-        raise sheet.dialect.error(sheet.lines[wrong.argmax()], f"{problem}. Correct that line.")
+def _integers(path: Path, width: int | None = None) -> _Table:
+    """Without a ``width``, each line must be as wide as the first."""
+    text = read_text(path).translate(_SEPARATORS)
+    if odd := _NO_WHOLE_NUMBER.search(text):
+        line = text.count("\n", 0, odd.start()) + 1
+        raise FileFormatError(f"Line {line} of {path} holds something other than whole numbers. Correct it.")
+    numbers = read_numbers(text, 1)
+    table = _Table(path, numbers.values, numbers.lines)
+    width = width or int(numbers.counts[:1].sum()) or 1
+    table.check(numbers.counts != width, f"should hold {counted(width, 'number')}")
+    return replace(table, rows=numbers.values.reshape(-1, width).astype(np.int64))
 
 
 def _labels(path: Path | None, count: int, what: str) -> Array | None:
     if path is None:
         return None
-    (labels,) = _integers(path, 1).columns
+    rows = _integers(path).rows
+    labels = rows[:, 0] if rows.shape[1] == 1 else object_array(map(tuple, rows.tolist()))
     if len(labels) != count:
         raise FileFormatError(
             f"{path} has {len(labels):,} labels for {count:,} {what}. It needs one for each."

@@ -17,6 +17,7 @@ PARAMETERS = (
     *("s_size", "x_fact", "y_fact", "phi", "r", "q", "ic", "bc", "bw"),
     *("lc", "la", "lr", "lphi", "fos", "font", "url"),
 )
+UNPAIRED = "parameters"  # the attribute for words that are no pairs of key and value
 # Quoted text, which ends at a quote before a space; a time interval; or a bare word.
 _WORD = re.compile(r'"[^"]*"(?!\S)|"(?:[^"]|"(?=\S))*"|\[[-0-9*, ]*\](?!\S)|".*|\S+')
 _TIME = re.compile(r"\[[-0-9*, ]*\]")
@@ -121,7 +122,12 @@ def _described_links(section: Section) -> Links:
         weighted |= n_numbers == 3
         rows.append([*(_number(word, line) for word in words[:n_numbers]), 1.0][:3])
         lines.append(line)
-        records.append(_parameters(words[n_numbers:], line, typed=True))
+        rest = words[n_numbers:]
+        if rest and rest[0][0] in "0123456789+-.,":  # more numbers leave the weight in doubt
+            raise FileFormatError(
+                f"line {line} should hold a source, a target and at most a weight, not {brief(text)}."
+            )
+        records.append(_parameters(rest, typed=True))
     source, target, weights = np.array(rows).reshape(-1, 3).T
     return Links(source, target, np.array(lines, int), weights if weighted else None, records, relations)
 
@@ -139,11 +145,12 @@ def _drawing(words: list[str], line: int, typed: bool) -> Record:
         record["shape"] = _text(rest.pop(0))
     # In 1 Mary Ann Lee or 1 Apollo 11, the words after the first are no drawing.
     is_drawing = "y" in record if "x" in record else record or rest[0] in PARAMETERS or rest[0][0] == "["
-    if label[0] != '"' and not is_drawing:
+    parameters = _parameters(rest, typed)
+    if label[0] != '"' and not (is_drawing and ("y" in record or UNPAIRED not in parameters)):
         raise FileFormatError(
             f"line {line} ends in {brief(' '.join(words))}. Put double quotes round a label with spaces."
         )
-    return record | _parameters(rest, line, typed)
+    return record | parameters
 
 
 def _lines(section: Section) -> Iterator[tuple[int, str]]:
@@ -175,17 +182,14 @@ def _number(word: str, line: int) -> float:
         raise not_a_number(word, line) from None
 
 
-def _parameters(words: list[str], line: int, typed: bool) -> Record:
-    """Pairs of key and value, with a time interval anywhere."""
+def _parameters(words: list[str], typed: bool) -> Record:
+    """Pairs of key and value, with a time interval anywhere. Words that are no such pairs stay one text."""
     record: Record = {}
     if times := list(filter(_TIME.fullmatch, words)):
         record["time"] = " ".join(times)
         words = [word for word in words if not _TIME.fullmatch(word)]
     if len(words) % 2 or not all(key[0] == '"' or key[0].isalpha() or key[0] == "_" for key in words[0::2]):
-        raise FileFormatError(
-            f"line {line} ends in {brief(' '.join(words))}, where Pajek has pairs of key and value. "
-            "Put quotes round a label with spaces, and use a point for decimals."
-        )
+        return record | {UNPAIRED: " ".join(words)}
     for key, word in zip(words[0::2], words[1::2], strict=True):
         record[_text(key)] = number_or_text(word) if typed and word[0] != '"' else _text(word)
     return record

@@ -11,10 +11,10 @@ from ....core.errors import FileFormatError
 from ....core.nodes import object_array
 from ....core.types import Array
 from ...limits import check_attribute_count, check_declared_nodes
-from ...values import brief, unescape
+from ...values import brief, counted, unescape
 from ..contents import Contents, Network, Record, RecordColumns, check_complete, choose_network, cut_off
 from ..hints import Hints, find_hints
-from ..number_lines import header_numbers, node_positions, read_numbers, split_header, whole_if_possible
+from ..number_lines import header_numbers, node_positions, read_numbers, whole_if_possible
 from .lines import Links, Section, edge_links, list_links, matrix_links, vertex_records
 
 _HEADER = re.compile(r"\n[^\S\n]*\*[^\S\n]*([A-Za-z]*)(.*)")
@@ -22,6 +22,9 @@ _RELATION = re.compile(r":\s*([0-9]{1,18})\s*(.*)")
 _LINK_SECTIONS = ("arcs", "edges", "arcslist", "edgeslist", "matrix")
 _NODE_VALUES = ("partition", "vector", "permutation")
 _OBJECTS = ("network", *_NODE_VALUES, "cluster", "hierarchy")
+_START = re.compile(
+    rf"^[^\S\n]*\*[^\S\n]*(?:vertices|{'|'.join(_OBJECTS + _LINK_SECTIONS)})(?![a-z])", re.I | re.M
+)
 
 
 @dataclass
@@ -35,7 +38,8 @@ class _Object:
 
 def read_pajek(text: str, network: Network) -> Contents:
     """Relations become edge types; coordinates, partitions and vectors become node attributes."""
-    objects = _objects(_sections(text))
+    sections, remarks = _sections(text)
+    objects = _objects(sections)
     networks = [item for item in objects if item.title.keyword == "network"]
     chosen = networks[choose_network([_title(item.title.rest) for item in networks], network)]
     vertices, hints = _vertices(chosen), find_hints(text)
@@ -47,13 +51,17 @@ def read_pajek(text: str, network: Network) -> Contents:
     columns = _vertex_columns(records, n, len(text))
     if n_rows:
         columns.setdefault("type", object_array(["row", "column"]).repeat([n_rows, n - n_rows]))
+    skipped = []
     for item in objects:
-        if item.title.keyword in _NODE_VALUES:
-            _add_node_values(columns, item, n, n_rows, alone=len(networks) == 1)
+        if item.title.keyword in _NODE_VALUES and _add_node_values(columns, item, n, n_rows):
             check_attribute_count(n, len(columns), len(text))
+        elif item.title.keyword != "network":
+            skipped.append(_title(item.title.rest) or item.title.keyword)
+    if skipped:
+        remarks.append(f"skipped {brief(skipped)}")
 
     contents = _joined(chosen.links, n, n_rows)
-    contents = replace(contents, node_columns=columns, label_keys=("label",), hints=hints)
+    contents = replace(contents, node_columns=columns, label_keys=("label",), hints=hints, remarks=remarks)
     if hints and hints.types and "edge_type" not in contents.edge_columns:
         contents.type_key = "l"
     check_complete(contents, text)
@@ -61,19 +69,21 @@ def read_pajek(text: str, network: Network) -> Contents:
     return contents
 
 
-def _sections(text: str) -> list[Section]:
-    before, *parts = _HEADER.split("\n" + text)
-    words, line, _ = split_header(re.sub(r"(?m)^[ \t]*#.*", "", before))
-    if words:
+def _sections(text: str) -> tuple[list[Section], list[str]]:
+    """The sections, and a remark on any free text above the first."""
+    start = _START.search(text)
+    parts = _HEADER.split("\n" + text[start.start() :])[1:] if start else []
+    above = text[: start.start()] if start else text
+    n_skipped = sum(line.strip()[:1] not in ("", "%", "#") for line in above.split("\n"))
+    if n_skipped and not start:
         raise FileFormatError(
-            f"line {line - 1} has {brief(' '.join(words))} before any *Vertices. Start it with % if it is "
-            'a comment; if this is an edge list, pass format="edgelist".'
+            'it has no *Vertices from line 1 to its end. If this is an edge list, pass format="edgelist".'
         )
-    sections, line = [], before.count("\n") + 1
+    sections, line = [], above.count("\n") + 1
     for keyword, rest, body in zip(parts[0::3], parts[1::3], parts[2::3], strict=True):
         sections.append(Section(keyword.lower(), rest.strip(), line, body))
         line += body.count("\n") + 1
-    return sections
+    return sections, [f"{counted(n_skipped, 'line')} of text at the top skipped"] if n_skipped else []
 
 
 def _objects(sections: list[Section]) -> list[_Object]:
@@ -136,8 +146,8 @@ def _vertex_columns(records: dict[int, Record], n: int, size: int) -> dict[str, 
     return columns
 
 
-def _add_node_values(columns: dict[str, Any], item: _Object, n: int, n_rows: int, alone: bool) -> None:
-    """Add a partition or vector that fits the network, or one of its two modes."""
+def _add_node_values(columns: dict[str, Any], item: _Object, n: int, n_rows: int) -> bool:
+    """Add a partition or vector if it fits the network, or one of its two modes, and say whether it does."""
     section, kind = _vertices(item), item.title.keyword
     declared, _ = _sizes(section, len(section.body))
     values = read_numbers(section.body, section.line).values
@@ -148,18 +158,13 @@ def _add_node_values(columns: dict[str, Any], item: _Object, n: int, n_rows: int
         )
     column: Any = values if kind == "vector" else whole_if_possible(values)
     if declared != n:
-        if declared in (n_rows, n - n_rows):
-            gap = [None] * (n - declared)
-            column = column.tolist() + gap if declared == n_rows else gap + column.tolist()
-        elif alone:
-            raise FileFormatError(
-                f"the {kind} in line {item.title.line} has {declared:,} values, but the network has "
-                f"{n:,} vertices. Correct it, or remove it."
-            )
-        else:
-            return  # it belongs to another network of the project
+        if declared not in (n_rows, n - n_rows):
+            return False
+        gap = [None] * (n - declared)
+        column = column.tolist() + gap if declared == n_rows else gap + column.tolist()
     name = _title(item.title.rest) or kind
     columns[f"{name} (line {item.title.line})" if name in columns else name] = column
+    return True
 
 
 def _check_attributes(hints: Hints | None, columns: dict[str, Any], text: str) -> None:

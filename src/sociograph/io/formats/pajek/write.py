@@ -12,6 +12,7 @@ from ..document import Column, Document, as_word
 from .lines import PARAMETERS, SHAPES
 
 _UNSAFE = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]|&(?=#?\w+;)')
+_BARE = re.compile(r"[\w-][\w.:/+-]*")
 # Words that mean something on a vertex line, or to one of its readers.
 _RESERVED = ("id", "label", "name", "x", "y", "z", "shape", "time", "size", *PARAMETERS)
 
@@ -25,7 +26,7 @@ def network_lines(document: Document) -> Iterator[str]:
         yield (
             _link(source, target, value)
             if code is None
-            else (f"{_link(source, target, value or 1)} l {labels[code]}")
+            else f"{_link(source, target, 1 if value is None else value)} l {labels[code]}"
         )
 
 
@@ -96,7 +97,8 @@ def _link(source: int, target: int, value: float | None) -> str:
 
 def _value(value: Any) -> str:
     if isinstance(value, str) or not math.isfinite(value):
-        return _quoted(str(value))
+        text = str(value)  # Gephi complains of any quotes after the label's
+        return text if _BARE.fullmatch(text) and text.lower() not in _RESERVED else _quoted(text)
     return repr(int(value) if isinstance(value, bool) else value)
 
 

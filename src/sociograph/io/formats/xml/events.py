@@ -1,47 +1,42 @@
-"""What GraphML and GEXF share: walking an XML file safely, and attributes with declared types."""
+"""What GraphML and GEXF share: walking an XML file safely, and gathering its nodes and edges."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ....core.errors import FileFormatError, LimitError, SociographError
 from ...limits import MAX_DEPTH, too_deep
-from ...values import READERS, brief
-from ..contents import Contents, Network, Record, Records, choose_network
+from ...values import brief
+from ..contents import Contents, Network, Record, Records, add_value, choose_network
 from ..hints import MARK, Hints, parse_hints
+from .declarations import Declarations
 
 _BLOCK = 2**24
-_KINDS = {
-    "boolean": "bool",
-    "bool": "bool",
-    **dict.fromkeys(["int", "integer", "long", "short", "byte", "biginteger"], "int"),
-    **dict.fromkeys(["float", "double", "bigdecimal"], "float"),
-}
 _ENTITY = re.compile(
     r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!amp;|lt;|gt;|quot;|apos;)([^\s#&;<]+);", re.S
 )
 GENERATED_ID = re.compile(r"n[0-9]+(::n[0-9]+)*")  # as igraph, yEd and graph-tool number their nodes
 
 
-@dataclass(frozen=True)
-class Declaration:
-    """The name and the type of an attribute."""
+@dataclass
+class Item:
+    """An open node or edge. ``plain`` holds the XML attributes of the element itself."""
 
-    name: str
-    type: str
+    tag: str
+    id: str | None
+    plain: dict[str, str]
+    record: Record = field(init=False)
 
-    def value(self, text: str, line: int) -> Any:
-        """The value that a text stands for. An empty one is missing, unless the attribute is text."""
-        kind = _KINDS.get(self.type.lower())
-        if kind is None:
-            return text
-        try:
-            return READERS[kind](text) if text.strip() else None
-        except ValueError:
-            raise FileFormatError(
-                f"line {line} gives {brief(self.name)} the value {brief(text)}, which is no {self.type}. "
-                "Correct the value, or declare the attribute as a string."
-            ) from None
+    def __post_init__(self) -> None:
+        self.record = dict(self.plain)
+
+    def add(self, name: str, text: str, value: Any) -> None:
+        """Add a value. The element's XML attribute of that name stays, as ``node.name``, if it differs."""
+        if name in self.plain:
+            del self.record[name]
+            if (plain := self.plain.pop(name)) != text:
+                self.record[f"{self.tag}.{name}"] = plain
+        add_value(self.record, name, value)
 
 
 class XmlReader:
@@ -49,7 +44,7 @@ class XmlReader:
 
     root = ""
 
-    def __init__(self) -> None:
+    def __init__(self, declarations: Declarations) -> None:
         from xml.parsers import expat
 
         self.parser = expat.ParserCreate()
@@ -60,6 +55,8 @@ class XmlReader:
         self.parser.StartDoctypeDeclHandler = self._doctype
         self.path: list[str] = []  # the open elements, without the current one
         self.graphs: list[Records] = []
+        self.items: list[Item] = []
+        self.declarations = declarations
         self.defaults: dict[str, Record] = {"node": {}, "edge": {}}
         self._hints: Hints | None = None
         self._text: list[str] = []
@@ -73,8 +70,21 @@ class XmlReader:
         """An element closes."""
         raise NotImplementedError
 
-    def read(self, data: bytes | str, network: Network) -> Contents:
-        """Walk the whole file, and give the wanted graph."""
+    @classmethod
+    def read(cls, data: bytes | str, network: Network) -> Contents:
+        """The wanted graph of a file."""
+        reader = cls(Declarations())
+        reader._walk(data)
+        if reader.declarations.came_late:
+            reader = cls(Declarations(reader.declarations.known))
+            reader._walk(data)
+        graph = reader.graphs[choose_network([graph.name for graph in reader.graphs], network)]
+        contents = graph.contents(len(data), reader.defaults, add_nodes=True)
+        contents.hints = reader._hints
+        contents.remarks += reader.declarations.remarks()
+        return contents
+
+    def _walk(self, data: bytes | str) -> None:
         from xml.parsers import expat
 
         if not data or data.isspace():
@@ -95,10 +105,6 @@ class XmlReader:
             ) from None
         except (LookupError, ValueError) as error:
             raise FileFormatError(f"line {self.line} cannot be decoded: {error}. Pass encoding=.") from error
-        graph = self.graphs[choose_network([graph.name for graph in self.graphs], network)]
-        contents = graph.contents(len(data), self.defaults)
-        contents.hints = self._hints
-        return contents
 
     @property
     def line(self) -> int:
@@ -114,6 +120,12 @@ class XmlReader:
         if (meaning := meanings.get(value.strip().lower())) is None:
             raise self.error(tag, f"has {key}={brief(value)}. Use {' or '.join(meanings)}.")
         return meaning
+
+    def open_item(self, tag: str, node: str | None, attributes: dict[str, str]) -> Record:
+        """Start a node or an edge with the values on its element, and give its record."""
+        plain = {key: value for key, value in attributes.items() if ":" not in key and key != "xmlns"}
+        self.items.append(Item(tag, node, plain))
+        return self.items[-1].record
 
     def collect_text(self) -> None:
         """Start to gather text. Between the values there is only white space, which needs no call."""
@@ -132,7 +144,8 @@ class XmlReader:
                 raise too_deep(self.line)
             self.start(tag, attributes)
         elif tag != self.root:
-            raise self.error(tag, f"should be <{self.root}>. Name the file's real format with format=.")
+            advice = f'Pass format="{tag}"' if tag in ("graphml", "gexf") else "Export it as GraphML or GEXF"
+            raise self.error(tag, f"should be <{self.root}>. {advice}.")
         path.append(tag)
 
     def _end(self, _: str) -> None:

@@ -3,33 +3,37 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...values import brief
-from ..contents import Contents, Network, Record, Records, add_value
+from ..contents import Contents, Network, Records, add_value
 from ..document import Document
-from .events import GENERATED_ID, Declaration, XmlReader
+from .declarations import Declaration, Declarations
+from .events import GENERATED_ID, XmlReader
 from .text import xml_head, xml_key, xml_type, xml_value
+from .viz import VIZ_TAGS, drawn_columns, viz_elements, viz_values
 
 _DIRECTED = {"directed": True, "undirected": False, "mutual": False}
-_DRAWING = ("position", "size", "color", "shape", "thickness")
 _TIMES = ("start", "end", "timestamp")
 
 
 def read_gexf(data: bytes | str, network: Network) -> Contents:
     """Positions, sizes and colours become attributes. Time is ignored: every node and edge is read."""
-    contents = _Reader().read(data, network)
-    numbered = all(node.isdecimal() or GENERATED_ID.fullmatch(node) for node in contents.ids)
-    if contents.hints is None and (numbered or contents.node_columns.get("label") == contents.ids):
+    contents = _Reader.read(data, network)
+    ids = contents.declared_ids
+    numbered = all(node.isdecimal() or GENERATED_ID.fullmatch(node) for node in ids)
+    if contents.hints is None and (numbered or contents.node_columns.get("label", [])[: len(ids)] == ids):
         contents.label_keys = ("label",)
+    contents.missing_weight_is_one = True
     return contents
 
 
 def gexf_lines(document: Document) -> Iterator[str]:
-    """The file, with the node names as ids. Gephi shows a text attribute ``label``, and places by x and y."""
-    native = document.coordinates()
-    native += [column.name for column in document.columns if (column.name, column.kind) == ("label", "text")]
+    """The file, with the node names as ids. Gephi shows a text attribute ``label``, and the drawing."""
+    drawn = drawn_columns(document.columns)
+    labelled = any((column.name, column.kind) == ("label", "text") for column in document.columns)
+    native = [*drawn, *drawn.values(), *["label"] * labelled]
     columns = document.keyed_columns(xml_key, ("id", "label", *native), native)
-    own = {key: columns.pop(key).values for key in native}
-    document.hints.filler = [] if "label" in own else ["label"]
+    drawing = {part: columns.pop(key).values for part, key in drawn.items()}
+    labels = columns.pop("label").values if labelled else document.names
+    document.hints.filler = [] if labelled else ["label"]
     edge_keys = {key: kind for key, kind in document.edge_keys().items() if key != "weight"}
     # More programs read version 1.2, but only 1.3 lets several kinds of edge link one pair.
     version, namespace = ("1.3", "gexf.net/1.3") if document.types else ("1.2", "www.gexf.net/1.2draft")
@@ -41,10 +45,10 @@ def gexf_lines(document: Document) -> Iterator[str]:
     yield from _declarations("edge", edge_keys)
     ids = list(map(xml_value, document.names))
     yield "    <nodes>"
-    for i, label in enumerate(own.get("label", document.names)):
+    for i, label in enumerate(labels):
         values = _attvalues("node", [column.values[i] for column in columns.values()])
-        place = f'<viz:position x="{own["x"][i]!r}" y="{own["y"][i]!r}"/>' if "x" in own else ""
-        yield f'      <node id="{ids[i]}"{_optional("label", label)}>{values}{place}</node>'
+        viz = viz_elements({part: own[i] for part, own in drawing.items() if own[i] is not None})
+        yield f'      <node id="{ids[i]}"{_optional("label", label)}>{values}{viz}</node>'
     yield from ("    </nodes>", "    <edges>")
     for k, (source, target, record) in enumerate(document.edge_records()):
         plain = _optional("weight", record.get("weight")) + _optional("kind", record.get("edge_type"))
@@ -74,14 +78,12 @@ def _optional(key: str, value: Any) -> str:
 class _Reader(XmlReader):
     root = "gexf"
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._declared: dict[tuple[str, str], Declaration] = {}  # by class and id
-        self._titles: set[tuple[str, str]] = set()
-        self._class, self._last = "node", Declaration("", "")
-        self._default_type = "undirected"
-        self._owners: list[tuple[str, str | None, Record]] = []  # open nodes and edges: tag, id, values
-        self._plain: Record = {}  # the open element's own XML attributes, which an <attvalue> overrides
+    def __init__(self, declarations: Declarations) -> None:
+        super().__init__(declarations)
+        self._titles = {
+            (owner, own.name) for owners in declarations.known.values() for owner, own in owners.items()
+        }
+        self._class, self._last = "node", Declaration("")
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "edge" or tag == "node":
@@ -90,24 +92,24 @@ class _Reader(XmlReader):
             (self._start_edge if tag == "edge" else self._start_node)(attributes)
         elif tag == "attvalue":
             self._add_attvalue(attributes)
-        elif tag in _DRAWING and self._owners:
-            self._add_drawing(tag, attributes)
-        elif tag == "parent" and self._owners:
-            add_value(self._owners[-1][2], "parent", attributes.get("for"))
-        elif tag == "spell" and self._owners:
-            for key in attributes.keys() & _TIMES:
-                add_value(self._owners[-1][2], key, attributes[key])
+        elif tag in VIZ_TAGS and self.items:
+            item = self.items[-1]
+            for key, value in viz_values(tag, attributes, self.declarations).items():
+                item.record[f"viz.{key}" if (item.tag, key) in self._titles else key] = value
+        elif tag == "parent" and self.items:
+            add_value(self.items[-1].record, "parent", attributes.get("for"))
+        elif tag == "spell" and self.items:
+            for key in filter(attributes.__contains__, _TIMES):
+                add_value(self.items[-1].record, key, attributes[key])
         elif tag == "graph":
-            self._default_type = attributes.get("defaultedgetype", "undirected")
-            self.graphs.append(
-                Records("", self.choice(tag, "defaultedgetype", self._default_type, _DIRECTED))
-            )
+            default = attributes.get("defaultedgetype", "undirected")
+            self.graphs.append(Records("", self.choice(tag, "defaultedgetype", default, _DIRECTED)))
         elif tag == "attributes":
             self._class = attributes.get("class", "node").lower()
         elif tag == "attribute":
             key = attributes.get("id", "")
             self._last = Declaration(attributes.get("title", key), attributes.get("type", "string"))
-            self._declared[self._class, key] = self._last
+            self.declarations.declare(self._class, key, self._last)
             self._titles.add((self._class, self._last.name))
         elif tag == "default":
             self.collect_text()
@@ -116,59 +118,33 @@ class _Reader(XmlReader):
 
     def end(self, tag: str) -> None:
         if tag == "edge" or tag == "node":
-            self._owners.pop()
+            self.items.pop()
         elif tag == "default":
-            value = self._last.value(self.collected_text(), self.line)
+            value = self.declarations.value(self._last, self.collected_text())
             self.defaults.get(self._class, {})[self._last.name] = value
 
     def _start_node(self, attributes: dict[str, str]) -> None:
         node = attributes.pop("id", None)
-        parent = attributes.pop("pid", self._owners[-1][1] if self._owners else None)
+        parent = attributes.pop("pid", self.items[-1].id if self.items else None)
         if parent is not None:
             attributes["parent"] = parent
-        self.graphs[-1].add_node(node, self._open("node", node, attributes), self.line)
+        self.graphs[-1].add_node(node, self.open_item("node", node, attributes), self.line)
 
     def _start_edge(self, attributes: dict[str, str]) -> None:
         source, target = attributes.pop("source", None), attributes.pop("target", None)
-        way = attributes.pop("type", self._default_type)
-        arc = self.choice("edge", "type", way, _DIRECTED)
+        # NetworkX writes any attribute named type here, such as "friend".
+        if (arc := _DIRECTED.get(attributes.get("type", "").strip().lower())) is not None:
+            del attributes["type"]
         attributes.pop("id", None)
         if "kind" in attributes:
             attributes["edge_type"] = attributes.pop("kind")
-        self.graphs[-1].add_edge(source, target, arc, self._open("edge", None, attributes), self.line)
-
-    def _open(self, tag: str, node: str | None, attributes: dict[str, str]) -> Record:
-        record: Record = {key: value for key, value in attributes.items() if not key.startswith("xmlns")}
-        self._plain = dict(record)
-        self._owners.append((tag, node, record))
-        return record
+        self.graphs[-1].add_edge(source, target, arc, self.open_item("edge", None, attributes), self.line)
 
     def _add_attvalue(self, attributes: dict[str, str]) -> None:
-        if not self._owners:
-            return  # a value of the graph itself
-        tag, _, record = self._owners[-1]
-        key = attributes.get("for", attributes.get("id", ""))
-        declaration = self._declared.get((tag, key))
-        if declaration is None and (tag, key) == ("edge", "weight"):  # Gephi does not declare this one
+        if not self.items or "value" not in attributes:
+            return  # a value of the graph itself, or a missing one
+        item, text = self.items[-1], attributes["value"]
+        declaration = self.declarations.find(item.tag, attributes.get("for", attributes.get("id", "")))
+        if (item.tag, declaration) == ("edge", Declaration("weight")):  # Gephi does not declare this one
             declaration = Declaration("weight", "double")
-        if declaration is None or "value" not in attributes:
-            raise self.error("attvalue", f"needs a value, and a declared {tag} attribute for {brief(key)}.")
-        if self._plain.pop(declaration.name, None) is not None:
-            record.pop(declaration.name, None)
-        add_value(record, declaration.name, declaration.value(attributes["value"], self.line))
-
-    def _add_drawing(self, tag: str, attributes: dict[str, str]) -> None:
-        def number(key: str, kind: str = "double") -> Any:
-            return Declaration(f"{tag} {key}", kind).value(attributes.get(key, ""), self.line)
-
-        values: Record
-        if tag == "position":
-            values = {axis: number(axis) for axis in "xyz" if axis in attributes}
-        elif tag == "color":
-            channels = "".join(f"{number(channel, 'int') or 0:02x}" for channel in "rgb")
-            values = {tag: attributes.get("hex", f"#{channels}")}
-        else:
-            values = {tag: attributes.get("value") if tag == "shape" else number("value")}
-        owner, _, record = self._owners[-1]
-        for key, value in values.items():
-            record[f"viz.{key}" if (owner, key) in self._titles else key] = value
+        item.add(declaration.name, text, self.declarations.value(declaration, text))

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ...values import brief
-from ..contents import Contents, Network, Record, Records, add_value
+from ..contents import Contents, Network, Record, Records
 from ..document import Document
-from .events import GENERATED_ID, Declaration, XmlReader
+from .declarations import Declaration, Declarations
+from .events import GENERATED_ID, XmlReader
 from .text import xml_head, xml_key, xml_type, xml_value
 
 _EDGE_DEFAULTS = {"directed": True, "undirected": False}
@@ -14,8 +14,10 @@ _DIRECTED = {"true": True, "false": False, "1": True, "0": False}
 
 def read_graphml(data: bytes | str, network: Network) -> Contents:
     """Nested graphs are flattened, with the attribute ``parent``. Of yEd's drawing, labels are kept."""
-    contents = _Reader().read(data, network)
-    if contents.hints is None and all(map(GENERATED_ID.fullmatch, contents.ids)):
+    contents = _Reader.read(data, network)
+    ids = contents.declared_ids
+    from_cytoscape = list(map(str, contents.node_columns.get("SUID", [])))[: len(ids)] == ids
+    if contents.hints is None and (from_cytoscape or all(map(GENERATED_ID.fullmatch, ids))):
         contents.label_keys = ("name", "label")
     return contents
 
@@ -47,12 +49,10 @@ def _data(values: Record) -> str:
 class _Reader(XmlReader):
     root = "graphml"
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._keys: dict[tuple[str, str], Declaration] = {}  # by what they are for, and id
-        self._last_key = "", Declaration("", "")
+    def __init__(self, declarations: Declarations) -> None:
+        super().__init__(declarations)
+        self._last_key = "", Declaration("")
         self._directions: list[bool] = []  # the edgedefault of each open graph
-        self._owners: list[tuple[str | None, Record]] = []  # the open nodes and edges, with a node's id
         self._data_depth = 0  # how many elements lie round the open <data> or <default>, if there is one
         self._data: Declaration | None = None
 
@@ -85,65 +85,52 @@ class _Reader(XmlReader):
         if self._data_depth == len(self.path) > 0:
             self._end_data(tag)
         elif self._data_depth:
-            if (
-                tag in ("NodeLabel", "EdgeLabel")
-                and (label := self.collected_text().strip())
-                and self._owners
-            ):
-                self._owners[-1][1].setdefault("label", label)
+            if tag in ("NodeLabel", "EdgeLabel") and (label := self.collected_text().strip()) and self.items:
+                self.items[-1].record.setdefault("label", label)
         elif tag == "edge" or tag == "node":
-            self._owners.pop()
+            self.items.pop()
         elif tag == "graph":
             self._directions.pop()
 
     def _declare(self, attributes: dict[str, str]) -> None:
         key, domain = attributes.get("id", ""), attributes.get("for", "all").lower()
-        if (domain, key) in self._keys:
-            raise self.error("key", f"repeats the id {brief(key)}. Each key needs its own.")
         declaration = Declaration(attributes.get("attr.name", key), attributes.get("attr.type", "string"))
-        self._keys[domain, key] = declaration
+        self.declarations.declare(domain, key, declaration)
         self._last_key = domain, declaration
 
     def _start_item(self, tag: str, attributes: dict[str, str]) -> None:
         if not self._directions:
             raise self.error(tag, "is outside any <graph>. Move it inside.")
-        record: Record = {}
-        node = None
+        node = attributes.pop("id", None)
         if tag == "node":
-            node = attributes.pop("id", None)
-            if self._owners and self._owners[-1][0] is not None:
-                record["parent"] = self._owners[-1][0]
-            self.graphs[-1].add_node(node, record, self.line)
+            if self.items and self.items[-1].id is not None:
+                attributes["parent"] = self.items[-1].id
+            self.graphs[-1].add_node(node, self.open_item(tag, node, attributes), self.line)
         else:
             arc = self._directions[-1]
             if "directed" in attributes:
                 arc = self.choice(tag, "directed", attributes.pop("directed"), _DIRECTED)
             ends = attributes.pop("source", None), attributes.pop("target", None)
-            self.graphs[-1].add_edge(*ends, arc, record, self.line)
-            attributes.pop("id", None)
-        if attributes:  # such as the label or weight that some programs put on the element itself
-            record |= {key: value for key, value in attributes.items() if ":" not in key and key != "xmlns"}
-        self._owners.append((node, record))
+            self.graphs[-1].add_edge(*ends, arc, self.open_item(tag, None, attributes), self.line)
 
     def _start_data(self, key: str) -> None:
         owner = self.path[-1]
         self._data_depth, self._data = len(self.path), None
         if owner == "edge" or owner == "node":
-            self._data = self._keys.get((owner, key)) or self._keys.get(("all", key))
-            if self._data is None:
-                raise self.error(
-                    "data", f"has the key {brief(key)}, but no <key> for {owner}s above has that id."
-                )
+            # Cytoscape uses the keys of nodes for edges too.
+            self._data = self.declarations.find(owner, key, any_domain=True)
             self.collect_text()
 
     def _end_data(self, tag: str) -> None:
         text, self._data_depth = self.collected_text(), 0
         if self._data is None:
             return
-        value = self._data.value(text, self.line)
+        name, value = self._data.name, self.declarations.value(self._data, text)
         if tag == "data":
-            add_value(self._owners[-1][1], self._data.name, value)
+            item = self.items[-1]
+            if name not in item.record or item.record[name] != value:  # Neo4j says its labels twice
+                item.add(name, text, value)
             return
         for owner, defaults in self.defaults.items():
             if self._last_key[0] in (owner, "all"):
-                defaults[self._data.name] = value
+                defaults[name] = value
