@@ -131,7 +131,7 @@ def test_default_merging():
     assert sg.from_edges([(0, 1, 2), (0, 1, 3)], length=2, directed=True).lengths()[0, 1] == 2
     both_ways = [(0, 1, 2), (1, 0, 2), (1, 1, 5)]
     assert sg.from_edges(both_ways).edges() == [(0, 1, 2), (1, 1, 5)]
-    assert sg.from_edges([*both_ways, (1, 2, 1)]).edges()[0] == (0, 1, 4)
+    assert sg.from_edges([*both_ways, (1, 2, 1), (2, 3, 1)]).edges()[0] == (0, 1, 4)
 
 
 def test_bipartite_keeps_equal_names_apart():

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import MappingProxyType
 
 import numpy as np
 from scipy import sparse
@@ -139,7 +140,8 @@ def content(value, depth=0):
         return seen["items"]
     for field in FIELDS.split():
         if hasattr(value, field) and not callable(getattr(value, field)):
-            seen[field] = content(getattr(value, field), depth + 1)
+            part = getattr(value, field)
+            seen[field] = content(MappingProxyType(part) if field == "node_data" else part, depth + 1)
     if isinstance(value, sg.Graph):
         seen["edges"] = content(value.to_pandas().to_numpy())
     if isinstance(value, sg.Activation) and not depth:

@@ -13,6 +13,11 @@ def cell(value: object) -> str:
     return text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - 3] + "..."
 
 
+def counted(count: object, noun: str) -> str:
+    """A count with its noun, such as "1 node" or "1,200 nodes"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def html_table(title: str, header: Sequence[object], rows: Iterable[Sequence[object]], total: int) -> str:
     """A table of the first rows out of ``total``. Every piece of text is escaped."""
 

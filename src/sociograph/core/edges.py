@@ -11,9 +11,11 @@ from scipy.sparse import csr_array
 
 from .arguments.options import check_choice
 from .arrays import from_sorted_entries, index_type, keep_entries, run_starts, with_values
+from .display import counted
 from .errors import InputError, LimitError
 from .types import Array, Duplicates
 
+ROUNDING = 1e-10  # the relative difference up to which an edge and its mirror image are equal
 _REDUCTIONS: dict[str, np.ufunc] = {"sum": np.add, "mean": np.add, "min": np.minimum, "max": np.maximum}
 
 
@@ -59,12 +61,15 @@ def check_values(edges: EdgeTable, describe: Callable[[int], str]) -> None:
         return
     least = np.finfo(np.float64).tiny if edges.is_length else 0.0
     usable = (edges.values >= least) & (edges.values < np.inf)
+    if edges.is_length and not usable.all():
+        usable |= (edges.values == 0) & (edges.source == edges.target)  # a node's distance from itself
     if not usable.all():
         row = int(usable.argmin())
         kind, rule = ("length", "above zero") if edges.is_length else ("weight", "zero or more")
         raise InputError(
             f"The {kind} of {describe(row)} is {edges.values[row]:g}. A {kind} must be finite and {rule}: "
-            "correct or remove that edge, or ignore the weights with weight=False."
+            f"correct or remove that edge, or ignore the {kind}s"
+            f"{': leave out length= and pass' if edges.is_length else ' with'} weight=False."
         )
 
 
@@ -80,9 +85,6 @@ def canonical(
     keys, values = row_keys(edges, n, directed), edges.values
     if duplicates == "error":
         _refuse_duplicates(keys, describe)
-    if duplicates is None and not directed and values is not None and listed_both_ways(edges, keys):
-        forward = edges.source <= edges.target
-        keys, values = keys[forward], values[forward]
     counting = duplicates == "count" or (duplicates == "sum" and values is None)
     is_length = edges.is_length and not counting
     if counting:
@@ -93,6 +95,11 @@ def canonical(
         keys = keys[run_starts(keys)]
     else:
         keys, values = _merge(keys, values, duplicates or ("min" if is_length else "sum"))
+        # Each pair that is listed both ways takes a row away, so most tables need no closer look.
+        if duplicates is None and not directed and not is_length and len(keys) < len(edges):
+            n_pairs = np.count_nonzero(values) - np.count_nonzero(edges.source == edges.target)
+            if 2 * (len(edges) - len(keys)) >= n_pairs and lists_each_twice(*mirrored_pairs(edges, n)):
+                return canonical(edges.take(edges.source <= edges.target), n, False, "sum", describe)
         if not np.isfinite(values).all():
             row = int((row_keys(edges, n, directed) == keys[np.isfinite(values).argmin()]).argmax())
             raise InputError(f"The weights of {describe(row)} add up to infinity. Scale the weights down.")
@@ -160,6 +167,45 @@ def _merge(keys: Array, values: Array, rule: str) -> tuple[Array, Array]:
     if rule == "mean":
         merged /= np.diff(starts, append=len(keys))
     return keys[starts], merged
+
+
+def mirrored_pairs(edges: EdgeTable, n: int) -> tuple[int, int]:
+    """How many pairs of different nodes have the same weight both ways, and how many are linked at all."""
+    assert edges.values is not None
+    keys, linked = row_keys(edges, n, False), edges.values > 0
+    (forward, there), (backward, back) = (
+        _merge(keys[rows], edges.values[rows], "sum")
+        for rows in (linked & (edges.source < edges.target), linked & (edges.source > edges.target))
+    )
+    both, i, j = np.intersect1d(forward, backward, assume_unique=True, return_indices=True)
+    n_mirrored = np.count_nonzero(np.isclose(there[i], back[j], rtol=ROUNDING, atol=0))
+    return int(n_mirrored), len(forward) + len(backward) - len(both)
+
+
+def lists_each_twice(n_mirrored: int, n_pairs: int) -> bool:
+    """Whether an undirected table lists every edge both ways, given the counts of ``mirrored_pairs``.
+
+    Between all pairs and half of them it is an error, so that one more row never doubles the others.
+    """
+    if n_mirrored < n_pairs <= 2 * n_mirrored:
+        raise InputError(
+            f"{n_mirrored:,} of the {n_pairs:,} pairs are listed both ways with equal weights, but not the "
+            'rest. If two such rows are one edge, pass duplicates="max". If their weights add up, pass '
+            'duplicates="sum".'
+        )
+    return 0 < n_mirrored == n_pairs
+
+
+def merge_remarks(before: EdgeTable, after: EdgeTable) -> tuple[str, ...]:
+    """What the repr says about the rows that ``canonical`` merged or dropped."""
+    zeros = 0 if before.values is None else len(before) - int(np.count_nonzero(before.values))
+    dropped = min(zeros, len(before) - len(after))  # duplicates="count" keeps them
+    merged = len(before) - len(after) - dropped
+    remarks = {
+        f"{counted(merged, 'repeated row')} merged": merged,
+        f"{counted(dropped, 'row')} of {'length' if before.is_length else 'weight'} 0 dropped": dropped,
+    }
+    return tuple(remark for remark, count in remarks.items() if count)
 
 
 def listed_both_ways(edges: EdgeTable, keys: Array) -> bool:

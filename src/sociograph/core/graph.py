@@ -13,10 +13,11 @@ from scipy.sparse import csr_array
 
 from .arguments.options import check_choice
 from .arrays import entry_rows, read_only, with_values, without_loops
-from .display import html_table
+from .display import counted, html_table
 from .edges import EdgeTable, canonical, to_matrix
 from .errors import InputError, InputTypeError, UnknownNodeError
 from .extras import require
+from .node_data import NodeData
 from .nodes import Nodes, object_array
 from .types import Array, Direction, Duplicates
 
@@ -68,7 +69,7 @@ class Graph:
         n = len(nodes)
         self._nodes, self._directed, self._note = nodes, bool(directed), note
         self._remarks = tuple(remarks)
-        self._node_data = {name: read_only(values) for name, values in (node_data or {}).items()}
+        self._node_data = NodeData(nodes, node_data or {})
         self._cache: dict[Hashable, Any] = {}
         self._typed_edges = None if edges.type_codes is None else edges
         if self._typed_edges is not None:
@@ -125,9 +126,9 @@ class Graph:
         return self._lengths is not None
 
     @property
-    def node_data(self) -> Mapping[Any, Array]:
+    def node_data(self) -> NodeData:
         """Each node attribute as a read-only array in node order. None marks a missing value."""
-        return MappingProxyType(self._node_data)
+        return self._node_data
 
     @property
     def layers(self) -> Mapping[Any, csr_array]:
@@ -166,8 +167,15 @@ class Graph:
         return Graph(self._nodes.subset(kept), edges, self._directed, node_data, self._note)
 
     def to_undirected(self, *, duplicates: Duplicates | None = None) -> Graph:
-        """The graph without direction. Opposite edges merge as duplicates do in ``from_edges``."""
-        return self._rebuilt(self.edge_table(), False, duplicates) if self._directed else self
+        """The graph without direction. The strengths of opposite edges add up, and lengths keep the least."""
+        if not self._directed:
+            return self
+        edges = self.edge_table()
+        if duplicates is None and edges.values is not None and not edges.is_length:
+            # With all rows turned one way, a symmetric graph is not taken for a list of each edge twice.
+            low, high = np.minimum(edges.source, edges.target), np.maximum(edges.source, edges.target)
+            edges = replace(edges, source=low, target=high)
+        return self._rebuilt(edges, False, duplicates)
 
     def reverse(self) -> Graph:
         """The graph with every edge turned round."""
@@ -260,18 +268,20 @@ class Graph:
 
     def __reduce__(self) -> tuple[Any, ...]:
         edges = self.edge_table()
-        return Graph, (self._nodes, edges, self._directed, self._node_data, self._note, self._remarks)
+        return Graph, (self._nodes, edges, self._directed, dict(self._node_data), self._note, self._remarks)
 
     def _facts(self) -> list[str]:
         weights = "lengths" if self.has_lengths else "weighted" if self._weighted else "unweighted"
         facts = [
-            f"{self.n_nodes:,} node{'s' * (self.n_nodes != 1)}",
-            f"{self.n_edges:,} edge{'s' * (self.n_edges != 1)}",
+            counted(self.n_nodes, "node"),
+            counted(self.n_edges, "edge"),
             "directed" if self._directed else "undirected",
             self._note or weights,
         ]
+        if n_loops := int(np.count_nonzero(self._adjacency.diagonal())):
+            facts.append(counted(n_loops, "self-loop"))
         if n_types := len(self.layers):
-            facts.append(f"{n_types:,} edge type{'s' * (n_types != 1)}")
+            facts.append(counted(n_types, "edge type"))
         if self._node_data:
             facts.append(f"node data {Nodes(object_array(self._node_data))!r}")
         return [*facts, *self._remarks]

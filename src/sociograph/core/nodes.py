@@ -6,6 +6,7 @@ import difflib
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +17,7 @@ from .display import cell
 from .errors import InputError, InputTypeError, UnknownNodeError
 from .types import Array
 
+_INTEGERS = {int, *(np.dtype(code).type for code in np.typecodes["AllInteger"])}
 _NAMES_SEARCHED = 50_000  # for a near match, so that the error stays quick on a huge graph
 
 
@@ -83,16 +85,19 @@ class Nodes(Sequence[Any]):
 
     def find(self, name: Any) -> int:
         """The position of a name, or -1."""
-        if self._sorted_integers and isinstance(name, int | np.integer):
+        if self._sorted_integers and type(name) in _INTEGERS:
             name = int(name)
             if not self.array.item(0) <= name <= self.array.item(-1):
                 return -1
             position = int(self.array.searchsorted(name))
             return position if self.array.item(position) == name else -1
         try:
-            return self._positions.get(name, -1)
+            position = self._positions.get(name, -1)
         except TypeError:
             return -1
+        if position < 0 and (isinstance(name, np.datetime64 | np.timedelta64) or hasattr(name, "asm8")):
+            return self._positions.get(plain(getattr(name, "asm8", name)), -1)  # a NumPy or pandas time
+        return position
 
     def find_all(self, names: Iterable[Any]) -> Array:
         """The position of each name, or -1."""
@@ -170,12 +175,11 @@ def plain(value: Any) -> Any:
     """A NumPy scalar as the Python value it stands for."""
     if not isinstance(value, np.generic):
         return value
-    return (_in_microseconds(value) if value.dtype.kind in "mM" else value).item()
-
-
-def _in_microseconds(times: Any) -> Any:
-    """NumPy would hand out dates and durations in nanoseconds as bare integers."""
-    return times.astype(times.dtype.str.replace("[ns]", "[us]"))
+    if isinstance(value, np.datetime64 | np.timedelta64) and isinstance(value.item(), int):
+        # Python's times end at microseconds, and NumPy hands out finer ones as bare integers.
+        rounded = value.astype(f"{value.dtype.kind}8[us]")
+        return rounded.item() if rounded == value else value
+    return value.item()
 
 
 def object_array(values: Iterable[Any]) -> Array:
@@ -192,14 +196,21 @@ def name_array(names: Iterable[Any]) -> Array:
             return names.astype(np.int64, copy=False)
         if names.dtype == object and len(names) and isinstance(names[0], str):
             return names
-        names = (_in_microseconds(names) if names.dtype.kind in "mM" else names).tolist()
+        names = _plain_times(names) if names.dtype.kind in "mM" else names.tolist()
+    elif hasattr(names, "to_pylist"):
+        names = names.to_pylist()
     values = names if isinstance(names, list | tuple) else list(names)
-    if all(issubclass(kind, np.integer) or kind is int for kind in set(map(type, values))):
+    if set(map(type, values)) <= _INTEGERS:
         try:
             return np.fromiter(values, dtype=np.int64, count=len(values))
         except OverflowError:
             pass
     return object_array(values)
+
+
+def _plain_times(times: Array) -> list[Any]:
+    distinct, codes = np.unique(times, return_inverse=True)
+    return object_array(map(plain, distinct))[codes].tolist()
 
 
 def number_names(columns: Sequence[Array]) -> tuple[list[Array], Nodes]:
@@ -216,10 +227,10 @@ def number_names(columns: Sequence[Array]) -> tuple[list[Array], Nodes]:
         raise InputTypeError(
             f"A name must be hashable, such as text, a number or a tuple: {error}."
         ) from error
-    ordered = sorted_names(list(map(plain, seen)))
+    names = list(map(plain, seen))
+    ordered = sorted_names(list(dict.fromkeys(names)))
     position = dict(zip(ordered, itertools.count()))
-    # A NumPy NaN is not found again under its plain value, but it is also no name: -1 marks it as missing.
-    final = np.fromiter(map(position.get, seen, itertools.repeat(-1)), index_type(len(ordered)), len(seen))
+    final = np.fromiter(map(position.__getitem__, names), index_type(len(ordered)), len(names))
     return [final[column] for column in codes], Nodes(name_array(ordered))
 
 
@@ -227,7 +238,7 @@ def first_missing(nodes: Nodes, codes: Array) -> int | None:
     """The first place in a numbered column that holds None, NaN or the like instead of a name."""
     if nodes.array.dtype != object or set(map(type, nodes)) == {str}:
         return None
-    missing = np.fromiter(map(is_missing, [*nodes, None]), dtype=bool)[codes]
+    missing = np.fromiter(map(is_missing, nodes), dtype=bool)[codes]
     return int(missing.argmax()) if missing.any() else None
 
 
@@ -257,7 +268,9 @@ def _mixed_order(name: Any) -> tuple[Any, ...]:
         return 2, tuple(map(_mixed_order, name))
     if isinstance(name, frozenset):
         return 3, sorted(map(_mixed_order, name))
-    return 4, repr(name)
+    if isinstance(name, datetime | np.datetime64):
+        return 4, str(name).replace("T", " ")
+    return 5, repr(name)
 
 
 def _number_integers(columns: Sequence[Array]) -> tuple[list[Array], Nodes]:

@@ -2,10 +2,12 @@
 
 from scipy.sparse import issparse
 
+from ..build.labelled_matrices import labelled_matrix
 from ..build.matrices import from_adjacency
 from ..build.networkx import from_networkx, is_networkx
 from ..errors import InputError, InputTypeError
 from ..graph import Graph
+from ..nodes import Nodes, name_array
 from ..types import GraphLike
 
 
@@ -20,6 +22,13 @@ def as_graph(graph: GraphLike, what: str = "This function") -> Graph:
         raise needs_memory(what)
     if is_networkx(graph):
         return from_networkx(graph)
+    if (table := labelled_matrix(graph)) is not None:
+        if table.is_matched():
+            return from_adjacency(graph)
+        raise InputTypeError(
+            f"Expected a graph, but this is a table with the columns {Nodes(name_array(table.table.names))!r}"
+            ". If each row is an edge, pass from_edges(table). If it is a matrix, pass from_adjacency(table)."
+        )
     # A list of tuples is a list of edges, even where it happens to be square.
     nested_lists = isinstance(graph, list) and bool(graph) and all(isinstance(row, list) for row in graph)
     if issparse(graph) or nested_lists or hasattr(graph, "__array__"):

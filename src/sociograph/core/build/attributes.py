@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, InputTypeError
+from ..node_data import NodeData, nodes_of
 from ..nodes import Nodes, is_missing, name_array, object_array, plain
 from ..types import Array
 from .columns import Columns, dict_columns, frame_columns
@@ -17,34 +18,27 @@ def attribute_array(values: Iterable[Any]) -> Array:
     """A new array of bool, int64 or float64 if all values are of that kind, otherwise of objects."""
     if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "bif":
         return values.astype({"b": np.bool_, "i": np.int64, "f": np.float64}[values.dtype.kind])
-    items = list(map(plain, values))
+    items = list(map(plain, values.to_pylist() if hasattr(values, "to_pylist") else values))
     kinds = set(map(type, items))
+    if any(kind.__name__ in ("NAType", "NaTType") for kind in kinds):
+        return object_array(None if is_missing(item) else item for item in items)
     if kinds in ({bool}, {float}):
         return np.array(items)
     return name_array(items)
 
 
-def node_table(node_data: Any) -> tuple[Nodes, dict[Any, Any]] | None:
-    """The names and the other columns, if ``node_data`` is a table with a row for each node.
-
-    Names come from a pandas index that is not the default one, else from a column named id, node or
-    name, else from the first column.
-    """
+def node_table(node_data: Any, nodes: Nodes | None = None) -> tuple[Nodes, dict[Any, Any]] | None:
+    """The names and the other columns, if ``node_data`` is a table with a row for each of ``nodes``."""
+    if isinstance(node_data, NodeData):
+        return (node_data.nodes, dict(node_data)) if node_data else None
     columns = node_data if isinstance(node_data, Columns) else frame_columns(node_data)
     if columns is None:
         return None
     if not columns.names and not hasattr(node_data, "iloc"):
         raise InputError("The node table has no columns.")
-    key = columns.named(*NAME_COLUMNS) if columns.key is None else columns.key
     index = node_data.index if hasattr(node_data, "iloc") else None
-    # An unnamed index of integers is only what filtering or sorting left of the row numbers.
-    if index is not None and (
-        index.name is not None or not columns.names or (key is None and index.dtype.kind not in "iu")
-    ):
-        key, names = None, list(index)
-    else:
-        key = key or 0
-        names = columns.fetch(key)
+    key = _name_column(columns, index, nodes or Nodes.range(0))
+    names = list(node_data.index) if key is None else columns.fetch(key)
     others = {}
     for i, name in enumerate(columns.names):
         if name in others:
@@ -52,6 +46,35 @@ def node_table(node_data: Any) -> tuple[Nodes, dict[Any, Any]] | None:
         if i != key:
             others[i if name is None else name] = columns.fetch(i)
     return Nodes.of(names, "The node table"), others
+
+
+def _name_column(columns: Columns, index: Any, nodes: Nodes) -> int | None:
+    """Which column of a node table holds the names; None for its pandas index.
+
+    A named index goes first, then a column named id, node or name, then an index of text. Otherwise it is
+    the first column or the index, whichever names more of the nodes.
+    """
+    key = columns.named(*NAME_COLUMNS) if columns.key is None else columns.key
+    if index is None:
+        return key or 0
+    if not columns.names:
+        return None
+    labels, column = list(index), columns.fetch(key or 0)
+    by_index, by_column = (len(set(nodes.find_all(own).tolist()) - {-1}) for own in (labels, column))
+    if bool(by_index) != bool(by_column) and (index.dtype.kind not in "iu" or by_index == len(nodes)):
+        return None if by_index else key or 0
+    if index.name is not None or (key is None and index.dtype.kind not in "iu"):
+        return None
+    if key is not None or by_column > by_index or not by_index or labels == list(column):
+        return key or 0
+    # An unnamed index of integers may be the names, or only what is left of the row numbers.
+    if by_column < by_index == len(index) == len(nodes):
+        return None
+    first = columns.option(0)
+    raise InputError(
+        f"The nodes may be named by the index of the node table, or by its first column, {first}. "
+        f'For the index, pass table.rename_axis("id"). For the column, pass table.set_index({first}).'
+    )
 
 
 def keyed_lists(node_data: Any, nodes: Nodes) -> Any:
@@ -87,6 +110,10 @@ def node_attributes(nodes: Nodes, node_data: Any) -> dict[Any, Array]:
 
 def node_values(nodes: Nodes, values: Any, what: str) -> Array:
     """One value a node, from a mapping or Series by name (None where absent), or a list in node order."""
+    if (own := nodes_of(values)) is not None and own != nodes:  # a column of another graph
+        positions = nodes.find_all(own)
+        if (found := positions >= 0).any():
+            return _placed(values[found], positions[found], len(nodes))
     if hasattr(values, "items"):
         names = Nodes.of(values.keys(), what)
         return _placed([value for _, value in values.items()], nodes.positions(names, what), len(nodes))

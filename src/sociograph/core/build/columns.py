@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import itemgetter
 from typing import Any
 
@@ -15,6 +15,10 @@ from ..display import cell
 from ..errors import InputError, InputTypeError
 from ..nodes import plain
 
+Column = str | int | None
+
+_SAMPLE = 5_000
+_FIRST_ROWS = 20
 _EDGES = "(source, target) or (source, target, weight) rows, an array of them, or a table with named columns"
 _END_NAMES = (
     ("source", "target"),
@@ -32,13 +36,42 @@ class Columns:
     """A table whose columns are fetched only when used.
 
     ``names`` has None for a column without a name. ``place(row)`` says where a row is, for errors.
-    In a table of nodes, ``key`` is the position of their names, if that is known.
+    In a table of nodes, ``key`` is the position of their names, if that is known. The last ``n_index``
+    columns are a pandas index. ``origin`` has each column's position in the user's file, if some were
+    dropped. ``part(rows)`` is the table of a slice of the ``n_rows`` rows, where that is cheap to make.
     """
 
     names: Sequence[Any]
     fetch: Callable[[int], Any]
     place: Callable[[int], str] = "row {}".format
     key: int | None = None
+    n_index: int = 0
+    origin: Sequence[int] | None = None
+    n_rows: int = 0
+    part: Callable[[slice], Columns] | None = None
+
+    def first_rows(self, position: int) -> Any:
+        """The top of a column."""
+        return self._some(position, slice(_FIRST_ROWS))
+
+    def sample(self, position: int) -> Any:
+        """Some thousands of evenly spaced values of a column."""
+        n_rows = self.n_rows if self.part else len(self.fetch(position))
+        return self._some(position, slice(None, None, n_rows // _SAMPLE + 1))
+
+    def _some(self, position: int, rows: slice) -> Any:
+        return self.part(rows).fetch(position) if self.part else self.fetch(position)[rows]
+
+    def order(self) -> list[int]:
+        """All positions, the likeliest ends first: an index of pairs goes before columns of numbers."""
+        n_own = len(self.names) - self.n_index
+        own, index = list(range(n_own)), list(range(n_own, len(self.names)))
+        if index and (n_own < 2 or (len(index) > 1 and sum(map(self._has_text, own)) < 2)):
+            return index + own
+        return own + index
+
+    def _has_text(self, position: int) -> bool:
+        return any(isinstance(value, str) for value in self.first_rows(position))
 
     def named(self, *wanted: str) -> int | None:
         """The position of the column with one of these lower-case names, in any letter case."""
@@ -56,15 +89,16 @@ class Columns:
     def position(self, column: Any, option: str) -> int:
         """The position of the column that an option gives by name or position."""
         names = list(self.names)
-        if isinstance(column, str):
-            found = names.index(column) if names.count(column) == 1 else self.named(column.strip().casefold())
-            if found is not None:
-                return found
-        elif isinstance(column, int | np.integer) and not isinstance(column, bool):
-            if -len(names) <= column < len(names):
-                return int(column) % len(names)
-        else:
+        n_own = len(names) - self.n_index
+        if isinstance(column, bool) or not isinstance(column, str | int | np.integer | tuple):
             raise InputTypeError(f"{option}= takes a column's name or position, not {column!r}.")
+        if names.count(column) == 1:
+            return names.index(column)
+        if isinstance(column, str) and (found := self.named(column.strip().casefold())) is not None:
+            return found
+        are_labels = all(isinstance(name, int) for name in names[:n_own])
+        if isinstance(column, int | np.integer) and not are_labels and -n_own <= column < n_own:
+            return int(column) % n_own
         if any(name is not None for name in names):
             raise InputError(f"{option}={column!r} is not a column. The columns are {names}.")
         raise InputError(
@@ -72,10 +106,18 @@ class Columns:
             "give a position, counting from 0."
         )
 
+    def option(self, position: int) -> str:
+        """What to write after ``source=`` or the like to choose a column."""
+        name = self.names[position]
+        if name is not None and list(self.names).count(name) == 1:
+            return cell(repr(name))
+        return str(position if self.origin is None else self.origin[position])
+
     def label(self, position: int) -> str:
         """A column in words."""
         if self.names[position] is not None:
             return f"column {cell(repr(self.names[position]))}"
+        position = position if self.origin is None else self.origin[position]
         return "the third column" if position == 2 else f"column {position}"
 
 
@@ -95,23 +137,57 @@ def frame_columns(data: Any) -> Columns | None:
     if hasattr(data, "dask"):
         raise InputTypeError("This is a Dask table: use from_dask(), or load it with .compute() first.")
     if hasattr(data, "iloc") and hasattr(data, "columns"):
-        unnamed = list(data.columns) == list(range(len(data.columns)))
-        names = [None if unnamed else plain(name) for name in data.columns]
-        return Columns(names, lambda i: _values(data.iloc[:, i]))
+        labels = list(map(plain, data.columns))
+        if set(labels) == set(range(len(labels))):  # pandas' own numbering, in whatever order
+            return _frame([None] * len(labels), lambda frame, i: frame.iloc[:, labels.index(i)], data)
+        return _frame(labels, lambda frame, i: frame.iloc[:, i], data)
     if hasattr(data, "column_names"):
-        return Columns(data.column_names, lambda i: _values(data.column(i)))
+        return _frame(data.column_names, lambda table, i: table.column(i), data)
     if hasattr(data, "to_series") and hasattr(data, "columns"):
-        return Columns(data.columns, lambda i: _values(data.to_series(i)))
+        return _frame(data.columns, lambda frame, i: frame.to_series(i), data)
     if isinstance(data, np.ndarray) and data.dtype.names:
         return Columns(data.dtype.names, lambda i: data[data.dtype.names[i]])
     return None
+
+
+def _frame(names: Sequence[Any], column: Callable[[Any, int], Any], data: Any) -> Columns:
+    return Columns(
+        names,
+        lambda i: _values(column(data, i)),
+        n_rows=len(data),
+        part=lambda rows: _frame(names, column, data.iloc[rows] if hasattr(data, "iloc") else data[rows]),
+    )
+
+
+def _with_index(frame: Any) -> Columns:
+    """A DataFrame's columns, and then the levels of its index that hold data rather than row numbers."""
+    own = frame_columns(frame)
+    assert own is not None
+    names, n_own = list(frame.index.names), len(own.names)
+    if len(names) == 2 and n_own < 2 and not any(names):  # as from matrix.stack()
+        names = ["source", "target"]
+    levels = [i for i, name in enumerate(names) if name is not None and name not in own.names]
+
+    def fetch(i: int) -> Any:
+        return own.fetch(i) if i < n_own else _values(frame.index.get_level_values(levels[i - n_own]))
+
+    return replace(
+        own,
+        names=[*own.names, *(names[i] for i in levels)],
+        fetch=fetch,
+        n_index=len(levels),
+        part=lambda rows: _with_index(frame.iloc[rows]),
+    )
 
 
 def edge_columns(edges: Any) -> Columns | None:
     """The columns of anything that holds edges; None if it has neither rows nor columns."""
     if isinstance(edges, Columns):
         return edges
+    if hasattr(edges, "iloc") and edges.ndim == 1 and not hasattr(edges, "dask") and edges.index.nlevels > 1:
+        edges = edges.to_frame("weight")  # a number for each pair, as from groupby().size()
     if (columns := frame_columns(edges)) is not None:
+        columns = _with_index(edges) if hasattr(edges, "iloc") else columns
         return columns if columns.names else None
     if isinstance(edges, str | bytes) or hasattr(edges, "__fspath__") or hasattr(edges, "read"):
         raise InputTypeError(f"edges must be {_EDGES}. To open a file, use read_edgelist() or read_graph().")
@@ -126,7 +202,11 @@ def edge_columns(edges: Any) -> Columns | None:
     # NetworkX's edge view is a Mapping too, but its keys are the rows.
     if isinstance(edges, Mapping) and not hasattr(edges, "isdisjoint"):
         return dict_columns(edges)
-    return _row_columns(list(edges))
+    columns = _row_columns(list(edges))
+    has_keys = "MultiEdge" in type(edges).__name__ and getattr(edges, "keys", False)
+    if columns and has_keys:
+        return replace(columns, names=[None, None, "key", *columns.names[3:]])
+    return columns
 
 
 def _values(column: Any) -> Any:
@@ -137,6 +217,8 @@ def _values(column: Any) -> Any:
         return column.tolist()
     if hasattr(column, "to_pylist") and column.null_count:
         return column.to_pylist()
+    if "Int128" in str(getattr(column, "dtype", "")):  # Polars has no NumPy form for these
+        return column.to_list()
     array = np.asarray(column)
     if array.dtype.kind == "f" and re.search("(?i)int|category", str(getattr(column, "dtype", ""))):
         return list(column)  # a missing value turned integers into floats, which lose digits past 2^53
@@ -202,7 +284,7 @@ def _row_columns(rows: list[Any]) -> Columns | None:
             [None, None, *data.names],
             lambda i: list(map(itemgetter(i), rows)) if i < 2 else data.fetch(i - 2),
         )
-    return Columns(getattr(rows[0], "_fields", [None] * width), lambda i: list(map(itemgetter(i), rows)))
+    return _frame(getattr(rows[0], "_fields", [None] * width), lambda own, i: map(itemgetter(i), own), rows)
 
 
 def _record_columns(records: list[Mapping[Any, Any]]) -> Columns:

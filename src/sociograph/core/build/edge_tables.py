@@ -1,35 +1,21 @@
 """From a table of edges to a graph."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ..arguments.options import check_choice
 from ..display import cell
-from ..edges import EdgeTable, canonical, check_values
+from ..edges import EdgeTable, canonical, check_values, merge_remarks
 from ..errors import InputError
 from ..graph import Graph
 from ..nodes import Nodes, first_missing, name_array, number_names, object_array, plain
 from ..types import Array, Duplicates
 from .attributes import keyed_lists, node_attributes, node_table, table_attributes
-from .columns import Columns, edge_columns, end_columns
-
-Column = str | int | None
-
-
-@dataclass(frozen=True)
-class Roles:
-    """Which column holds what, by position, and the words for that in the graph's repr."""
-
-    source: int
-    target: int
-    value: int | None
-    is_length: bool
-    edge_type: int | None
-    note: str
-    remarks: tuple[str, ...] = ()
+from .columns import Column, Columns, edge_columns
+from .evidence import check_one_mode, numbers_in
+from .roles import Roles, column_roles
 
 
 def from_edges(
@@ -43,34 +29,62 @@ def from_edges(
     edge_type: Column = None,
     nodes: Iterable[Hashable] | None = None,
     node_data: Any = None,
-    bipartite: bool = False,
+    bipartite: bool | None = None,
     duplicates: Duplicates | None = None,
 ) -> Graph:
     """Build a graph from ``(u, v)`` or ``(u, v, w)`` rows, an array, or a table with named columns.
 
-    ``source``, ``target``, ``weight``, ``length`` and ``edge_type`` take a column's name or position.
-    The ends default to columns named source and target (or from and to, or the like), else to the
-    first two. A weight is a strength: the column named weight, or the third of three unnamed columns;
-    ``weight=False`` takes none, and ``length`` declares distances instead.
+    Where the table could be read in two ways, the error shows both and the option for each. The graph's
+    repr says which columns were taken, and which rows were merged.
 
-    Nodes are sorted by name, unless ``nodes`` lists them all in another order, with any that have no
-    edges. ``node_data`` is ``{attribute: {node: value}}``, ``{attribute: values in node order}``, or a
-    table with a row for each node, named by its index or its id, node, name or first column.
-    ``bipartite=True`` names nodes ``(column, name)`` and records the column as the attribute ``type``.
+    Parameters
+    ----------
+    edges : rows, array, dict of columns, or pandas, Polars or Arrow table
+        One edge a row. The named levels of a pandas index count as columns.
+    directed : bool, default False
+        Whether each edge leads from its source to its target only.
+    source, target : str or int, optional
+        The columns of the two ends, by label or else by position. The default is a pair named source and
+        target, from and to, or the like, and otherwise the first two.
+    weight : str, int or bool, optional
+        The column of strengths. The default is the one named weight, or the third of three unnamed
+        columns. False takes none.
+    length : str or int, optional
+        A column of distances, in place of ``weight``.
+    edge_type : str or int, optional
+        A column that gives each edge a type, such as a relation.
+    nodes : iterable, optional
+        All nodes in the order wanted, with any that have no edges. By default they are sorted by name.
+    node_data : table or mapping, optional
+        A table with a row for each node, named by its index or its id, node, name or first column;
+        another graph's ``node_data``; ``{attribute: {node: value}}``; or ``{attribute: values}`` in
+        node order.
+    bipartite : bool, optional
+        True keeps the two columns' names apart, as ``(column, name)``, and records the column as the
+        attribute ``type``. False says that equal names are one node.
+    duplicates : {"sum", "min", "max", "mean", "count", "error"}, optional
+        How repeated edges merge. By default they collapse if they have no weights, strengths add up and
+        lengths keep the least; an undirected table that lists every edge both ways holds each once.
 
-    Repeated edges collapse if they have no weights; strengths add up and lengths keep the least, except
-    that an undirected table that lists every edge both ways holds each once. ``duplicates`` sets another
-    rule: "sum", "min", "max", "mean", "count" or "error".
+    Returns
+    -------
+    Graph
 
+    See Also
+    --------
+    read_edgelist, from_adjacency, from_networkx
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.from_edges({"from": ["a", "b"], "to": ["b", "c"], "km": [3, 4]}, length="km")
-    <Graph: 3 nodes, 2 edges, undirected, lengths from column 'km'>
+    <Graph: 3 nodes, 2 edges, undirected, lengths from column 'km', ends in columns 'from' and 'to'>
     """
     columns = edge_columns(edges)
     if columns is None:
         columns, roles = Columns([None, None], lambda _: []), Roles(0, 1, None, False, None, "")
     else:
-        roles = column_roles(columns, source, target, weight, length, edge_type)
+        roles = column_roles(columns, source, target, weight, length, edge_type, bipartite)
     return graph_from_columns(columns, roles, directed, nodes, node_data, bipartite, duplicates)
 
 
@@ -80,83 +94,34 @@ def graph_from_columns(
     directed: bool,
     nodes: Iterable[Hashable] | None,
     node_data: Any,
-    bipartite: bool,
+    bipartite: bool | None,
     duplicates: Duplicates | None,
 ) -> Graph:
     """The rest of ``from_edges``, once it is settled which column holds what."""
     check_choice("directed", directed, (True, False, None))  # the text "False" would count as true
-    ends, names = numbered_ends(columns, roles, bipartite)
-    listed = node_table(node_data if nodes is not None else keyed_lists(node_data, names))
+    check_choice("bipartite", bipartite, (True, False, None))
+    ends, names = numbered_ends(columns, roles, bool(bipartite))
+    if bipartite is None:
+        check_one_mode(columns, (roles.source, roles.target), ends, names)
     if nodes is not None:
         ends, names = renumbered(ends, names, Nodes.of(nodes), columns)
-    elif listed is not None:
+    listed = node_table(node_data if nodes is not None else keyed_lists(node_data, names), names)
+    if nodes is None and listed is not None:
         ends, names = renumbered(ends, names, with_listed(names, listed[0]), columns)
 
     def describe(row: int) -> str:
         return f"the edge ({names[ends[0][row]]!r}, {names[ends[1][row]]!r}) in {columns.place(row)}"
 
     values = None if roles.value is None else numeric_column(columns, roles.value, describe)
-    table = EdgeTable(ends[0], ends[1], values, roles.is_length, *numbered_types(columns, roles.edge_type))
-    check_values(table, describe)
-    table = canonical(table, len(names), directed, duplicates, describe)
+    rows = EdgeTable(ends[0], ends[1], values, roles.is_length, *numbered_types(columns, roles.edge_type))
+    check_values(rows, describe)
+    table = canonical(rows, len(names), directed, duplicates, describe)
     attributes = node_attributes(names, node_data) if listed is None else table_attributes(names, *listed)
     if bipartite:
         attributes.setdefault("type", side_of_each(names))
     counted = table.values is not None and (values is None or duplicates == "count")
     note = "weights count the rows" if counted else roles.note
-    return Graph(names, table, directed, attributes, note, roles.remarks)
-
-
-def column_roles(
-    columns: Columns, source: Column, target: Column, weight: Column | bool, length: Column, edge_type: Column
-) -> Roles:
-    """Settle which column holds what, from ``from_edges``' options and the columns' names."""
-    if length is not None and weight is not None and weight is not False:
-        raise InputError("Give weight= (strengths) or length= (distances), not both.")
-    options = {"source": source, "target": target, "length": length, "edge_type": edge_type}
-    options["weight"] = None if isinstance(weight, bool) else weight
-    taken: dict[str, int] = {}
-    for role, column in options.items():
-        if column is not None:
-            position = columns.position(column, role)
-            if position in taken.values():
-                raise InputError(f"{role}={column!r} names a column that another option already uses.")
-            taken[role] = position
-
-    def claim(role: str, position: int | None) -> None:
-        if role not in taken and position is not None and position not in taken.values():
-            taken[role] = position
-
-    def free() -> list[int]:
-        return [i for i in range(len(columns.names)) if i not in taken.values()]
-
-    wants_weight = weight is not False and length is None and "weight" not in taken
-    if (source is None or target is None) and (pair := end_columns(columns.names)):
-        for role, position in zip(("source", "target"), pair, strict=True):
-            claim(role, columns.named(str(columns.names[position]).strip().casefold()))  # not if it repeats
-        for role, position in zip(("target", "source"), pair, strict=True):
-            claim(role, position)  # source="to" turns the edges round
-    if wants_weight:
-        claim("weight", columns.named("weight"))
-    for role in ("source", "target"):
-        claim(role, next((i for i in free() if str(columns.names[i]).casefold() != "weight"), None))
-        if role not in taken:
-            raise InputError(f"An edge needs a source and a target, but no column is left for the {role}.")
-    if wants_weight and list(columns.names) == [None] * 3:
-        claim("weight", 2)
-    if weight is True and "weight" not in taken:
-        raise InputError("weight=True, but no column is named 'weight'. Give the column's name or position.")
-
-    value = taken.get("length", taken.get("weight"))
-    if value is not None:
-        note = f"{'lengths' if length is not None else 'weights'} from {columns.label(value)}"
-    elif unused := free():
-        note = (
-            f"unweighted (not used: {', '.join(map(columns.label, unused[:3]))}{', ...' * (len(unused) > 3)})"
-        )
-    else:
-        note = ""
-    return Roles(taken["source"], taken["target"], value, length is not None, taken.get("edge_type"), note)
+    return Graph(names, table, directed, attributes, note, (*roles.remarks, *merge_remarks(rows, table)))
 
 
 def side_tags(columns: Columns, roles: Roles) -> list[Hashable]:
@@ -245,16 +210,14 @@ def renumbered(ends: list[Array], old: Nodes, new: Nodes, columns: Columns) -> t
 def numeric_column(columns: Columns, position: int, describe: Callable[[int], str]) -> Array:
     """A column as floats, or an error that names the first row without a number."""
     values = columns.fetch(position)
-    if not (isinstance(values, np.ndarray) and values.dtype.kind in "cmM"):
-        try:
-            if (numbers := np.asarray(values, dtype=np.float64)).ndim == 1:
-                return numbers
-        except (TypeError, ValueError, OverflowError):
-            pass
+    if (numbers := numbers_in(values)) is not None:
+        return numbers
     row = next((row for row, value in enumerate(values) if not _is_number(value)), 0)
     raise InputError(
         f"The weight of {describe(row)} is {cell(repr(plain(values[row])))}, not a number. Correct it; "
         f"or, if {columns.label(position)} holds no weights, pass weight=False or use it as edge_type=."
+        + " For rows of subject, relation and object, pass source=0, target=2, edge_type=1."
+        * (list(columns.names) == [None] * 3)
     )
 
 

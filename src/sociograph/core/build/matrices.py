@@ -7,11 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from ..arrays import entry_rows
-from ..edges import EdgeTable, check_values
+from ..edges import ROUNDING, EdgeTable, check_values
 from ..errors import InputError, InputTypeError
 from ..graph import Graph
 from ..nodes import Nodes, name_array, object_array
-from .columns import end_columns
+from .labelled_matrices import labelled_matrix
 
 
 def from_adjacency(
@@ -19,16 +19,33 @@ def from_adjacency(
 ) -> Graph:
     """Build a graph from a square matrix of strengths, dense or sparse: ``[i, j]`` is the edge i -> j.
 
-    A zero is no edge. The graph is directed unless the matrix is symmetric. ``nodes`` names the rows;
-    by default they are 0, 1, ..., or the labels of a pandas DataFrame.
+    Parameters
+    ----------
+    matrix : array, sparse matrix or table
+        A zero, or a blank cell of a table, is no edge. A table's rows and columns are matched by their
+        labels, and the rows' labels may be its first column.
+    nodes : iterable, optional
+        The names of the rows, by default 0, 1, ... For a labelled table, its labels in the order wanted.
+    directed : bool, optional
+        By default the graph is directed unless the matrix is symmetric, up to rounding.
 
+    Returns
+    -------
+    Graph
+
+    See Also
+    --------
+    from_biadjacency, from_edges
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.from_adjacency([[0, 2], [0, 0]], nodes=["a", "b"]).edges()
     [('a', 'b', 2.0)]
     """
-    if hasattr(matrix, "iloc") and matrix.ndim == 2 and matrix.shape[0] == matrix.shape[1]:
-        matrix = _aligned_frame(matrix)
-        nodes = list(matrix.columns) if nodes is None else nodes
+    if (table := labelled_matrix(matrix)) is not None:
+        matrix, nodes = table.square(nodes)
+    matrix = _as_numbers(matrix)
     strengths = _as_csr(matrix)
     n = strengths.shape[0]
     if strengths.shape != (n, n):
@@ -40,12 +57,19 @@ def from_adjacency(
     edges = _checked_edges(strengths, names, 0)
     if not directed:
         rows, columns = (strengths != strengths.T).nonzero()
+        if len(rows) and matrix.dtype.kind == "f":
+            there, back = strengths[rows, columns], strengths[columns, rows]
+            beyond = abs(there - back) > max(ROUNDING, 100 * float(np.finfo(matrix.dtype).eps)) * there
+            rows, columns = rows[beyond], columns[beyond]
+            if not len(rows):  # they differ by rounding alone
+                edges = _checked_edges(strengths.minimum(strengths.T).sorted_indices(), names, 0)
         if len(rows) and directed is not None:
             row, column = rows[0], columns[0]
             raise InputError(
                 f"directed=False needs a symmetric matrix, but ({names[row]!r}, {names[column]!r}) is "
                 f"{float(strengths[row, column])!r} and its mirror is {float(strengths[column, row])!r}. "
-                "Use from_adjacency(matrix).to_undirected()."
+                "Use from_adjacency(matrix).to_undirected() to add the two, or "
+                'from_adjacency(matrix).to_undirected(duplicates="max") to keep the larger.'
             )
         directed = len(rows) > 0
     return Graph(names, edges if directed else edges.take(edges.source <= edges.target), directed)
@@ -56,18 +80,30 @@ def from_biadjacency(
 ) -> Graph:
     """Build an undirected two-mode graph from a matrix with one kind of node a side.
 
-    ``rows`` and ``columns`` name the nodes (by default their positions, or a DataFrame's labels). If the
-    sides share a name, all are kept apart as ``("row", name)`` and ``("column", name)``. The attribute
-    ``type`` is "row" or "column".
+    The attribute ``type`` is "row" or "column". If the sides share a name, all nodes are kept apart as
+    ``("row", name)`` and ``("column", name)``.
 
+    Parameters
+    ----------
+    matrix : array, sparse matrix or table
+        The strengths. A zero, or a blank cell of a table, is no edge.
+    rows, columns : iterable, optional
+        The names of the nodes, by default their positions. For a labelled table, its labels in the order
+        wanted.
+
+    Returns
+    -------
+    Graph
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.from_biadjacency([[1, 0], [1, 1]], rows=["Ann", "Bo"], columns=["golf", "tea"]).neighbors("golf")
     ['Ann', 'Bo']
     """
-    strengths = _as_csr(matrix)
-    if hasattr(matrix, "iloc"):
-        rows = list(matrix.index) if rows is None else rows
-        columns = list(matrix.columns) if columns is None else columns
+    if (table := labelled_matrix(matrix)) is not None:
+        matrix, rows, columns = table.rectangle(rows, columns)
+    strengths = _as_csr(_as_numbers(matrix))
     n_rows, n_columns = strengths.shape
     labels = [*_names(rows, n_rows, "rows"), *_names(columns, n_columns, "columns")]
     sides = object_array(["row", "column"]).repeat([n_rows, n_columns])
@@ -75,27 +111,8 @@ def from_biadjacency(
     return Graph(names, _checked_edges(strengths, names, n_rows), False, {"type": sides})
 
 
-def _aligned_frame(frame: Any) -> Any:
-    """A square DataFrame with its rows in the order of its columns."""
-    numbered = list(range(len(frame)))
-    rows, columns = list(frame.index), list(frame.columns)
-    if set(rows) == set(columns):
-        return frame if rows == columns else frame.loc[columns]
-    if columns == numbered or list(map(str, rows)) == columns:
-        return frame.set_axis(rows, axis=1)
-    if rows == numbered and end_columns(columns):
-        raise InputError(f"A table with the columns {columns} lists edges. Use from_edges().")
-    if rows == numbered:
-        return frame
-    odd = next(iter(set(rows) ^ set(columns)))
-    raise InputError(
-        f"An adjacency table needs the same labels on rows and columns, but {odd!r} is on one side only. "
-        "For two kinds of node, use from_biadjacency()."
-    )
-
-
-def _as_csr(matrix: Any) -> sparse.csr_array:
-    """A sorted float64 copy without stored zeros."""
+def _as_numbers(matrix: Any) -> Any:
+    """A sparse matrix or an array, with two dimensions and real numbers."""
     if not sparse.issparse(matrix):
         try:
             matrix = np.ma.filled(matrix, 0) if np.ma.isMaskedArray(matrix) else np.asarray(matrix)
@@ -107,6 +124,11 @@ def _as_csr(matrix: Any) -> sparse.csr_array:
             f"A matrix must have two dimensions and real numbers, but this has {matrix.ndim} and "
             f"{matrix.dtype}. For a list of edges, use from_edges()."
         )
+    return matrix
+
+
+def _as_csr(matrix: Any) -> sparse.csr_array:
+    """A sorted float64 copy without stored zeros."""
     if not sparse.issparse(matrix):
         strengths = sparse.csr_array(matrix).astype(np.float64)
     elif matrix.format == "coo":

@@ -1,5 +1,6 @@
 """To and from NetworkX graphs."""
 
+from functools import cache
 from typing import Any
 
 from ..errors import InputError, InputTypeError
@@ -47,12 +48,19 @@ def from_networkx(
         if position < 2:
             return [row[position] for row in rows]
         key = keys[position - 2]
-        default = None if str(key).casefold() == str(edge_type).casefold() else 1.0
-        return [data.get(key, default) for _, _, data in rows]
+        for option, name in {"length": length, "edge_type": edge_type}.items():
+            if isinstance(name, str) and name.casefold() == str(key).casefold():
+                for u, v, data in rows:
+                    if data.get(key) is None:
+                        raise InputError(
+                            f"{option}={name!r}, but the edge ({u!r}, {v!r}) has no such attribute. "
+                            "Give it one, or remove that edge."
+                        )
+        return [data.get(key, 1.0) for _, _, data in rows]
 
     attributes = {key: None for _, data in G.nodes(data=True) for key in data}
     return from_edges(
-        Columns([None, None, *keys], fetch, lambda _: "the NetworkX graph"),
+        Columns([None, None, *keys], cache(fetch), lambda _: "the NetworkX graph"),
         directed=G.is_directed(),
         source=0,
         target=1,
