@@ -1,6 +1,6 @@
 """Tables in text files, as programs write them and people type them.
 
-``preamble`` takes in what the first lines declare, ``dialect`` and ``comments`` settle how lines split,
-and ``start`` and ``headers`` where the table starts. ``sheet`` reads its cells (through ``digits``, on
-arrays, where they are plain numbers), ``roles`` picks the columns, and ``values`` gives them their types.
+``declarations`` takes in what a file says of itself, ``dialect`` settles how lines split, and ``headers``
+where the table starts. ``sheet`` reads its cells (through ``digits`` where they are plain numbers),
+``lookalikes`` refuses what is no list of edges, ``columns`` picks the columns, and ``values`` types them.
 """

@@ -1,83 +1,73 @@
-"""Whether a row names the columns, and whether the lines above it are a title."""
+"""Where a table starts, below any title, and whether its first row names the columns."""
 
 import re
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from ...core.build.columns import end_columns
-from .lines import BLANKS, Dialect, Row, filled
-from .values import MISSING, is_number
+from .lines import BLANKS, Dialect, Row, filled, offset_of
+from .values import MISSING, all_numbers, is_number
 
 ROW_NUMBERS = re.compile(r"|#|index|Unnamed: 0(\.\d)?|\.\.\.1")  # as pandas and R head them
-
-# What people call the columns that hold nodes, and the columns beside them.
-_NODE_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """account actor airport alter article author borrower buyer callee caller character child citation
-        cited citing city club company country course customer dest destination doc document drug dst ego
-        employee end entity event film first follow followed followee follower following friend from gene
-        group hashtag head hero host id idx index item label left lender manager member mentee mentor movie
-        name neighbor neighbour node object orig origin page paper parent partner people person player
-        predecessor product protein receiver recipient right second seller sender sink source src start
-        station student subject successor tag tail target teacher team term tgt to trg user username vertex
-        winner loser word von nach quelle ziel origen destino cible bron doel""",
+_TITLE_ROWS = 30
+_COLUMNS_JUDGED = 50
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
+_SERIAL_LETTER = re.compile(r"(?<![^\W_])[A-Za-z]$|(?<=[a-z])[A-Z]$")
+# The last resort: nothing in the data tells "Person,Friend" from "Ann,Bo".
+_HEADINGS = frozenset(
+    _WORD.findall(
+        """account actor airport alter author borrower buyer callee caller character child cited citing
+        city company count country course customer dest distance document drug dst ego employee end entity
+        event film followed followee follower following friend from gene group hashtag head id item
+        lender length loser manager member mentee mentor movie name neighbor node object page paper
+        parent partner person player product protein seller source src start station student subject tag tail
+        target teacher team term timestamp to user username value vertex weight winner word von nach"""
     )
 )
-_VALUE_WORDS = frozenset({"weight", "length", "distance", "count", "value", "strength", "timestamp"})
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
-_NUMBERED = re.compile(r"(.*?[^\W\d_])(?:[ ._-]?[012]|[ ._-][abijAB]|(?<=[a-z])[AB])")
-_YEAR = re.compile(r"(19|20)\d\d")
-_FEW_ROWS = 5
-_COLUMNS_JUDGED = 50
+
+
+@dataclass(frozen=True)
+class Top:
+    """The first rows of a table, from which its header is judged."""
+
+    text: str
+    dialect: Dialect
+    rows: list[Row]
+
+    def used_columns(self) -> tuple[list[str], list[list[str]]]:
+        """The first row and the cells below each of its own, without empty columns or copies of that row."""
+        heads = self.rows[0].cells
+        body = [row.cells for row in self.rows if row.cells != heads]
+        below = [[own[i] for own in body if i < len(own)] for i in range(len(heads[:_COLUMNS_JUDGED]))]
+        used = [i for i, column in enumerate(below) if heads[i] or any(column)]
+        return [heads[i] for i in used], [below[i] for i in used]
+
+    def recurs(self, name: str) -> bool:
+        """Whether a name is a field anywhere below the first row, other than in copies of that row."""
+        text, first = self.text, self.rows[0].cells
+        if any(name in row.cells and row.cells != first for row in self.rows):
+            return True
+        position, pattern = offset_of(text, self.rows[-1].line), re.compile(rf"{re.escape(name)}(?!\w)")
+        while name and (found := pattern.search(text, position)):
+            position = text.find("\n", found.end()) + 1 or len(text)
+            line = text[text.rfind("\n", 0, found.start()) + 1 : position].rstrip("\n")
+            is_row = line.count('"') % 2 == 0 and not self.dialect.comment.match(line)
+            if is_row and name in (cells := self.dialect.split(line)) and cells != first:
+                return True
+        return False
 
 
 def names_ends(cells: list[str]) -> bool:
-    """Whether a row has a pair of headings such as Source and Target."""
-    return end_columns(cells) is not None
-
-
-def is_edge_header(first: Row, body: list[Row], recurs: Callable[[str], bool], dialect: Dialect) -> bool:
-    """Whether the first row of an edge table is a header. Stops where that cannot be told.
-
-    ``recurs(name)`` says whether a name is a field in any other row of the file.
-    """
-    cells, below = _used_columns(first, body)
-    if len(cells) < 2 or dialect.has_dicts:
-        return False
-    if is_default_header(cells):
-        return not cells[0] or (bool(body) and not any(map(is_number, below[0] + below[1])))
-    if _heads_row_numbers(cells, below[0]):
-        return True
-    ends, names = cells[:2], below[0] + below[1]
-    if _is_one_of_a_series(ends, names):
-        return False
-    if is_plain_header(cells):
-        return not any(own[-1:].isdigit() and recurs(own) for own in ends)  # node1 may be a node
-    if any(map(is_number, cells)):
-        return [own.casefold() for own in ends] == ["source", "target"] and not any(map(recurs, ends))
-    above_numbers = [own for own, column in zip(cells, below, strict=True) if _heads_numbers(own, column)]
-    if any(own.casefold() in _VALUE_WORDS for own in above_numbers):
-        return True
-    if not all(ends) or any(map(recurs, ends)):
-        return False
-    if all(map(_is_node_word, ends)) or (body and _is_pair_of_headings(ends, names)):
-        return True
-    if len(above_numbers) > 1 or any(own not in ends or len(body) >= _FEW_ROWS for own in above_numbers):
-        return True
-    if any(map(_is_node_word, ends)) or (body and _stands_out(first, body, ends, below, dialect)):
-        raise dialect.error(
-            first.line,
-            f"may be a header or an edge: {dialect.quote(first.cells)} shares no name with another row. "
-            "Pass header=True or header=False; or, if it is a title, "
-            f"skip_lines={first.line}.",
-        )
-    return False
-
-
-def is_plain_header(cells: list[str]) -> bool:
     """Whether a row has headings such as Source and Target, and no numbers but years."""
-    return names_ends(cells) and not any(is_number(own) and not _YEAR.fullmatch(own) for own in cells)
+    return bool(end_columns(cells)) and all(re.fullmatch(r"(19|20)\d\d", c) for c in filter(is_number, cells))
+
+
+def is_heading(text: str) -> bool:
+    """Whether a cell has only the usual words for a column, as userId, Person A and R's V1 do."""
+    words = [word.casefold().removesuffix("s") for word in _WORD.findall(text) if len(word) > 1]
+    is_usual = all(word in _HEADINGS or word.removesuffix("id") in _HEADINGS for word in words)
+    return is_usual if words else text in ("u", "v", "i", "j", "V1", "V2", "X1", "X2")
 
 
 def is_default_header(cells: list[str]) -> bool:
@@ -86,111 +76,185 @@ def is_default_header(cells: list[str]) -> bool:
     return len(numbers) > 1 and numbers == list(map(str, range(len(numbers))))
 
 
-def is_title(row: Row, table: list[Row], has_header: bool, recurs: Callable[[str], bool]) -> bool:
-    """Whether a row above the table is plainly no broken or misplaced row of it."""
-    cells = [own for own in row.cells if own]
-    text = " ".join(cells)
-    if has_header and len(cells) == 1:
+def is_edge_header(top: Top) -> bool | None:
+    """Whether the first row of a list of edges is a header: it is if it could not be one of the rows below.
+
+    None means that its names are new, but like those below.
+    """
+    cells, below = top.used_columns()
+    if len(cells) < 2 or top.dialect.has_dicts:
+        return False
+    ends, names = cells[:2], below[0] + below[1]
+    if is_default_header(cells):
+        return not cells[0] or (bool(names) and not any(map(is_number, names)))
+    if _heads_row_labels(cells, below):
         return True
-    if is_number(cells[0]) or not _WORD.search(text):
+    if any(map(is_number, cells)) and not names_ends(cells):
+        return [own.casefold() for own in ends] == ["source", "target"] and not any(map(top.recurs, ends))
+    above_numbers = [own for own, column in zip(cells, below, strict=True) if _heads_numbers(own, column)]
+    if any(map(is_heading, above_numbers)) or len(set(above_numbers) - set(ends)) > 1:
+        return True
+    stems = {_stem(name) for name in names if name not in ends and _stem(name) != name}
+    if not above_numbers and not stems.isdisjoint(map(_stem, ends)):
+        return False  # user1 and user2 above user3
+    if names_ends(cells):
+        return not any(own[-1:].isdigit() and top.recurs(own) for own in ends)  # node1 may be a node
+    if not all(ends) or any(map(top.recurs, ends)):
         return False
-    body = table[1:] if has_header else table
-    if body and all(is_number(own) for other in body for own in other.cells[:2] if own):
-        return not any(map(is_number, cells[1:2])) or ":" in text or len(_WORD.findall(text)) > 2
-    if any(recurs(name) or (not has_header and name in table[0].cells) for name in cells[:2]):
+    if len(above_numbers) > 1 or any(own not in ends or len(below[0]) >= 5 for own in above_numbers):
+        return True
+    is_pair = _stem(ends[0]) == _stem(ends[1]) and (ends[0][-1] + ends[1][-1]).lower() in ("12", "ab")
+    plainer = [_look(cells[i]) < min(map(_look, below[i]), default=0) for i in (0, 1)]
+    is_unlike = all(plainer) or (any(plainer) and len(below[0]) >= 5) or bool(is_pair and names and not stems)
+    return is_unlike or sum(map(is_heading, cells)) > 1 or None
+
+
+def is_odd_edge(top: Top) -> bool:
+    """Whether a first row that shares no name with the others would be a surprise as an edge."""
+    cells, below = top.used_columns()
+    pairs, counts = list(zip(*below[:2], strict=False)), Counter(below[0] + below[1])
+    if not pairs or len(pairs) < len(top.rows) - 1:  # it is repeated, as edges may be
         return False
-    is_apart = table[0].line > row.line + 1
-    if has_header:
-        return is_apart or ":" in text or len(text.split()) > 2 or len(cells) < filled(table[0].cells)
-    return is_apart and (" " in text or len(row.cells) > 1)
+    looks = [{(_look(own), " " in own, len(own) == 1) for own in names} for names in (counts, cells[:2])]
+    if any(map(is_heading, cells[:2])) or looks[0].isdisjoint(looks[1]):
+        return True
+    isolated = sum(counts[u] == counts[v] == 1 for u, v in pairs)
+    return top.dialect.delimiter != BLANKS and 2 * isolated < len(pairs)  # spaces seldom part a header
 
 
-def has_usual_headings(cells: list[str]) -> bool:
-    """Whether a row starts with two words such as user and item."""
-    are_words = all(_is_node_word(own) and not own[-1].isdigit() for own in cells[:2])
-    return len(cells) > 1 and are_words and not any(map(is_number, cells))
+def _look(name: str) -> int:
+    """From plain to marked: 0 for lower case, 1 with capitals, 2 for codes and addresses."""
+    return 2 if re.search(r"[\d@]", name) else int(not name.islower())
 
 
-def is_sentence(cells: list[str]) -> bool:
-    """Whether fields that spaces part read like "Karate club network", and not like headings."""
-    first, *others = cells
-    is_prose = len(others) > 1 and first.istitle() and all(own.isalpha() and own.islower() for own in others)
-    return is_prose and not has_usual_headings(cells) and _VALUE_WORDS.isdisjoint(others)
-
-
-def _used_columns(first: Row, body: list[Row]) -> tuple[list[str], list[list[str]]]:
-    """The first row and the cells below each of its own, without empty columns or copies of that row."""
-    heads = first.cells[:_COLUMNS_JUDGED]
-    rows = [row.cells for row in body if row.cells != first.cells]
-    below = [[cells[i] for cells in rows if i < len(cells)] for i in range(len(heads))]
-    used = [i for i, own in enumerate(heads) if own or any(below[i])]
-    return [first.cells[i] for i in used], [below[i] for i in used]
-
-
-def _heads_row_numbers(cells: list[str], first_column: list[str]) -> bool:
-    """Whether a row is the header that pandas or R writes for a table with its index."""
-    if len(cells) < 3 or not ROW_NUMBERS.fullmatch(cells[0]) or len(set(first_column)) < len(first_column):
-        return False
-    if cells[1:] == first_column[: len(cells) - 1]:
-        return True  # of a matrix
-    return not any(map(is_number, cells)) and (not cells[0] or all(map(str.isdecimal, first_column)))
+def _stem(name: str) -> str:
+    """A name without its serial number or letter."""
+    return _SERIAL_LETTER.sub("\1", re.sub(r"\d+", "\0", name))
 
 
 def _heads_numbers(text: str, column: list[str]) -> bool:
     """Whether a cell is a word above numbers, and not itself a missing or mistyped number."""
-    if text.casefold() in MISSING | {"inf", "infinity"} or not _WORD.match(text.lstrip("#:_(")):
+    if text.casefold() in MISSING | {"inf", "infinity"} or not _WORD.match(text.lstrip("#%:_( ")):
         return False
     present = [own for own in column if own.casefold() not in MISSING]
     return bool(present) and sum(map(is_number, present)) >= 0.9 * len(present)
 
 
-def _is_node_word(text: str) -> bool:
-    words = [word.casefold() for word in _WORD.findall(text)]
-    known = [
-        word in _NODE_WORDS or word.removesuffix("s").removesuffix("id") in _NODE_WORDS for word in words
-    ]
-    return any(known) and all(found or len(word) == 1 for found, word in zip(known, words, strict=True))
+def _heads_row_labels(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether a row heads a table whose first column labels the rows: an index, or the side of a matrix."""
+    labels = below[0]
+    if len(cells) < 3 or len(set(labels)) < len(labels):
+        return False
+    if all_numbers(set(below[1]) - MISSING) and len(set(cells)) == len(cells):
+        if set(cells[1:]) == set(labels[: len(cells) - 1]) and not is_number(cells[0]):
+            return True
+        diagonal = [own for i, column in enumerate(below[1:]) for own in column[i : i + 1]]
+        if len(cells) > 3 and not cells[0] and any(diagonal):  # else the corner is a cell of that diagonal
+            return True
+    is_index = not cells[0] or (ROW_NUMBERS.fullmatch(cells[0]) and all(map(str.isdecimal, labels)))
+    return bool(is_index) and not any(map(is_number, cells))
 
 
-def _is_pair_of_headings(ends: list[str], names: list[str]) -> bool:
-    """Whether two cells are like V1 and V2 or colour_a and colour_b, or are u and v above longer names."""
-    if "".join(ends).casefold() in ("uv", "ij") and all(len(name) > 1 or name.isdigit() for name in names):
+def lacks_corner(top: Top) -> bool:
+    """Whether the header has no field above the row labels, as in R's write.table and typed matrices."""
+    heads, body = top.rows[0].cells, [row.cells for row in top.rows[1:]]
+    if not body or len(heads) < 2 or any(len(cells) != len(heads) + 1 for cells in body[:2]):
+        return False
+    labels = [cells[0] for cells in body]
+    if labels == heads or (len(heads) > 2 and not is_number(labels[0]) and all_numbers(body[0][1:])):
+        return len(set(labels)) == len(labels)
+    if any(map(is_number, heads)) or not labels[0].isdecimal():
+        return False
+    if all(top.text.startswith('"', offset_of(top.text, row.line)) for row in top.rows[:2]):
         return True
-    first, second = map(_NUMBERED.fullmatch, ends)
-    if first is None or second is None or first[1] != second[1] or ends[0] == ends[1]:
-        return False
-    return first[1] in ("V", "X") or _look(ends[0]) not in map(_look, names)  # R writes V1 and X1
+    # Without quotes, "1 2 5" may be an edge with one field too many; "1 Ann Bo" above "2 Bo Cy" is not.
+    shared = {own for cells in body for own in cells[1:2]} & {own for cells in body for own in cells[2:3]}
+    return labels == [str(i + 1) for i in range(len(body))] and names_ends(heads) and not all_numbers(shared)
 
 
-def _is_one_of_a_series(ends: list[str], names: list[str]) -> bool:
-    """Whether the rows below go on as user3 and user4 do after user1 and user2."""
+def table_start(top: Top, is_header: Callable[[Top], bool], seek_header: bool) -> tuple[Top, bool]:
+    """The rows below any title, and whether the first of them is a header."""
+    widths = Counter(len(row.cells) for row in top.rows if filled(row.cells) > 1)
+    width = widths.most_common(1)[0][0] if widths else len(top.rows[0].cells)
+    first = _first_row(top, width, seek_header)
+    table = replace(top, rows=top.rows[first:])
+    has_header, start = (seek_header and lacks_corner(table)) or is_header(table), table.rows[0]
+    for row in top.rows[:first]:
+        if _is_title(row, table, has_header):
+            continue
+        skip = f"skip_lines={start.line - 1}"
+        if has_header and filled(row.cells) <= width <= len(row.cells):
+            raise top.dialect.error(
+                start.line,
+                f"looks like a header, but line {row.line} above it like a row. Pass header=False if "
+                f"both are rows, or {skip} if the table starts at the header.",
+            )
+        raise top.dialect.wrong_width(row, start, f" If it is a title, pass {skip}.")
+    return table, has_header
 
-    def stem(name: str) -> str:
-        return re.sub(r"\d+|(?<=[a-z _-])[A-Z]$|(?<=[ _-])[a-z]$", "\0", name)
 
-    stems = {stem(name) for name in ends if stem(name) != name}
-    return any(stem(name) in stems for name in names if name not in ends)
+def _first_row(top: Top, width: int, seek_header: bool) -> int:
+    """The position of a header that is plain to see, or else of the first full row."""
+    first = None
+    is_numeric = top.dialect.delimiter == BLANKS and all_numbers(top.rows[-1].cells)
+    for i, (_, cells) in enumerate(top.rows[:_TITLE_ROWS]):
+        table, above = replace(top, rows=top.rows[i:]), top.rows[:i]
+        if seek_header and len(cells) <= width + 1 and names_ends(cells):  # a longer row is prose
+            return i
+        if seek_header and first is None and lacks_corner(table):
+            return i
+        if not (
+            filled(cells) <= width <= len(cells)
+            and any(cells[1:])
+            and (width == 2 or sum(map(bool, cells)) > 1)
+        ):
+            continue
+        if first is None:
+            is_prose = is_numeric and re.fullmatch(r"[A-Z][a-z]+( [a-z]+){2,}", " ".join(cells))
+            first = None if seek_header and is_prose and not any(map(is_heading, cells[1:])) else i
+        elif seek_header and i < 4 and not any(map(is_number, cells)):
+            if _stem(cells[0]) == _stem(top.rows[first].cells[0]) or not is_edge_header(table):
+                continue
+            # The full rows above are a title, or so unlike edges that the caller must be asked.
+            is_odd = all(map(is_heading, cells[:2])) and not "".join(top.rows[first].cells).isalpha()
+            first = i if is_odd or all(_is_title(row, table, True) for row in above) else first
+    return first or 0
 
 
-def _look(name: str) -> tuple[bool, ...]:
-    has_digit = any(map(str.isdigit, name))
-    return name.islower(), name.isupper(), len(name) == 1, "@" in name, " " in name, has_digit
-
-
-def _stands_out(
-    first: Row, body: list[Row], ends: list[str], below: list[list[str]], dialect: Dialect
-) -> bool:
-    """Whether a first row that shares no name with the rest would be odd as an edge."""
-    names = below[0] + below[1]
-    if not names or len(names) < 2 * len(body):  # it is repeated, as edges may be
-        return False
-    looks = set(map(_look, names))
-    if not any(_look(name) in looks for name in ends):
+def _is_title(row: Row, table: Top, has_header: bool) -> bool:
+    """Whether a row above the table is plainly no broken or misplaced row of it."""
+    cells, start = [own for own in row.cells if own], table.rows[0]
+    text, body = " ".join(cells), table.rows[has_header:]
+    if has_header and len(cells) == 1:
         return True
-    if " " in ends[0] and body[0].line > first.line + 1 and body[-1].line - body[0].line < len(body):
-        return True  # set apart, as a title is
-    if dialect.delimiter == BLANKS or max(map(len, ends)) == 1:
+    if is_number(cells[0]) or not _WORD.search(text):
         return False
-    counts = Counter(names)
-    lone_pairs = sum(counts[u] == counts[v] == 1 for u, v in zip(below[0], below[1], strict=False))
-    return 2 * lone_pairs < len(body)
+    if body and all(is_number(own) for other in body for own in other.cells[:2] if own):
+        return not any(map(is_number, cells[1:2])) or ":" in text or len(_WORD.findall(text)) > 2
+    if any(table.recurs(name) or (not has_header and name in start.cells) for name in cells[:2]):
+        return False
+    is_apart = start.line > row.line + 1
+    if has_header:
+        return is_apart or ":" in text or len(text.split()) > 2 or len(cells) < filled(start.cells)
+    return is_apart and (" " in text or len(row.cells) > 1)
+
+
+def commented_header(top: Top, wanted: Callable[[list[str]], bool], is_promised: bool) -> list[str] | None:
+    """The column names in the comment just above the first row, if it has the ``wanted`` ones.
+
+    If a header ``is_promised``, any names will do, unless the first row makes a better header.
+    """
+    first = top.rows[0]
+    above = top.text[: offset_of(top.text, first.line)].rstrip().rpartition("\n")[2].strip()
+    if not above.startswith(("#", "%")) or wanted(first.cells):
+        return None
+    comment = above.lstrip("#% \t").replace('"', "")
+    for names in (top.dialect.split(comment), comment.replace(",", " ").split()):
+        if len(names) == len(first.cells) and wanted(names):
+            return names
+    if not is_promised or len(names := top.dialect.split(comment)) != len(first.cells):
+        return None
+    verdict = is_edge_header(top)
+    is_prose = above[1:2].isspace() and (top.dialect.delimiter == BLANKS or ", " in comment)
+    is_better = not is_prose or all(map(is_heading, names[:2]))
+    return names if verdict is False or (verdict is None and is_better) else None

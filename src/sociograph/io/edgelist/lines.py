@@ -33,6 +33,7 @@ class Dialect:
     delimiter: str
     comment: re.Pattern[str]
     has_dicts: bool = False  # each line ends in NetworkX's {'weight': 2}
+    konect_width: int = 0  # KONECT's rows may leave out the weight and the time, and are made this wide
 
     def error(self, line: int, problem: str) -> FileFormatError:
         """The error for a problem with a line."""
@@ -41,6 +42,22 @@ class Dialect:
     def quote(self, cells: list[str]) -> str:
         """A row in short, for a message."""
         return repr(cell(self.delimiter.join(cells)))
+
+    def wrong_width(self, row: Row, model: Row | None, more: str = "") -> FileFormatError:
+        """The error for a row with other fields than a model row, or too few for an edge."""
+        count = filled(row.cells)
+        wanted = "an edge needs 2" if model is None else f"line {model.line} has {filled(model.cells)}"
+        at = "spaces and tabs" if self.delimiter == BLANKS else repr(self.delimiter)
+        advice = "Complete or remove the line"
+        if model is not None and count > filled(model.cells):
+            advice = f"Put double quotes round a field that holds {at}, or remove the extra fields"
+        elif count == 1 and re.search("[,;|\t]" if model else "[,;|\t ]", row.cells[0]):
+            advice = "Remove any quotes round the whole line, which a spreadsheet adds to rows in one cell"
+        return self.error(
+            row.line,
+            f"has {count} field{'s' * (count != 1)} where {wanted}: {self.quote(row.cells)}. {advice}; "
+            f"or pass delimiter= if the fields are not separated by {at}.{more}",
+        )
 
     def rows(self, lines: Iterable[str], first_line: int = 1) -> Iterator[tuple[int, list[str]]]:
         """The line number and fields of each row that is neither empty nor a comment."""
@@ -60,7 +77,10 @@ class Dialect:
         """The fields of a line, without blanks around them. A quoted one may go on in ``following``."""
         if self.has_dicts and (start := DICT_START.search(line)):
             return [*self._fields(line[: start.start()], number, ()), line[start.start() + 1 :].rstrip()]
-        return self._fields(line, number, following)
+        cells = self._fields(line, number, following)
+        if self.konect_width and 2 <= len(cells) <= 4:
+            return [*cells, *["1", ""][len(cells) - 2 :]][: self.konect_width]
+        return cells
 
     def split_block(self, lines: list[str], width: int) -> list[str] | None:
         """The fields of many lines in one list, if each is a row of this width that needs no special care.

@@ -1,6 +1,6 @@
 """A file with a row for each node, to go with a list of edges."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,9 +12,10 @@ from ...core.errors import FileFormatError
 from ...core.nodes import first_missing, number_names, object_array
 from ...core.types import Array
 from ..source import Source, read_text, source_name
+from .declarations import read_preamble
 from .dialect import find_dialect
-from .lines import BLANKS, Dialect, Row
-from .preamble import read_preamble
+from .headers import Top
+from .lines import BLANKS
 from .sheet import Sheet, read_sheet
 from .values import Cells, as_attribute, as_text, is_number
 
@@ -69,7 +70,8 @@ def read_node_table(source: Source, encoding: str, ends: list[Cells]) -> NodeTab
     preamble = read_preamble(read_text(source, encoding), file)
     known = set().union(*map(_distinct, ends))
 
-    def is_header(first: Row, body: list[Row], recurs: Callable[[str], bool], dialect: Dialect) -> bool:
+    def is_header(top: Top) -> bool:
+        first = top.rows[0]
         name = next(filter(None, first.cells))
         if not first.cells[0] or any(own.casefold() in NAME_COLUMNS for own in first.cells):
             return not (first.cells[0] in known and first.cells[0].casefold() not in NAME_COLUMNS)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -11,22 +11,23 @@ import numpy as np
 from ...core.arguments.options import check_choice, check_integer
 from ...core.build.columns import Columns
 from ...core.build.edge_tables import Column, Roles, graph_from_columns, side_tags
-from ...core.errors import InputError
+from ...core.errors import FileFormatError, InputError
 from ...core.graph import Graph
 from ...core.types import Array, Duplicates
 from ..source import Source, read_text, source_name
+from .columns import assign_columns, file_positions
+from .declarations import Preamble, both_ways, is_listed_both_ways, read_preamble, row_directions
 from .dialect import find_dialect
 from .dicts import with_dict_columns
-from .gephi import both_ways, row_directions
-from .headers import is_edge_header, names_ends
-from .lines import Dialect, Row
+from .headers import Top, commented_header, is_edge_header, is_odd_edge, names_ends
+from .lines import Dialect
+from .lookalikes import refuse_counts, refuse_lookalikes
 from .nodetable import read_node_table
-from .preamble import Preamble, comment_above, read_preamble
-from .roles import assign_columns, refuse_counts
 from .sheet import Sheet, read_sheet
 from .values import as_names, as_numbers
 
 _NO_STRENGTH = re.compile("time|date|year|sign|type|label|^ts?$", re.IGNORECASE)
+_REPEATS_COUNT = re.compile("positive|multi")  # KONECT's kinds with several edges between two nodes
 
 
 def read_edgelist(
@@ -51,16 +52,38 @@ def read_edgelist(
 ) -> Graph:
     """Read a graph from a text file with one edge a row: a path or an open file, gzipped or not.
 
-    The layout is worked out from the file; where it is ambiguous, the error names the line and the option
-    that settles it. ``delimiter=" "`` means any run of spaces and tabs. ``header`` says whether the first
-    row names the columns. ``comments`` lists the characters that start a comment line ("" for none).
-    ``decimal`` is "." or ",". ``skip_lines`` passes over lines at the top.
+    The layout is worked out from the file, and the graph's repr says what was inferred. Where the file is
+    ambiguous, the error names the line and the option that settles it.
 
-    ``directed=None`` follows Gephi's Type column or a KONECT or TNTP header, and is otherwise undirected;
-    ``bipartite=None`` follows a KONECT header. Names stay text unless every one is written as an integer.
-    ``node_data`` may also be the path of a table with a row for each node. The other options are those of
-    ``from_edges``.
+    Parameters
+    ----------
+    path : path or open file
+    delimiter : str, optional
+        Any text. ``" "`` means any run of spaces and tabs.
+    header : bool, optional
+        Whether the first row, or a comment just above it, names the columns.
+    encoding : str, default "utf-8-sig"
+    comments : str, optional
+        The characters that start a comment line; ``""`` for none.
+    decimal : {".", ","}, optional
+    skip_lines : int, default 0
+        Lines to pass over at the top.
+    directed : bool, optional
+        By default as Gephi's Type column or a SNAP, KONECT or TNTP header says, and otherwise False.
+    bipartite : bool, optional
+        As in ``from_edges``. By default as a KONECT header says.
+    node_data : optional
+        As in ``from_edges``, or the path of a table with a row for each node.
+    source, target, weight, length, edge_type, nodes, duplicates : optional
+        As in ``from_edges``. Positions count all the columns of the file, from 0.
 
+    Returns
+    -------
+    Graph
+        Its names are text, unless every one is written as an integer.
+
+    Examples
+    --------
     >>> import io, sociograph as sg
     >>> sg.read_edgelist(io.StringIO("From;To;Weight\\nAnn;Bo;0,5\\nBo;Cy;2")).edges()
     [('Ann', 'Bo', 0.5), ('Bo', 'Cy', 2.0)]
@@ -68,22 +91,29 @@ def read_edgelist(
     _check_options(delimiter, comments, decimal, header=header, directed=directed, bipartite=bipartite)
     file = source_name(path)
     preamble = read_preamble(read_text(path, encoding), file, check_integer("skip_lines", skip_lines))
-    headings = {
-        own.strip().casefold() for own in (source, target, weight, length, edge_type) if isinstance(own, str)
-    }
+    chosen = {"source": source, "target": target, "weight": weight, "length": length, "edge_type": edge_type}
+    headings = {_bare(own) for own in chosen.values() if isinstance(own, str)}
     sheet, usual_weight = _edge_sheet(preamble, file, delimiter, comments, header, headings)
     preamble = replace(preamble, text="")  # frees the text before the graph is built
-    chosen = {"source": source, "target": target, "weight": weight, "length": length, "edge_type": edge_type}
+    if preamble.konect_weights is None:
+        refuse_lookalikes(sheet, chosen, encoding)
+    elif preamble.konect_weights == "dynamic" and weight is None:
+        raise FileFormatError(
+            f"Line 1 of {file} declares a dynamic network, whose rows add (+1) and remove (-1) edges. "
+            "Pass weight=False for every edge that ever existed."
+        )
+    elif _REPEATS_COUNT.match(preamble.konect_weights) and length is None and weight is not False:
+        duplicates = duplicates or "sum"
     if weight is None and length is None and edge_type is None:
         chosen["weight"] = usual_weight
     type_column, arrows = (None if directed is False else row_directions(sheet)) or (None, None)
-    sheet, names, roles = assign_columns(sheet, chosen, type_column)
+    sheet, names, roles, kept = assign_columns(sheet, chosen, type_column)
     if arrows is not None and arrows.any():
         sheet, directed = sheet if arrows.all() else both_ways(sheet, roles, ~arrows), True
     bipartite = preamble.bipartite if bipartite is None else bipartite
 
     values = _typed_values(sheet, roles, decimal)
-    columns = Columns(names, values.__getitem__, sheet.place)
+    columns = Columns(names, lambda i: values.get(i, sheet.columns[i]), sheet.place)
     ends = [sheet.columns[roles.source], sheet.columns[roles.target]]
     table = None
     if isinstance(node_data, str | os.PathLike) or hasattr(node_data, "read"):
@@ -91,8 +121,16 @@ def read_edgelist(
     values[roles.source], values[roles.target], *listed = as_names([*ends, table.cells] if table else ends)
     if table:
         node_data = table.columns(listed[0], decimal, side_tags(columns, roles) if bipartite else None)
+    remarks = sheet.remarks
+    if directed is None and preamble.is_snap:
+        directed = not is_listed_both_ways(
+            values[roles.source], values[roles.target], values.get(roles.value)
+        )
+        remarks += ("direction from a comment" if directed else "called directed, but listed both ways",)
     directed = preamble.directed if directed is None else directed
-    return graph_from_columns(columns, roles, directed, nodes, node_data, bipartite, duplicates)
+    roles = replace(roles, remarks=remarks + roles.remarks)
+    with file_positions(kept):
+        return graph_from_columns(columns, roles, directed, nodes, node_data, bipartite, duplicates)
 
 
 def _check_options(delimiter: Any, comments: Any, decimal: Any, **flags: Any) -> None:
@@ -120,36 +158,68 @@ def _edge_sheet(
     ``headings`` are the columns that the options name: a first row with those in it is a header.
     """
 
-    def is_header(first: Row, body: list[Row], recurs: Callable[[str], bool], dialect: Dialect) -> bool:
-        is_named = bool(headings) and headings <= {own.casefold() for own in first.cells}
-        return is_named or is_edge_header(first, body, recurs, dialect)
+    def is_named(cells: list[str]) -> bool:
+        return bool(headings) and headings <= set(map(_bare, cells))
+
+    def is_wanted(cells: list[str]) -> bool:
+        return is_named(cells) or names_ends(cells)
+
+    def is_header(top: Top) -> bool:
+        first = top.rows[0]
+        commented.extend(commented_header(top, is_wanted, bool(header)) or ())
+        if header or is_named(first.cells):
+            return not commented
+        verdict = is_edge_header(top)
+        if verdict is None and not commented and is_odd_edge(top):
+            raise dialect.error(
+                first.line,
+                f"may be a header or an edge: {dialect.quote(first.cells)} shares no name with another row. "
+                f"Pass header=True or header=False; or, if it is a title, skip_lines={first.line}.",
+            )
+        if (verdict and not names_ends(first.cells)) or (verdict is None and top.rows[1:] and not commented):
+            remarks.append(f"line {first.line} taken as {'the header' if verdict else 'an edge'}")
+        return bool(verdict)
 
     text = preamble.text
-    dialect = find_dialect(text, file, delimiter or preamble.delimiter, comments)
-    sheet = read_sheet(text, dialect, is_header if header is None else bool(header), min_width=2)
-    width = len(sheet.columns)
-    if not len(sheet.lines):
-        return sheet, None
-    if dialect.has_dicts:
+    commented: list[str] = []
+    remarks: list[str] = []
+    delimiter = delimiter or preamble.delimiter
+    dialect = find_dialect(text, file, delimiter, comments, lambda cells: bool(header) or is_wanted(cells))
+    if preamble.konect_weights is not None and not header:
+        return _konect_sheet(text, dialect, preamble.konect_weights)
+    sheet = read_sheet(text, dialect, header is not False and is_header, min_width=2)
+    sheet = replace(sheet, remarks=(*sheet.remarks, *remarks))
+    if dialect.has_dicts and len(sheet.lines):
         return with_dict_columns(sheet), None
-    if sheet.header is not None:
-        return sheet, None
-    if header is None:
+    if sheet.header is None and header is None:
         refuse_counts(sheet)
-    if preamble.konect_weights is not None and width in (3, 4):
-        named = replace(sheet, header=["", "", "weight", "timestamp"][:width])
-        return named, False if preamble.konect_weights == "unweighted" else None
-    comment = comment_above(text, int(sheet.lines[0])).replace('"', "")
-    for names in (dialect.split(comment), comment.replace(",", " ").split()):
-        if header is None and len(names) == width and names_ends(names):
-            is_weight = width == 3 and names_ends(names[:2]) and not _NO_STRENGTH.search(names[2])
-            return replace(sheet, header=names), 2 if is_weight else None
+    if sheet.header is None and commented:
+        is_weight = (
+            len(commented) == 3 and names_ends(commented[:2]) and not _NO_STRENGTH.search(commented[2])
+        )
+        return replace(sheet, header=commented), 2 if is_weight else None
     return sheet, None
 
 
-def _typed_values(sheet: Sheet, roles: Roles, decimal: str | None) -> dict[int, Array]:
+def _konect_sheet(text: str, dialect: Dialect, kind: str) -> tuple[Sheet, Column | bool]:
+    """KONECT's rows are a source, a target, a weight that is 1 if left out, and perhaps a time."""
+    widest = max((len(row.cells) for row in dialect.sample(text)), default=0)
+    sheet = read_sheet(text, replace(dialect, konect_width=3 + (widest > 3)), False, min_width=2)
+    if len(sheet.columns) not in (3, 4):
+        return sheet, None
+    sheet = replace(sheet, header=["", "", "weight", "timestamp"][: len(sheet.columns)])
+    if widest == 2 and not _REPEATS_COUNT.match(kind) and np.all(sheet.columns[2] == 1):
+        return replace(sheet, header=None, columns=sheet.columns[:2]), None
+    return sheet, False if kind == "unweighted" else None
+
+
+def _bare(heading: str) -> str:
+    return heading.lstrip("#%").strip().casefold()
+
+
+def _typed_values(sheet: Sheet, roles: Roles, decimal: str | None) -> dict[int | None, Array]:
     """The weights and the edge types, by column."""
-    values = {}
+    values: dict[int | None, Array] = {}
     if roles.value is not None:
         values[roles.value] = as_numbers(
             sheet.columns[roles.value], decimal, sheet.dialect.delimiter, sheet.place

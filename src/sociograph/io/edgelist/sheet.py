@@ -2,17 +2,17 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.errors import LimitError
+from ...core.errors import FileFormatError, LimitError
 from ...core.types import Array
 from .digits import number_columns
+from .headers import Top, lacks_corner, table_start
 from .lines import Dialect, Row, blocks, filled, lines_of, offset_of
-from .start import HeaderTest, has_row_names, table_start, wrong_width
-from .values import Cells, as_cells, is_number, joined
+from .values import Cells, as_cells, as_text, is_number, joined
 
 MAX_COLUMNS = 20_000  # more than a spreadsheet holds
 _BATCH = 100_000  # cells that exist as separate strings at one time
@@ -29,6 +29,18 @@ class Sheet:
     header: list[str] | None
     columns: list[Cells]
     lines: Array
+    start: int = 0  # the line of the header, or else of the first row
+    remarks: tuple[str, ...] = ()  # on what was left out, for the graph's repr
+
+    def error(self, row: int, problem: str, advice: str) -> FileFormatError:
+        """The error for a problem with a row."""
+        return self.dialect.error(
+            self.lines[row], f"{problem}: {self.dialect.quote(self.row(row))}. {advice}"
+        )
+
+    def row(self, row: int) -> list[str]:
+        """The cells of a row."""
+        return [as_text(column[row : row + 1])[0] for column in self.columns]
 
     def place(self, row: int) -> str:
         """Where a row is, for a message."""
@@ -40,37 +52,60 @@ class Sheet:
         return not (self.header and self.header[position]) and column.dtype == object and not any(column)
 
 
-def read_sheet(text: str, dialect: Dialect, header: bool | HeaderTest, min_width: int) -> Sheet:
+def read_sheet(text: str, dialect: Dialect, header: bool | Callable[[Top], bool], min_width: int) -> Sheet:
     """Read the table. ``header`` says if its first row names the columns, or is a function to tell."""
     sample = dialect.sample(text)
     if not sample:
         return Sheet(dialect, None, [], np.zeros(0, dtype=int))
     if too_wide := next((row for row in sample if len(row.cells) > MAX_COLUMNS), None):
         raise LimitError(f"Line {too_wide.line} of {dialect.file} has more than {MAX_COLUMNS:,} fields.")
-    first, has_header = table_start(text, sample, dialect, header, min_width)
-    model, body = sample[first], sample[first + has_header :]
+    is_header = header if callable(header) else lambda _: bool(header)
+    top, has_header = table_start(
+        Top(text, dialect, sample), is_header, header is not False and min_width > 1
+    )
+    model, body = top.rows[0], top.rows[has_header:]
     names = model.cells if has_header else None
     if names and body and all(map(_RULE.fullmatch, body[0].cells)):
         body = body[1:]
-    if names and has_row_names(text, sample[first:]):
+    if names and lacks_corner(top):
         model = Row(model.line, ["", *names])
     if len(model.cells) < min_width:
-        raise wrong_width(model, None, dialect)
-    parts = list(_parts(text, body[0].line, model, names, dialect)) if body else []
+        raise dialect.wrong_width(model, None)
+    repeats: list[int] = []
+    parts = list(_parts(text, body[0].line, model, names, dialect, repeats)) if body else []
     lines = np.concatenate([lines for lines, _ in parts]) if parts else np.zeros(0, dtype=int)
     columns = [joined([columns.pop(0) for _, columns in parts]) for _ in model.cells]
-    return Sheet(dialect, model.cells if has_header else None, columns, lines)
+    remarks = [f"title above line {model.line} skipped"] * (model.line > sample[0].line)
+    remarks += [f"{len(repeats):,} repeated header{'s' * (len(repeats) > 1)} skipped"] * bool(repeats)
+    return Sheet(dialect, model.cells if has_header else None, columns, lines, model.line, tuple(remarks))
 
 
-def _parts(text: str, line: int, model: Row, header: list[str] | None, dialect: Dialect) -> Iterator[Part]:
-    """The rows from a line on, a block at a time, each in the quickest way that suits it."""
+def _parts(
+    text: str, line: int, model: Row, header: list[str] | None, dialect: Dialect, repeats: list[int]
+) -> Iterator[Part]:
+    """The rows from a line on, a block at a time, each in the quickest way that suits it.
+
+    Files joined end to end repeat their header: the lines that do are added to ``repeats``.
+    """
     start, width = offset_of(text, line), len(model.cells)
     known: dict[str, str] = {}
+
+    def one_by_one(lines: Iterable[str]) -> Iterator[Part]:
+        rows = dialect.rows(lines, line)
+        while batch := list(itertools.islice(rows, max(_BATCH // width, 100))):
+            repeats.extend(number for number, cells in batch if cells == header)
+            batch = [row for row in batch if row[1] != header]
+            flat = [own for row in batch for own in _fitted(*row, model, dialect)]
+            numbers = np.array([number for number, _ in batch], dtype=np.uint32)
+            yield numbers, [as_cells(flat[i::width], known) for i in range(width)]
+
     for block in blocks(text, start):
         columns = number_columns(block, dialect.delimiter, width)
+        if not columns and dialect.konect_width == 3 and (ends := number_columns(block, " ", 2)):
+            columns = [*ends, np.ones_like(ends[0], dtype=np.int64)]
         lines = [] if columns else block[:-1].split("\n")
         if '"' in block and any(own.count('"') % 2 for own in lines):  # a field may go on in the next block
-            yield from _text_parts(dialect.rows(lines_of(text, start), line), model, header, dialect, known)
+            yield from one_by_one(lines_of(text, start))
             return
         if not columns and (flat := dialect.split_block(lines, width)):
             heads = flat[::width]
@@ -79,35 +114,17 @@ def _parts(text: str, line: int, model: Row, header: list[str] | None, dialect: 
         if columns:
             yield np.arange(line, line + len(columns[0]), dtype=np.uint32), columns
         else:
-            yield from _text_parts(dialect.rows(lines, line), model, header, dialect, known)
+            yield from one_by_one(lines)
         start, line = start + len(block), line + block.count("\n")
 
 
-def _text_parts(
-    rows: Iterable[tuple[int, list[str]]],
-    model: Row,
-    header: list[str] | None,
-    dialect: Dialect,
-    known: dict[str, str],
-) -> Iterator[Part]:
-    width = len(model.cells)
-    rows = (row for row in rows if row[1] != header)  # files joined end to end repeat their header
-    while True:
-        lines, flat = [], []
-        for line, cells in itertools.islice(rows, max(_BATCH // width, 100)):
-            lines.append(line)
-            flat += cells if len(cells) == width else _fitted(Row(line, cells), model, dialect)
-        if not lines:
-            return
-        yield np.array(lines, dtype=np.uint32), [as_cells(flat[i::width], known) for i in range(width)]
-
-
-def _fitted(row: Row, model: Row, dialect: Dialect) -> list[str]:
-    """A row of another width than the model, if it differs only in empty fields at its end."""
-    cells, width = row.cells, len(model.cells)
+def _fitted(line: int, cells: list[str], model: Row, dialect: Dialect) -> list[str]:
+    """A row as wide as the model, from which it may differ only in empty fields at its end."""
+    if len(cells) == (width := len(model.cells)):
+        return cells
     if dialect.delimiter == "\t" and len(cells) < width and all(cells):
         numbers = " ".join(cells).split()  # between numbers, a space does for a tab
         cells = numbers if len(numbers) == width and all(map(is_number, numbers)) else cells
     if len(cells) < filled(model.cells) or filled(cells) > width:
-        raise wrong_width(row, model, dialect)
+        raise dialect.wrong_width(Row(line, cells), model)
     return (cells + [""] * width)[:width]

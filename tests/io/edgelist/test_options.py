@@ -17,7 +17,7 @@ from sociograph.io import source
 from sociograph.io.edgelist import digits, lines, sheet
 from tests.graphs import graphs
 
-from .test_edgelist_layouts import read
+from .test_layouts import read
 
 
 @pytest.mark.parametrize(
@@ -285,7 +285,7 @@ def test_bad_options(option):
     [
         ("classic/email-Eu-core.txt.gz", {"directed": True}, 1_005, 25_571, True, False),
         ("midsize/facebook_combined.txt.gz", {}, 4_039, 88_234, False, False),
-        ("midsize/wiki-Vote.txt.gz", {"directed": True}, 7_115, 103_689, True, False),
+        ("midsize/wiki-Vote.txt.gz", {}, 7_115, 103_689, True, False),
         ("midsize/ca-GrQc.txt.gz", {}, 5_242, 14_484 + 12, False, False),
         ("midsize/ca-CondMat.csv.gz", {}, 23_133, 93_439 + 58, False, False),
         ("midsize/email-Enron.txt.gz", {}, 36_692, 183_831, False, False),

@@ -48,6 +48,7 @@ def read(text, **options):
         "follower,followee\nAnn,Bo\nBo,Cy",
         "Person,Friend\nAnn,Bo\nBo,Cy",
         "Character A,Character B\nAnn,Bo\nBo,Cy",
+        "cook,guest\nAnn,Bo\nBo,Cy",
         "V1,V2\nAnn,Bo\nBo,Cy",
         "u,v\nAnn,Bo\nBo,Cy",
         "0,1\nAnn,Bo\nBo,Cy",
@@ -121,7 +122,7 @@ def test_names_with_weights(text):
         "First Node\tSecond Node\n1\t2\n2\t3",
         "A small test network\n1 2\n2 3",
         "Network\n1,2\n2,3",
-        "# Directed graph: x.txt\n# Nodes: 3 Edges: 2\n# FromNodeId\tToNodeId\n1\t2\n2\t3",
+        "# Undirected graph: x.txt\n# Nodes: 3 Edges: 2\n# FromNodeId\tToNodeId\n1\t2\n2\t3",
         "#two words\n1 2\n#7 8\n2 3",
         "# src dst timestamp\n1 2 1600000000\n2 3 1600000001",
         "1 2 5 1600000000\n2 3 6 1600000001",
@@ -212,7 +213,7 @@ def test_a_hashtag_far_down_is_a_name():
 @pytest.mark.parametrize(
     ("text", "message", "mend", "n_edges"),
     [
-        ("cook,guest\nAnn,Bo\nBo,Cy", "Line 1 .* header=True", {"header": True}, 2),
+        ("cook,guest\nann,bo\nbo,cy", "Line 1 .* header=True", {"header": True}, 2),
         ("Cook,Guest\nAl,Bo\nBo,Cy\nCy,Di\nDi,Ed\nEd,Al", "Line 1 .* header=False", {"header": False}, 6),
         ("Ann,Bo\nSource,Target\nBo,Cy", "Line 2 .* line 1 .* skip_lines=1", {"skip_lines": 1}, 1),
         ("Saved,2020-05-01\nperson,friend\nAnn,Bo", "Line 2 .* skip_lines=1", {"skip_lines": 1}, 1),

@@ -1,0 +1,116 @@
+"""Which columns of a sheet hold the edges, and names that a program has garbled."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from ...core.build.columns import Columns
+from ...core.build.edge_tables import Roles, column_roles
+from ...core.errors import FileFormatError, InputError
+from .headers import ROW_NUMBERS, is_default_header
+from .lines import SAMPLE, Row
+from .sheet import Sheet
+from .values import Cells, all_numbers, as_cells, as_text
+
+_EXPONENT = re.compile(r"-?(\d(?:[.,]\d{1,30})?)([eE])\+(\d\d)")
+_POSITION = re.compile(r"\b(source=|target=|weight=|length=|edge_type=|column )(\d+)\b")
+
+
+def assign_columns(
+    sheet: Sheet, chosen: dict[str, Any], used: int | None
+) -> tuple[Sheet, list[str | None], Roles, list[int]]:
+    """Drop empty columns, row numbers and a ``used`` one, and settle which of the rest holds what.
+
+    ``chosen`` has the options of ``column_roles``. Positions in it count all the columns of the file, as
+    do those of the kept columns, which are returned last.
+    """
+    if not (width := len(sheet.columns)):
+        nothing = np.zeros(0, dtype=np.int64)
+        return replace(sheet, columns=[nothing] * 2), [None, None], Roles(0, 1, None, False, None, ""), []
+    header = sheet.header or [""] * width
+    names = [None] * width if is_default_header(header) else [own or None for own in header]
+    names[0] = names[0] and (header[0].lstrip("#% ") or header[0])  # a comment mark is no part of a heading
+    everything = Columns(names, sheet.columns.__getitem__)
+    asked = {
+        role: 0
+        if str(own).lstrip("#% ") == names[0] and isinstance(own, str)
+        else everything.position(own, role)
+        for role, own in chosen.items()
+        if own is not None and not isinstance(own, bool)
+    }
+    kept = [i for i in range(width) if i in asked.values() or not (i == used or sheet.is_empty(i))]
+    if len(kept) < 2:
+        cells = sheet.header or sheet.row(0)
+        raise sheet.dialect.wrong_width(Row(sheet.start, [own for own in cells if own]), None)
+    remarks = sheet.remarks
+    while len(kept) > 2 and kept[0] not in asked.values() and _starts_with_row_numbers(sheet, kept):
+        kept, remarks = kept[1:], (*sheet.remarks, "row numbers skipped")
+    columns, names = [sheet.columns[i] for i in kept], [names[i] for i in kept]
+    sheet = replace(sheet, header=None, columns=columns, remarks=remarks)
+    chosen = chosen | {role: kept.index(position) for role, position in asked.items()}
+    with file_positions(kept):
+        roles = column_roles(Columns(names, columns.__getitem__, sheet.place), **chosen)
+    for end in (roles.source, roles.target):
+        columns[end] = _without_exponents(columns[end], sheet)
+    _refuse_float_names(columns[roles.source], columns[roles.target], sheet)
+    return sheet, names, roles, kept
+
+
+@contextmanager
+def file_positions(kept: list[int]) -> Iterator[None]:
+    """Make the advice in an error count columns as the options do, and not only the ``kept`` ones."""
+    try:
+        yield
+    except InputError as error:
+        moved = {str(i): str(position) for i, position in enumerate(kept)}
+        error.args = (_POSITION.sub(lambda own: own[1] + moved.get(own[2], own[2]), str(error)),)
+        raise
+
+
+def _starts_with_row_numbers(sheet: Sheet, kept: list[int]) -> bool:
+    first, *others = [sheet.header[i] if sheet.header else "" for i in kept]
+    others = [own for own in others if own.casefold() != "weight"]
+    if len(others) < 2 or not all(others[:2]):
+        return False
+    # A column "id" numbers the rows if the next two share names with each other and none with it.
+    ids, left, right = (set(as_text(sheet.columns[i][:SAMPLE])) for i in kept[:3])
+    is_id = first.casefold() in ("id", "no", "no.") and ids.isdisjoint(left | right) and bool(left & right)
+    return is_id or bool(ROW_NUMBERS.fullmatch(first))
+
+
+def _without_exponents(column: Cells, sheet: Sheet) -> Cells:
+    """R writes 100000 as 1e+05, which is exact. Excel writes a long id as 1.23457E+17, which is not."""
+    if column.dtype.kind == "i" or not all_numbers(as_text(column[:SAMPLE])):
+        return column
+    names, exact = as_text(column).tolist(), {}
+    for match in filter(None, map(_EXPONENT.fullmatch, dict.fromkeys(names))):
+        number, power = Decimal(match[0].replace(",", ".")), int(match[3])
+        digits = len(number.as_tuple().digits)
+        if digits <= power and (power >= 11 if match[2] == "E" else digits >= 6 or power >= 15):
+            raise FileFormatError(
+                f"The name {match[0]} in {sheet.place(names.index(match[0]))} is a long number that has "
+                "been rounded, so different nodes may have merged. Use the original file, or import its "
+                "columns into the spreadsheet as text."
+            )
+        if match[2] == "e" and number == int(number):
+            exact[match[0]] = str(int(number))
+    return as_cells(list(map(exact.get, names, names)), {}) if exact else column
+
+
+def _refuse_float_names(source: Cells, target: Cells, sheet: Sheet) -> None:
+    """pandas writes 7 as 7.0 in a column that once had a gap, which would make two nodes of each."""
+    integers, others = (source, target) if source.dtype.kind == "i" else (target, source)
+    if integers.dtype.kind != "i" or others.dtype.kind == "i" or len(others) < 3:
+        return
+    floats = as_text(others[:SAMPLE])
+    if all(own.endswith(".0") for own in floats):
+        for row in np.flatnonzero(np.isin([own[:-2] for own in floats], np.unique(integers).astype(str))):
+            raise FileFormatError(
+                f"The name {floats[row]} in {sheet.place(row)} is written {floats[row][:-2]} in the other "
+                "column, and would be another node. Save both columns as integers."
+            )
