@@ -118,7 +118,7 @@ class Columns:
         if self.names[position] is not None:
             return f"column {cell(repr(self.names[position]))}"
         position = position if self.origin is None else self.origin[position]
-        return "the third column" if position == 2 else f"column {position}"
+        return "the third column" if position == 2 and len(self.names) == 3 else f"column {position}"
 
 
 def end_columns(names: Sequence[Any]) -> tuple[int, int] | None:

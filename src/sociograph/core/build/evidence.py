@@ -96,7 +96,7 @@ def check_ends(columns: Columns, candidates: list[int]) -> None:
         options += f", edge_type={columns.option(between[0])}, directed=True"
     raise InputError(
         f"Which columns are the ends? By position, {columns.place(0)} links {_cells(columns, default)}. "
-        f"But {columns.label(pair[0])} and {columns.label(pair[1])} {reason}, and would link "
+        f"But columns {columns.option(pair[0])} and {columns.option(pair[1])} {reason}, and would link "
         f"{_cells(columns, pair)}. For those, pass {options}. For the first reading, pass "
         f"source={columns.option(default[0])}, target={columns.option(default[1])}."
     )
