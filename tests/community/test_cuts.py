@@ -69,7 +69,7 @@ def test_a_faint_rest_is_not_lost_in_rounding():
     [
         (lambda: sg.cut_size(LINKS, {"a"}), "to_undirected"),
         (lambda: sg.cut_size(BAR, {0, 1}, {1}), "both sides"),
-        (lambda: sg.cut_size(SEVEN, "A"), "collection"),
+        (lambda: sg.cut_size(SEVEN, "AB"), "no node 'AB'"),
         (lambda: sg.conductance(BAR, {9}), "no node 9"),
         (lambda: sg.volume(BAR, [{0, 1, 2}, {3, 4, 5}]), "one set"),
         (lambda: sg.connected_components(BAR, kind="firm"), "kind"),

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import sociograph as sg
+from sociograph.core.arguments.partitions import as_labels
 from sociograph.core.results.labelled import EdgeNames
-from sociograph.core.results.partition import as_labels
 
 GRAPH = sg.from_edges([("a", "b"), ("b", "c")])
 SCORES = sg.Scores(GRAPH.nodes, [1.0, 3.0, 1.0], "score")

@@ -224,7 +224,7 @@ def test_control_characters_and_long_names_are_tamed():
         ({"color": 3}, "color must be"),
         ({"color": sg.Scores(SEVEN.nodes, np.ones(7))}, "result for other nodes"),
         ({"size": "kind"}, "node 'a' has 'x'"),
-        ({"size": "height"}, "not a node attribute"),
+        ({"size": "height"}, "no node attribute 'height'"),
         ({"size": {"a": 1}}, "no finite value for node 'b'"),
         ({"size": [1, np.inf, 1]}, "infinite for node 'b'"),
         ({"size": -1}, "above 0"),

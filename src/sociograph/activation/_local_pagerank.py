@@ -14,11 +14,11 @@ from ..core.arrays import with_values
 from ..core.errors import ConvergenceError, InputError
 from ..core.graph import Graph
 from ..core.nodes import Nodes
-from ..core.types import Array, Direction, GraphLike
+from ..core.types import Array, Direction, GraphLike, Sources
 from .engine.flow import Flow, Listed
-from .engine.links import MatrixLinks, links_of
+from .engine.links import MatrixLinks, links_of, summable
 from .engine.rules import Query, Settings, Spread
-from .engine.sources import Sources, as_wave, named
+from .engine.sources import as_wave, named
 from .engine.sparse_vectors import Ledger, Wave, distinct
 from .engine.stopping import MAX_STEPS
 from .result import Activation
@@ -134,7 +134,7 @@ def _limits(graph: Graph, links: MatrixLinks, direction: Direction, weighted: bo
         if not (weighted and graph.weighted and graph.n_edges) or (graph.directed and direction != "both"):
             return ties.astype(np.float64)
         # The bound on each node holds for limits in proportion to strength.
-        matrix = graph.matrix(direction)
+        matrix = summable(graph, direction).matrix(direction)
         strengths = with_values(matrix, matrix.data / matrix.data.max()) @ np.ones(links.n)
         return np.maximum(strengths / (strengths / ties).max(), 1e-20)
 

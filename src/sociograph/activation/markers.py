@@ -12,10 +12,11 @@ from ..core.arguments.graphs import as_graph
 from ..core.arrays import run_starts
 from ..core.errors import InputError, LimitError
 from ..core.nodes import Nodes
-from ..core.types import Array, Direction, GraphLike
+from ..core.types import Array, Direction, GraphLike, Sources
 from .engine.constraints import Constraints, build_flow
 from .engine.flow import Flow
-from .engine.sources import Sources, as_wave
+from .engine.links import summable
+from .engine.sources import as_wave
 from .engine.sparse_vectors import Ledger, Wave
 from .records import Rows, counted, joined
 from .result import MAX_PATHS
@@ -98,7 +99,9 @@ def marker_passing(
     origins = as_wave(graph.nodes, sources).nodes
     if len(origins) < 2:
         raise InputError(f"marker_passing needs at least two different sources, not {len(origins)}.")
-    flow = build_flow(graph, direction, weighted, 0.0, constraints).starting_at(origins, 0)
+    flow = build_flow(summable(graph, direction), direction, weighted, 0.0, constraints).starting_at(
+        origins, 0
+    )
     with np.errstate(over="ignore"):
         routes, steps = pass_markers(flow, origins, graph.n_nodes if flow.max_hops is None else flow.max_hops)
     return Connection(graph.nodes, routes, steps)

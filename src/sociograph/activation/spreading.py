@@ -7,18 +7,19 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from ..core.arguments.labels import as_amounts
 from ..core.arguments.options import check_integer, check_number
 from ..core.errors import ConvergenceError, InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.nodes import Nodes
-from ..core.types import Direction, GraphLike
+from ..core.types import Direction, GraphLike, NodeValues, Sources
 from ..kernels.linalg.operator import RemoteGraph, as_operable
 from .engine.constraints import Constraints, build_flow, returned_types
 from .engine.flow import Factor, Listed
 from .engine.multipliers import node_multiplier
 from .engine.options import build_settings, build_stop, check_steps
 from .engine.rules import Accumulate, Diffuse, Fire, Query, Spread
-from .engine.sources import Sources, as_numbers, as_wave
+from .engine.sources import as_wave
 from .engine.sparse_vectors import NOTHING, Wave
 from .engine.stopping import NO_LIMIT
 from .result import Activation
@@ -37,7 +38,7 @@ def spread_activation(
     accumulate: bool = False,
     step_weights: Iterable[float] | None = None,
     max_active: int | None = None,
-    until: Sources = None,
+    until: Sources | None = None,
     tol: float = 1e-9,
     node_types: Any = None,
     direction: Direction = "out",
@@ -46,7 +47,8 @@ def spread_activation(
 ) -> Activation:
     """Rank the nodes around some sources by the activation that spreads to them.
 
-    ``sources`` is one name, a list of names (one unit each) or ``{name: amount}``. An edge carries
+    ``sources`` is one name, a list of names or a mask (one unit each), or amounts: ``{name: amount}``,
+    a Series, a result, or floats in node order. An edge carries
     ``M_ij = decay * w_ij / out(i)**beta``, where ``out`` is the out-strength and ``decay`` the share
     kept. Each step forwards what has just arrived, ``p <- pM``, drops entries under ``threshold`` or
     past the ``max_active`` strongest, and adds the rest to the scores. ``accumulate=True`` is Troussov's
@@ -96,7 +98,7 @@ def fire_activation(
     beta: float = 0.0,
     steps: int | None = None,
     max_active: int | None = None,
-    until: Sources = None,
+    until: Sources | None = None,
     node_types: Any = None,
     direction: Direction = "out",
     weighted: bool = True,
@@ -115,7 +117,7 @@ def fire_activation(
     """
     graph = as_operable(graph)
     start, stop = as_wave(graph.nodes, sources), build_stop(graph.nodes, steps, until)
-    as_numbers(start.values, graph.nodes.subset(start.nodes), "sources", at_most=1.0)
+    as_amounts(start.values, graph.nodes.subset(start.nodes), "sources", at_most=1.0)
     settings = build_settings(decay, check_number("threshold", threshold, at_least=0, below=1), max_active)
     flow = build_flow(graph, direction, weighted, beta, constraints).starting_at(start.nodes, steps)
     if beta < 1 and weighted:
@@ -131,12 +133,12 @@ def diffuse_activation(
     sources: Sources,
     *,
     steps: int | None = 10,
-    retention: Any = _RETENTION,
+    retention: float | NodeValues = _RETENTION,
     loss: float = 0.0,
     threshold: float = 0.0,
     injections: Mapping[int, Sources] | None = None,
     max_active: int | None = None,
-    until: Sources = None,
+    until: Sources | None = None,
     tol: float = 1e-9,
     node_types: Any = None,
     direction: Direction = "out",

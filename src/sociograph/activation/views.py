@@ -9,13 +9,13 @@ from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import check_integer, check_number
 from ..core.edges import EdgeTable, canonical
 from ..core.graph import Graph
-from ..core.types import Array, Direction, GraphLike
+from ..core.types import Array, Direction, GraphLike, Sources
 from ._recommend.queries import RankOptions, build_ranker
 from ._recommend.ranking import Ranker
 from .engine.constraints import returned_types
 from .engine.flow import Flow
 from .engine.links import links_of
-from .engine.sources import Sources, as_positions, as_wave
+from .engine.sources import as_wave
 from .engine.sparse_vectors import Wave, distinct
 
 STRONG = "strong connectivity"
@@ -34,7 +34,7 @@ def ego_network(
     [2, 3, 4, 5, 6]
     """
     graph = as_graph(graph)
-    egos = as_positions(graph.nodes, sources, "sources")
+    egos = as_wave(graph.nodes, sources).nodes
     flow = Flow(links_of(graph, direction, False, shares=False))
     members = flow.reach(egos, check_integer("radius", radius)).nodes
     return graph.subgraph(graph.nodes.subset(members if center else np.setdiff1d(members, egos)))

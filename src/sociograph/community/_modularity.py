@@ -4,8 +4,9 @@ import numpy as np
 
 from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import as_generator, check_integer, check_number
+from ..core.arguments.partitions import as_labels
 from ..core.graph import Graph
-from ..core.results.partition import Partition, as_labels
+from ..core.results.partition import Partition
 from ..core.threads.batches import count_workers, thread_map
 from ..core.types import GraphLike, PartitionLike, Seed
 from ..kernels.components import connected_pieces
@@ -20,7 +21,8 @@ def modularity(
     """The share of weight inside communities, less ``resolution`` times the share that chance would give.
 
     Newman and Girvan (2004); on a directed graph, Leicht and Newman (2008). An undirected self-loop counts
-    twice. A graph without edges has modularity 0.
+    twice. A graph without edges has modularity 0. ``partition`` is a Partition, a list of sets, a dict or
+    Series by name, labels in node order, or the name of a node attribute.
 
     >>> import sociograph as sg
     >>> sg.modularity(sg.from_edges([(0, 1), (2, 3)]), [{0, 1}, {2, 3}])
@@ -29,7 +31,7 @@ def modularity(
     graph = as_graph(graph)
     resolution = check_number("resolution", resolution, at_least=0)
     return modularity_of(
-        graph.matrix("out", weighted), as_labels(partition, graph.nodes), graph.directed, resolution
+        graph.matrix("out", weighted), as_labels(partition, graph), graph.directed, resolution
     )
 
 

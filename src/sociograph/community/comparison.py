@@ -1,18 +1,19 @@
 """How far two clusterings agree."""
 
-from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..core.arguments.labels import flat, is_collection
 from ..core.arguments.options import check_choice
+from ..core.arguments.partitions import as_labels, is_groups, listed
 from ..core.arrays import one_hot
 from ..core.errors import InputError, InputTypeError
 from ..core.nodes import Nodes, name_array, number_names
 from ..core.results.cover import Cover
 from ..core.results.labelled import Labelled
-from ..core.results.partition import Partition, as_labels, is_groups
+from ..core.results.partition import Partition
 from ..core.types import Array, PartitionLike
 
 _AVERAGES: dict[str, Any] = {
@@ -65,7 +66,7 @@ def adjusted_rand(a: PartitionLike, b: PartitionLike) -> float:
     return 2 * (both * pairs - first * second) / ((first + second) * pairs - 2 * first * second)
 
 
-def overlapping_nmi(a: Any, b: Any) -> float:
+def overlapping_nmi(a: PartitionLike, b: PartitionLike) -> float:
     """Normalized mutual information for clusters that may overlap, from 0 to 1 (the same clusters).
 
     Each cluster is a yes-or-no variable on the nodes, explained by its best match on the other side;
@@ -94,15 +95,11 @@ def overlapping_nmi(a: Any, b: Any) -> float:
 
 
 def _listed(clustering: Any, what: str) -> Any:
-    if isinstance(clustering, str) or not isinstance(clustering, Iterable):
+    if not is_collection(clustering):
         raise InputTypeError(
             f"{what} must be a result, a list of sets, a dict or one label a node, not {clustering!r}."
         )
-    if hasattr(clustering, "items") or (isinstance(clustering, np.ndarray) and clustering.ndim == 1):
-        return clustering
-    if len(shape := getattr(clustering, "shape", ())) > 1:
-        raise InputError(f"{what} must hold one label a node, not an array of shape {shape}.")
-    return list(clustering)
+    return listed(flat(clustering, what))
 
 
 def _is_named(clustering: Any) -> bool:
@@ -117,14 +114,15 @@ def _node_order(clustering: Any, other: Any) -> Nodes:
         return _node_order(other, clustering) if _is_named(other) else Nodes.range(len(clustering))
     if hasattr(clustering, "items"):
         nodes = Nodes.of(clustering.keys())
-        plain_order = not isinstance(clustering, Mapping) or nodes == number_names([nodes.array])[1]
+        plain_order = nodes == number_names([nodes.array])[1]
     else:
         nodes = number_names([name_array([name for group in clustering for name in group])])[1]
         plain_order = nodes == Nodes.range(len(nodes))
     if not (plain_order or _is_named(other)):
         raise InputError(
             "One clustering names its nodes and the other is a bare list of labels, whose order is not "
-            "known. Pass dict(zip(graph.nodes, labels)) for the list."
+            "known. Pass dict(zip(graph.nodes, labels)) for the list"
+            + (", or series.to_numpy() if the list follows its rows." if hasattr(clustering, "iloc") else ".")
         )
     return nodes
 

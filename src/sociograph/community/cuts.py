@@ -1,26 +1,30 @@
 """How cleanly groups of nodes come apart from the rest."""
 
-from collections.abc import Hashable, Iterable, Set
 from typing import Any, Literal
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from ..core.arguments.graphs import as_graph, as_undirected
+from ..core.arguments.labels import entries_of, flat, is_collection
+from ..core.arguments.node_sets import as_node_set
 from ..core.arguments.options import check_choice, check_integer
+from ..core.arguments.partitions import as_labels, is_groups, listed
 from ..core.arrays import rescaled
 from ..core.errors import InputError, InputTypeError
-from ..core.nodes import Nodes, name_array, number_names
-from ..core.results.partition import Partition, as_labels, is_groups
-from ..core.types import Array, GraphLike, PartitionLike
+from ..core.graph import Graph
+from ..core.nodes import name_array, number_names
+from ..core.results.partition import Partition
+from ..core.types import Array, GraphLike, NodeSet, PartitionLike
 
 
 def cut_size(
-    graph: GraphLike, group: PartitionLike, other: Iterable[Hashable] | None = None, *, weighted: bool = True
+    graph: GraphLike, group: NodeSet | PartitionLike, other: NodeSet | None = None, *, weighted: bool = True
 ) -> float:
     """The total weight of the edges between a group of nodes and the rest, or ``other``.
 
-    ``group`` is a collection of names, or a whole partition: then every edge between two clusters counts.
+    ``group`` is a name, several, or a mask; or a whole partition, also as the name of a node attribute:
+    then every edge between two clusters counts.
 
     >>> import sociograph as sg
     >>> ring = sg.datasets.circle(6)
@@ -32,9 +36,9 @@ def cut_size(
     graph = as_undirected(graph, "cut_size")
     matrix = graph.matrix(weighted=weighted)
     if other is None:
-        cuts, _ = cuts_and_volumes(matrix, _sides(group, graph.nodes))
+        cuts, _ = cuts_and_volumes(matrix, _sides(group, graph))
         return float((cuts / 2).sum())
-    first, second = _members(group, graph.nodes, "group"), _members(other, graph.nodes, "other")
+    first, second = _members(group, graph, "group"), _members(other, graph, "other")
     if (shared := first & second).any():
         raise InputError(
             f"Node {graph.nodes[shared.argmax()]!r} is on both sides of the cut. Keep it on one."
@@ -42,7 +46,7 @@ def cut_size(
     return float((matrix @ second)[first].sum())
 
 
-def volume(graph: GraphLike, group: Iterable[Hashable], *, weighted: bool = True) -> float:
+def volume(graph: GraphLike, group: NodeSet, *, weighted: bool = True) -> float:
     """The sum of the strengths of some nodes. An edge inside the group, or a self-loop, counts twice.
 
     >>> import sociograph as sg
@@ -50,10 +54,10 @@ def volume(graph: GraphLike, group: Iterable[Hashable], *, weighted: bool = True
     3.0
     """
     graph = as_undirected(graph, "volume")
-    return float(node_volumes(graph.matrix(weighted=weighted))[_members(group, graph.nodes, "group")].sum())
+    return float(node_volumes(graph.matrix(weighted=weighted))[_members(group, graph, "group")].sum())
 
 
-def normalized_cut(graph: GraphLike, group: PartitionLike, *, weighted: bool = True) -> float:
+def normalized_cut(graph: GraphLike, group: NodeSet | PartitionLike, *, weighted: bool = True) -> float:
     """``cut / volume(group) + cut / volume(rest)``; for a partition, that ratio summed over its clusters.
 
     Lower is cleaner. A side without edges adds 0.
@@ -65,10 +69,10 @@ def normalized_cut(graph: GraphLike, group: PartitionLike, *, weighted: bool = T
     0.5
     """
     graph = as_undirected(graph, "normalized_cut")
-    return normalized_cut_of(graph.matrix(weighted=weighted), _sides(group, graph.nodes))
+    return normalized_cut_of(graph.matrix(weighted=weighted), _sides(group, graph))
 
 
-def conductance(graph: GraphLike, group: PartitionLike, *, weighted: bool = True) -> float:
+def conductance(graph: GraphLike, group: NodeSet | PartitionLike, *, weighted: bool = True) -> float:
     """``cut / min(volume(group), volume(rest))``, from 0 to 1; for a partition, that of its worst cluster.
 
     Lower is cleaner. It is 0 where no edge is cut. ``community_summary`` gives it for each cluster.
@@ -78,7 +82,7 @@ def conductance(graph: GraphLike, group: PartitionLike, *, weighted: bool = True
     0.5
     """
     graph = as_undirected(graph, "conductance")
-    totals = cuts_and_volumes(rescaled(graph.matrix(weighted=weighted)), _sides(group, graph.nodes))
+    totals = cuts_and_volumes(rescaled(graph.matrix(weighted=weighted)), _sides(group, graph))
     return float(conductances(*totals).max(initial=0.0))
 
 
@@ -143,42 +147,46 @@ def share(parts: Array, wholes: Array) -> Array:
     return np.divide(parts, wholes, out=np.zeros(len(parts)), where=wholes > 0)
 
 
-def _sides(group: PartitionLike, nodes: Nodes) -> Array:
+def _sides(group: Any, graph: Graph) -> Array:
     """Labels for a partition, or for a group and the rest."""
-    group = _listed(group, "group")
-    if _is_partition(group, nodes):
-        return as_labels(group, nodes)
-    return _members(group, nodes, "group").astype(np.intp)
+    group = _listed(group, graph, "group")
+    if _is_partition(group, graph):
+        return as_labels(group, graph)
+    return _members(group, graph, "group").astype(np.intp)
 
 
-def _members(group: Any, nodes: Nodes, what: str) -> Array:
+def _members(group: Any, graph: Graph, what: str) -> Array:
     """A mask of the nodes in a group."""
-    group = _listed(group, what)
-    if _is_mask(group, nodes):
-        return np.array(group, dtype=bool)
-    if _is_partition(group, nodes):
+    group = _listed(group, graph, what)
+    if _is_partition(group, graph):
         raise InputTypeError(f"{what} must be one set of node names here, such as partition.groups()[0].")
-    members = np.zeros(len(nodes), dtype=bool)
-    members[nodes.positions(group, what)] = True
+    members = np.zeros(graph.n_nodes, dtype=bool)
+    members[as_node_set(graph.nodes, group, what)] = True
     return members
 
 
-def _listed(group: Any, what: str) -> Any:
-    if hasattr(group, "iloc") and group.ndim == 1 and group.dtype == bool:
-        return list(group.index[group])
-    if isinstance(group, str) or not isinstance(group, Iterable):
-        raise InputTypeError(f"{what} must be a collection of node names, such as [{group!r}].")
-    return group if hasattr(group, "items") or isinstance(group, Set) else list(group)
+def _listed(group: Any, graph: Graph, what: str) -> Any:
+    if group not in graph.nodes:
+        return listed(flat(group, what))
+    if group in graph.node_data:
+        raise InputError(
+            f"{group!r} is both a node and a node attribute. "
+            f"Pass [{group!r}] for the node, or graph.node_data[{group!r}] for the attribute."
+        )
+    return {group}
 
 
-def _is_mask(group: Any, nodes: Nodes) -> bool:
-    return isinstance(group, list) and len(group) == len(nodes) and set(map(type, group)) <= {bool, np.bool_}
-
-
-def _is_partition(group: Any, nodes: Nodes) -> bool:
-    if not isinstance(group, list):
-        return hasattr(group, "items")
-    if is_groups(group):
-        return not any(part in nodes for part in group)  # tuples can be names too
-    # One entry for every node, with repeats, can only be labels.
-    return len(group) == len(nodes) and len(number_names([name_array(group)])[1]) < len(nodes)
+def _is_partition(group: Any, graph: Graph) -> bool:
+    if not is_collection(group):
+        return isinstance(group, str) and group in graph.node_data
+    if isinstance(group, list) and is_groups(group):
+        return not any(part in graph.nodes for part in group)  # tuples can be names too
+    entries = entries_of(group, "group")
+    if entries.kind == "b":
+        return False
+    if entries.labels is not None and not entries.has_row_numbers:
+        return True
+    one_a_node = len(entries.values) == graph.n_nodes
+    repeats = len(number_names([name_array(entries.values)])[1]) < len(entries.values)
+    # One entry for every node, with repeats, can only be labels. A Series has labels unless it is neither.
+    return (one_a_node or repeats) if entries.is_series else (one_a_node and repeats)

@@ -1,6 +1,6 @@
 """A table that describes each community of a partition."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,12 +9,11 @@ from scipy.sparse import csr_array
 
 from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import check_integer
+from ..core.arguments.partitions import as_clusters
 from ..core.arrays import entry_rows, rescaled
-from ..core.build.attributes import node_values
 from ..core.display import ROWS_SHOWN, cell, html_table
 from ..core.extras import require
-from ..core.nodes import Nodes
-from ..core.results.partition import Partition, as_labels, is_groups
+from ..core.nodes import Nodes, name_array
 from ..core.types import Array, GraphLike, PartitionLike
 from .cuts import conductances, cuts_and_volumes, share
 
@@ -81,17 +80,15 @@ def community_summary(
 
     >>> import sociograph as sg
     >>> club = sg.datasets.karate_club()
-    >>> sg.community_summary(club, club.node_data["club"])
+    >>> sg.community_summary(club, "club")
     cluster  size  n_edges  density  conductance  leaders
      Mr. Hi    17       35    0.257        0.147  0, 1, 2
     Officer    17       32    0.235        0.147  33, 32, 23
     """
     graph = as_graph(graph)
     n_leaders = check_integer("n_leaders", n_leaders)
-    partition = list(partition) if isinstance(partition, Iterator) else partition
-    _, first_members, labels = np.unique(
-        as_labels(partition, graph.nodes), return_index=True, return_inverse=True
-    )
+    clusters = as_clusters(partition, graph, "the partition")
+    used, labels = np.unique(clusters.complete(graph.nodes, "the partition"), return_inverse=True)
     matrix = rescaled(graph.matrix(weighted=weighted))
     sizes = np.bincount(labels)
     rows = entry_rows(matrix)
@@ -100,7 +97,7 @@ def community_summary(
     ties = np.bincount(rows[inner], matrix.data[inner], len(labels))
     ties += np.bincount(matrix.indices[inner], matrix.data[inner], len(labels))
     columns = (
-        _cluster_names(partition, graph.nodes, first_members),
+        name_array(clusters.names)[used],
         sizes,
         ordered_pairs if graph.directed else ordered_pairs // 2,
         share(ordered_pairs, sizes * (sizes - 1)),
@@ -117,15 +114,6 @@ def _both_ways(matrix: csr_array) -> csr_array:
     both = (matrix + matrix.T).tocsr()
     both.data[entry_rows(both) == both.indices] /= 2
     return both
-
-
-def _cluster_names(partition: PartitionLike, nodes: Nodes, first_members: Array) -> Array:
-    """The clusters as the caller named them. Groups have only their place in the list."""
-    if isinstance(partition, Partition):
-        return np.arange(len(first_members))
-    if not hasattr(partition, "items") and is_groups(list(partition)):
-        return np.flatnonzero(list(map(len, partition)))
-    return node_values(nodes, partition, "the partition")[first_members]
 
 
 def _listing(names: tuple[Any, ...]) -> str:

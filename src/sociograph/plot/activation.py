@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..activation import Activation
 from ..core.arguments.graphs import as_graph
+from ..core.arguments.labels import flat, is_collection
+from ..core.arguments.node_sets import as_node_set
 from ..core.arguments.options import as_generator, check_integer
 from ..core.arrays import top_positions
 from ..core.extras import require
@@ -16,10 +17,10 @@ from ..core.graph import Graph
 from ..core.types import GraphLike, Seed
 from .canvas import as_axes
 from .colors import by_number
-from .labels import chosen_labels
+from .labels import are_texts, chosen_labels
 from .network import FIGURE_SIZE, MAX_EDGES_DRAWN, Scene, render
 from .positions import layout
-from .values import check_result, node_points
+from .values import check_result, named_values, node_points
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -73,7 +74,9 @@ def plot_activation(
 
 def _among(labels: Any, graph: Graph, part: Graph) -> Any:
     """The ``labels=`` option without the nodes of the graph that are not shown."""
-    if isinstance(labels, str) or not isinstance(labels, Iterable):
+    if not is_collection(labels):
         return labels
-    names = [name for name in labels if name in part or name not in graph]  # an unknown name stays an error
-    return {name: labels[name] for name in names} if isinstance(labels, Mapping) else names
+    if are_texts(labels := flat(labels, "labels")):
+        texts = named_values(graph, labels, "labels")[0]
+        return dict(zip(part.nodes, texts[graph.nodes.positions(part.nodes)].tolist(), strict=True))
+    return [name for name in graph.nodes.take(as_node_set(graph.nodes, labels, "labels")) if name in part]

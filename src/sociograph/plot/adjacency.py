@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def plot_adjacency(
-    graph: GraphLike, partition: PartitionLike = None, *, weighted: bool = True, ax: Axes | None = None
+    graph: GraphLike, partition: PartitionLike | None = None, *, weighted: bool = True, ax: Axes | None = None
 ) -> Axes:
     """Draw the adjacency matrix with its rows and columns ordered by cluster, and return the axes.
 

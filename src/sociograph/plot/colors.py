@@ -1,20 +1,23 @@
 """The colour of each node, and the key that explains it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..core.arguments.labels import entries_of
+from ..core.arguments.node_values import result_rows
+from ..core.arguments.partitions import as_clusters, is_groups, listed
 from ..core.errors import InputError
 from ..core.graph import Graph
-from ..core.nodes import Nodes, is_missing, name_array, number_names
+from ..core.nodes import Nodes, is_missing, name_array
 from ..core.results.cover import Cover
-from ..core.results.partition import Partition, as_labels, is_groups, largest_first
-from ..core.types import Array
+from ..core.results.partition import Partition, largest_first
+from ..core.types import Array, PartitionLike
 from .canvas import short_text
-from .values import as_numbers, named_values, result_rows
+from .values import as_numbers, named_values
 
 # Six colours of Okabe and Ito; then, in turn, the colour farthest from all before it, in normal vision
 # and under the three kinds of dichromacy as simulated by Machado, Oliveira and Fernandes (2009).
@@ -76,7 +79,7 @@ def node_coloring(graph: Graph, color: Any) -> Coloring:
             f"color={color!r} is neither a colour nor a node attribute. "
             f"The attributes are {list(graph.node_data)}."
         )
-    color = list(color) if _is_listing(color) else color
+    color = list(color) if isinstance(color, np.ndarray) and color.ndim == 2 else listed(color)
     grouped = isinstance(color, list) and is_groups(color)
     if isinstance(color, Partition) or (
         grouped and not (len(color) == len(graph) and all(map(_is_rgb, color)))
@@ -85,32 +88,24 @@ def node_coloring(graph: Graph, color: Any) -> Coloring:
     values, title = named_values(graph, color, "color")
     if values.dtype == object and all(value is None or _is_spelled_color(value) for value in values):
         return Coloring(to_rgba_array([GREY if value is None else value for value in values]))
-    if values.dtype.kind == "f" or (values.dtype == object and _are_measurements(values)):
+    if _are_measurements(values):
         return by_number(as_numbers(values, graph.nodes, "color"), title)
-    return _by_cluster(*_categories(values), title)
+    return _by_cluster(*named_clusters(graph, values, "color")[:2], title)
 
 
-def named_clusters(graph: Graph, partition: Any, option: str) -> tuple[Array, Sequence[Any], str]:
-    """Each node's cluster number or -1, the name of each cluster, and what they are clusters of."""
+def named_clusters(graph: Graph, partition: PartitionLike, option: str) -> tuple[Array, Sequence[Any], str]:
+    """Each node's cluster number or -1, the name of each cluster, and what they are clusters of.
+
+    The largest cluster comes first. A Partition keeps its numbers, and so its colours in every picture.
+    """
     partition = partition.harden() if isinstance(partition, Cover) else partition
+    labels, names, title = as_clusters(partition, graph, option, any_graph=True)
     if isinstance(partition, Partition):
-        labels = np.append(partition.labels, -1)[result_rows(partition, graph.nodes, option)]
-        return labels, range(partition.n_clusters), partition.name
-    if _is_listing(partition) and is_groups(partition := list(partition)):
-        return *_categories(as_labels(partition, graph.nodes, option)), "cluster"
-    values, title = named_values(graph, partition, option)
-    return *_categories(values), title
-
-
-def _categories(values: Array) -> tuple[Array, list[Any]]:
-    """Number the distinct values, largest group first, with -1 for a missing one; and list them."""
-    (codes,), distinct = number_names([name_array(values)])
-    missing = np.fromiter(map(is_missing, [*distinct, None]), dtype=bool)
-    codes = np.where(missing[codes], -1, codes)
-    order, _ = largest_first(codes)
-    number = np.full(len(distinct) + 1, -1)
+        return labels, names, title
+    order, _ = largest_first(labels)
+    number = np.full(len(names) + 1, -1)
     number[order] = np.arange(len(order))
-    return number[codes], distinct.take(order)
+    return number[labels], name_array(names)[order].tolist(), title
 
 
 def by_number(numbers: Array, title: str, logarithmic: bool = False) -> Coloring:
@@ -134,10 +129,6 @@ def _is_attribute(graph: Graph, name: object) -> bool:
     return isinstance(name, str) and name in graph.node_data
 
 
-def _is_listing(values: Any) -> bool:
-    return isinstance(values, Iterable) and not isinstance(values, str) and not hasattr(values, "items")
-
-
 def _is_rgb(value: Any) -> bool:
     from matplotlib.colors import is_color_like
 
@@ -154,8 +145,14 @@ def _is_spelled_color(value: Any) -> bool:
 
 
 def _are_measurements(values: Array) -> bool:
-    kinds = {type(value) for value in values if np.ndim(value) or not is_missing(value)}
-    return float in kinds and kinds <= {int, float}
+    """Floats are; so are integers that outnumber the colours, unless they number classes from 0 or 1."""
+    if values.dtype == object:
+        present = [value for value in values if np.ndim(value) or not is_missing(value)]
+        values = entries_of(present, "color").values
+    if values.dtype.kind != "i":
+        return values.dtype.kind == "f"
+    distinct = np.unique(values)
+    return len(distinct) > len(PALETTE) and not (abs(distinct[0]) <= 1 and (np.diff(distinct) == 1).all())
 
 
 def _by_cluster(labels: Array, names: Sequence[Any], title: str) -> Coloring:

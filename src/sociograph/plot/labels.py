@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..core.arguments.labels import entries_of, flat, is_collection
+from ..core.arguments.node_sets import as_node_set
 from ..core.arguments.options import check_integer
 from ..core.arrays import top_positions
-from ..core.errors import InputTypeError
+from ..core.errors import InputError, InputTypeError
 from ..core.graph import Graph
+from ..core.nodes import is_missing
 from ..core.types import Array
 from .canvas import LITERAL, paper, short_text
-from .values import listed_names, named_values
+from .values import named_values
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -37,18 +40,31 @@ def chosen_labels(graph: Graph, labels: Any, importance: Array) -> dict[int, str
         labels = graph.n_nodes * labels
     if isinstance(labels, int | np.integer):
         chosen = top_positions(importance, min(check_integer("labels", labels), _MOST_TRIED))
-    elif isinstance(labels, Mapping):
-        chosen = listed_names(graph.nodes, labels, "labels")
-        texts = dict(zip(chosen.tolist(), labels.values(), strict=True))
+    elif are_texts(labels := flat(labels, "labels")):
+        texts = named_values(graph, labels, "labels")[0]
+        chosen = np.flatnonzero([not is_missing(text) for text in texts])
         chosen = chosen[top_positions(importance[chosen], _MOST_TRIED)]
-    elif isinstance(labels, Iterable):
-        chosen = listed_names(graph.nodes, labels, "labels")[:_MOST_TRIED]
+    elif is_collection(labels):
+        chosen = as_node_set(graph.nodes, labels, "labels")[:_MOST_TRIED]
     else:
         raise InputTypeError(
             "labels must be a count, True or False, a list of nodes, a dict of texts by node, or the name "
             f"of a node attribute, not {labels!r}."
         )
-    return {node: short_text(texts[node]) for node in chosen.tolist() if texts[node] is not None}
+    return {node: short_text(texts[node]) for node in chosen.tolist() if not is_missing(texts[node])}
+
+
+def are_texts(labels: Any) -> bool:
+    """Whether ``labels=`` gives texts by name, rather than the nodes to name."""
+    if not hasattr(labels, "items"):
+        return False
+    entries = entries_of(labels, "labels")
+    if entries.has_row_numbers and entries.kind != "b":
+        raise InputError(
+            "labels is a Series whose index may only number its rows. Pass series.tolist() for the nodes "
+            "to name, or series.to_dict() for texts by node."
+        )
+    return entries.kind != "b"
 
 
 def add_labels(ax: Axes, labels: Mapping[int, str], points: Array, radii: Array, corners: Array) -> list[int]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import as_generator, check_integer, check_number
 from ..core.extras import require
 from ..core.graph import Graph
-from ..core.types import Array, GraphLike, Progress, Seed
+from ..core.types import Array, GraphLike, NodeSet, NodeValues, PartitionLike, Progress, Seed
 from .canvas import LITERAL, add_colorbar, add_legend, as_axes, short_text, size_in_points
 from .colors import Coloring, node_coloring
 from .forces import MOST_SEEN_SINGLY
@@ -47,10 +47,10 @@ class Scene:
 def draw(
     graph: GraphLike,
     *,
-    color: Any = None,
-    size: Any = None,
-    labels: Any = None,
-    pos: Any = None,
+    color: PartitionLike | None = None,
+    size: float | NodeValues | None = None,
+    labels: int | NodeSet | NodeValues | None = None,
+    pos: NodeValues | None = None,
     legend: bool = True,
     max_edges: int = MAX_EDGES_DRAWN,
     weighted: bool = True,
@@ -83,7 +83,8 @@ def draw(
     max_edges, generator = check_integer("max_edges", max_edges), as_generator(rng)
     coloring = node_coloring(graph, color)
     sizes: Array | float | None = None
-    importance, notes = np.diff(graph.matrix("both", False).indptr), []
+    linked = graph.matrix("out", False)
+    importance, notes = np.diff((linked + linked.T if graph.directed else linked).indptr), []
     if isinstance(size, Real):
         sizes = check_number("size", size, above=0)
     elif size is not None:

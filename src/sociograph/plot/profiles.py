@@ -25,7 +25,7 @@ _MOST_BARS = 1_000
 
 def plot_fiedler(
     graph: GraphLike,
-    partition: PartitionLike = None,
+    partition: PartitionLike | None = None,
     *,
     normalized: bool = False,
     weighted: bool = True,

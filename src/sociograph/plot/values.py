@@ -1,51 +1,23 @@
 """The many forms in which users give a value for each node, turned into arrays in node order."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from ..core.build.attributes import node_values
+from ..core.arguments.node_values import given_values, result_rows
 from ..core.errors import InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.nodes import Nodes, is_missing
-from ..core.results.cover import Cover
-from ..core.results.labelled import EdgeNames, Labelled
-from ..core.results.scores import Scores
-from ..core.types import Array
+from ..core.types import Array, NodeValues
 from .positions import Positions
 
 
-def result_rows(result: Labelled[Any] | Cover, nodes: Nodes, option: str) -> Array:
-    """The row of each node in a result, or -1. The result may come from a larger or smaller graph."""
-    if isinstance(result.nodes, EdgeNames):
-        raise InputTypeError(
-            f"{option} needs a value for each node, but {result.name} has one for each edge."
-        )
-    if result.nodes == nodes:
-        return np.arange(len(nodes))
-    rows = result.nodes.find_all(nodes)
-    if len(nodes) and (rows < 0).all():
-        raise InputError(
-            f"{option} is a result for other nodes: {result.nodes!r}, where the graph has {nodes!r}."
-        )
-    return rows
-
-
-def named_values(graph: Graph, values: Any, option: str) -> tuple[Array, str]:
+def named_values(graph: Graph, values: NodeValues, option: str) -> tuple[Array, str]:
     """One value a node, None or NaN where there is none, and what the values are called."""
-    if isinstance(values, str):
-        if values not in graph.node_data:
-            raise InputError(
-                f"{option}={values!r} is not a node attribute. The attributes are {list(graph.node_data)}."
-            )
-        return graph.node_data[values], values
-    if isinstance(values, Labelled) and not isinstance(values, Positions):
-        array = values.array if isinstance(values, Scores) else np.asarray(values)
-        return np.append(array, np.nan)[result_rows(values, graph.nodes, option)], values.name
-    name = getattr(values, "name", None)
-    return node_values(graph.nodes, values, option), name if isinstance(name, str) else ""
+    given = given_values(graph, values, option, any_graph=True)
+    return given.spread(graph.n_nodes, np.nan if given.values.dtype.kind == "f" else None), given.title
 
 
 def as_numbers(values: Array, nodes: Nodes, option: str) -> Array:
@@ -77,9 +49,11 @@ def node_points(nodes: Nodes, pos: Any) -> Array:
         rows = result_rows(pos, nodes, "pos")
         _check_complete(rows < 0, nodes, "pos")
         return pos.array[rows]
-    if hasattr(pos, "iloc") and pos.ndim == 2:
-        pos = dict(zip(pos.index, pos.to_numpy(), strict=True))
-    if isinstance(pos, Mapping) or hasattr(pos, "iloc"):
+    if hasattr(pos, "columns") and list(getattr(pos, "column_names", pos.columns)) == ["y", "x"]:
+        pos = pos[["x", "y"]] if hasattr(pos, "iloc") else pos.select(["x", "y"])
+    if hasattr(pos, "iloc"):
+        pos = dict(zip(Nodes.of(pos.index, "pos"), pos.to_numpy(), strict=True))
+    if isinstance(pos, Mapping):
         _check_complete(np.array([node not in pos for node in nodes], dtype=bool), nodes, "pos")
         pos = [pos[node] for node in nodes]
     wanted = f"pos must give two numbers (x, y) for each of the {len(nodes):,} nodes"
@@ -92,11 +66,6 @@ def node_points(nodes: Nodes, pos: Any) -> Array:
     points = points.reshape(-1, 2)
     _check_complete(~np.isfinite(points).all(axis=1), nodes, "pos")
     return points
-
-
-def listed_names(nodes: Nodes, names: Iterable[Any], option: str) -> Array:
-    """The positions of some names, each once, in the order given."""
-    return np.array(list(dict.fromkeys(nodes.positions(names, option).tolist())), dtype=np.intp)
 
 
 def check_result(value: object, kind: type, source: str) -> None:

@@ -8,20 +8,22 @@ from typing import Any, Literal, Unpack
 import numpy as np
 
 from ...core.arguments.graphs import as_graph
+from ...core.arguments.labels import entries_of, is_collection
 from ...core.arguments.options import check_choice, check_integer
 from ...core.errors import InputError, InputTypeError
 from ...core.graph import Graph
-from ...core.nodes import Nodes, object_array, plain
+from ...core.nodes import Nodes, object_array
 from ...core.results.scores import Scores
 from ...core.threads.batches import count_workers, map_batches
-from ...core.types import Direction, GraphLike, Progress
+from ...core.types import Direction, GraphLike, NodeSet, Progress, Sources
 from ..engine.batches import rank_batch, score_batch
-from ..engine.constraints import Constraints, build_flow, given_options, returned_types
+from ..engine.constraints import Constraints, build_flow, given_options, returned_types, type_attribute
 from ..engine.multipliers import pair_positions
 from ..engine.options import build_settings, check_steps
-from ..engine.sources import Sources, as_positions, as_wave
 from .ranking import Ranker
+from .requests import many_requests, one_request
 from .results import PairScores, Recommendations, RecommendationsByQuery
+from .sides import sides_of
 
 _EDGES_A_BATCH = 200_000_000  # if every query covered the whole graph; bounds the wait after Ctrl-C
 _QUERIES_A_BATCH = 256
@@ -46,7 +48,7 @@ def recommend(
     *,
     k: int = 10,
     node_types: Any = None,
-    exclude: Any = None,
+    exclude: NodeSet | None = None,
     via: Literal["last", "first"] = "last",
     direction: Direction = "out",
     weighted: bool = True,
@@ -59,6 +61,9 @@ def recommend(
     The sources, their neighbours and ``exclude`` are left out; ``node_types`` keeps only some types.
     There are fewer than ``k`` suggestions if fewer nodes are reached.
 
+    In a two-mode graph the suggestions are from the other side than the sources, such as films for a
+    user, unless ``node_types`` says otherwise. If all its edges point to one side, they count both ways.
+
     Each suggestion has ``node``, ``score`` and ``via``, which splits the score by the last node on the
     way to it. With ``via="first"`` it is split by the first after a source: "because you liked ...".
 
@@ -70,11 +75,9 @@ def recommend(
       Ed  0.1067  via Cy
     """
     graph = as_graph(graph)
-    start = as_wave(graph.nodes, sources)
-    ranker = _choosing(
-        graph, build_ranker(graph, direction, weighted, options), k, node_types, exclude, via, options
-    )
-    return Recommendations(graph.nodes, ranker.rank(start))
+    request = one_request(graph.nodes, sources, exclude)
+    ranker = _recommender(graph, k, node_types, via, direction, weighted, options)
+    return Recommendations(graph.nodes, ranker.rank(request))
 
 
 def recommend_many(
@@ -83,7 +86,7 @@ def recommend_many(
     *,
     k: int = 10,
     node_types: Any = None,
-    exclude: Any = None,
+    exclude: NodeSet | Mapping[Any, NodeSet] | None = None,
     via: Literal["last", "first"] = "last",
     direction: Direction = "out",
     weighted: bool = True,
@@ -95,8 +98,8 @@ def recommend_many(
     """``recommend`` for many queries, as a mapping from each query to its recommendations.
 
     ``queries`` is a list of names, by default all nodes, or ``{label: sources}``. A list of names inside
-    the list is one query, found under their tuple. ``executor`` is anything with ``submit``, such as a
-    process pool or a Dask client.
+    the list is one query, found under their tuple. ``exclude`` is the nodes to leave out of every query,
+    or ``{query: nodes}``. ``executor`` is anything with ``submit``, such as a process pool or a Dask client.
 
     >>> import sociograph as sg
     >>> found = sg.recommend_many(sg.datasets.chain(5), [0, 2])
@@ -104,14 +107,12 @@ def recommend_many(
     ([2, 3], [0, 4])
     """
     graph = as_graph(graph)
-    labelled = _labelled(graph.nodes, queries)
-    starts = [as_wave(graph.nodes, sources, "queries") for sources in labelled.values()]
-    ranker = _choosing(
-        graph, build_ranker(graph, direction, weighted, options), k, node_types, exclude, via, options
-    )
-    batches = _in_batches(rank_batch, ranker, starts, workers, progress, executor, "recommend")
+    requests = many_requests(graph.nodes, queries, exclude)
+    ranker = _recommender(graph, k, node_types, via, direction, weighted, options)
+    jobs = list(requests.values())
+    batches = _in_batches(rank_batch, ranker, jobs, workers, progress, executor, "recommend")
     rankings = [ranking for batch in batches for ranking in batch]
-    return RecommendationsByQuery(graph.nodes, dict(zip(labelled, rankings, strict=True)))
+    return RecommendationsByQuery(graph.nodes, dict(zip(requests, rankings, strict=True)))
 
 
 def pair_scores(
@@ -130,18 +131,14 @@ def pair_scores(
 
     The score is the activation that spreads from u to v, which is what ``recommend`` ranks by, and it
     takes the same options. ``mutual=True`` gives the mean of both ways. ``pairs`` is a list, or an array
-    or DataFrame of two columns; ``.array`` follows its order.
+    or table of two columns; ``.array`` follows its order.
 
     >>> import sociograph as sg
     >>> sg.pair_scores(sg.datasets.chain(5), [(0, 2), (0, 4)]).array.round(2).tolist()
     [0.32, 0.0]
     """
     graph = as_graph(graph)
-    if not isinstance(pairs, Iterable):
-        raise InputTypeError(f"pairs must be a list of pairs (u, v), not {pairs!r}.")
-    rows = pairs.itertuples(index=False) if hasattr(pairs, "itertuples") else pairs
-    rows = rows.tolist() if isinstance(rows, np.ndarray) else list(rows)
-    sources, targets = pair_positions(graph.nodes, rows, "pairs")
+    sources, targets = pair_positions(graph.nodes, _pair_rows(pairs), "pairs")
     names = Nodes(object_array(zip(graph.nodes.take(sources), graph.nodes.take(targets), strict=True)))
     if mutual:
         sources, targets = np.concatenate([sources, targets]), np.concatenate([targets, sources])
@@ -164,13 +161,28 @@ def build_ranker(graph: Graph, direction: Direction, weighted: bool, options: Ra
     return Ranker(build_flow(graph, direction, weighted, beta, rest), settings, steps)
 
 
-def _choosing(
-    graph: Graph, ranker: Ranker, k: int, node_types: Any, exclude: Any, via: str, options: RankOptions
+def _recommender(
+    graph: Graph,
+    k: int,
+    node_types: Any,
+    via: str,
+    direction: Direction,
+    weighted: bool,
+    options: RankOptions,
 ) -> Ranker:
+    sides = sides_of(graph, type_attribute(graph, options))
+    if sides is not None and sides.one_way and direction in ("out", "in"):
+        direction = "both"  # along the arrows, every path ends at a neighbour
+    ranker = build_ranker(graph, direction, weighted, options)
     if ranker.steps < 2:
         raise InputError(f"steps={ranker.steps} reaches only what is already linked. Take at least 2 steps.")
-    if exclude is not None:
-        ranker = replace(ranker, excluded=as_positions(graph.nodes, exclude, "exclude"))
+    if sides is not None and node_types is None:
+        if ranker.steps < 3:
+            raise InputError(
+                "In a two-mode graph, steps=2 reaches nothing new on the other side. Pass steps=3, or "
+                "node_types= with the type of the sources for suggestions from their own side."
+            )
+        ranker = replace(ranker, sides=sides.signs)
     return replace(
         ranker,
         k=check_integer("k", k),
@@ -179,20 +191,15 @@ def _choosing(
     )
 
 
-def _labelled(nodes: Nodes, queries: Any) -> Mapping[Hashable, Sources]:
-    if isinstance(queries, Mapping):
-        return queries
-    if queries is not None and (isinstance(queries, str) or not isinstance(queries, Iterable)):
-        raise InputTypeError(f"queries must be a list or a dict, not {queries!r}. For one, use recommend().")
-    labelled = {}
-    for query in nodes if queries is None else queries:
-        if hasattr(query, "items"):
-            raise InputTypeError("A query with amounts needs a label: pass {label: {name: amount}, ...}.")
-        is_pile = isinstance(query, Iterable) and not isinstance(query, Hashable)
-        if is_pile:
-            query = nodes.take(as_positions(nodes, query, "queries"))
-        labelled[tuple(query) if is_pile else plain(query)] = query
-    return labelled
+def _pair_rows(pairs: Any) -> list[Any]:
+    if not is_collection(pairs):
+        raise InputTypeError(f"pairs must be a list of pairs (u, v), not {pairs!r}.")
+    if not hasattr(pairs, "columns"):
+        return pairs.tolist() if isinstance(pairs, np.ndarray) else list(pairs)
+    names = list(getattr(pairs, "column_names", pairs.columns))
+    if [str(name).casefold() for name in names] in (["target", "source"], ["to", "from"]):
+        names.reverse()
+    return list(zip(*(entries_of(pairs[name], "pairs").values.tolist() for name in names), strict=True))
 
 
 def _in_batches(

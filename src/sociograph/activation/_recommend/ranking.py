@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,13 @@ from ..engine.rules import Settings, Spread, finite
 from ..engine.sparse_vectors import NOTHING, Wave, added, summed
 
 _TRACED_AT_ONCE = 32  # suggestions; tracing to the first hop can visit the whole region for each
+
+
+class Request(NamedTuple):
+    """One query: its sources, and the positions that may not be suggested."""
+
+    start: Wave
+    excluded: Array
 
 
 class Ranking(NamedTuple):
@@ -35,7 +42,7 @@ class Ranker:
     k: int = 0
     first_hop: bool = False
     returned: Factor | None = None
-    excluded: Array = field(default_factory=lambda: NOTHING.nodes)
+    sides: Array | None = None  # 1 or -1 for each node with edges, to suggest only the other side
 
     def spread(self, start: Wave) -> tuple[Flow, list[Wave], Wave]:
         """The flow from these sources, what arrived in each step from step 0 on, and the scores."""
@@ -47,19 +54,22 @@ class Ranker:
                 waves.append(run.held())
         return flow, waves, finite(run.close())
 
-    def rank(self, start: Wave) -> Ranking:
+    def rank(self, request: Request) -> Ranking:
         """The best nodes that are neither sources nor their neighbours."""
-        flow, waves, scores = self.spread(start)
-        best = self.best(start, scores)
+        flow, waves, scores = self.spread(request.start)
+        best = self.best(request, scores)
         with np.errstate(over="ignore", invalid="ignore"):
             trace = self._first_hops if self.first_hop else self.last_hops
             return ranking(best, *trace(flow, waves, best.nodes))
 
-    def best(self, start: Wave, scores: Wave) -> Wave:
+    def best(self, request: Request, scores: Wave) -> Wave:
         """The ``k`` best of some scores, best first and equal ones in node order. Any order goes in."""
+        start, excluded = request
+        if self.sides is not None and len(own := np.setdiff1d(self.sides[start.nodes], 0)) == 1:
+            scores = scores.where(self.sides[scores.nodes] != own[0])
         if self.returned is not None:
             scores = scores.where(self.returned[scores.nodes] > 0)
-        barred = np.concatenate([start.nodes, self.flow.rows.neighbors(start.nodes), self.excluded])
+        barred = np.concatenate([start.nodes, self.flow.rows.neighbors(start.nodes), excluded])
         marks = self.flow.links.spares.borrow()
         marks[barred] = 1.0
         scores = scores.where(marks[scores.nodes] == 0)

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from ...core.arrays import entry_rows, from_sorted_entries, with_values
 from ...core.types import Array
-from .._recommend.ranking import Ranker, Ranking, ranking
+from .._recommend.ranking import Ranker, Ranking, Request, ranking
 from .rules import finite
 from .sparse_vectors import NOTHING, Wave
 
@@ -16,13 +16,13 @@ _LEAST_STACK = 8
 _GRAPH_SIZE_A_QUERY = 50_000
 
 
-def rank_batch(ranker: Ranker, starts: list[Wave]) -> list[Ranking]:
+def rank_batch(ranker: Ranker, requests: list[Request]) -> list[Ranking]:
     """The suggestions for each query of a batch."""
-    if ranker.first_hop or not _can_stack(ranker, len(starts)):
-        return [ranker.rank(start) for start in starts]
-    waves, scores = _spread_stacked(ranker, starts)
+    if ranker.first_hop or not _can_stack(ranker, len(requests)):
+        return [ranker.rank(request) for request in requests]
+    waves, scores = _spread_stacked(ranker, [request.start for request in requests])
     rows = (Wave(scores.indices[low:high], scores.data[low:high]) for low, high in pairwise(scores.indptr))
-    chosen = list(map(ranker.best, starts, rows))
+    chosen = list(map(ranker.best, requests, rows))
     n = ranker.flow.links.n
     targets = np.concatenate([query * n + best.nodes.astype(np.int64) for query, best in enumerate(chosen)])
     with np.errstate(over="ignore", invalid="ignore"):

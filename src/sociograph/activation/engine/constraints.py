@@ -5,17 +5,17 @@ from collections.abc import Collection, Hashable, Mapping
 from typing import Any, TypedDict
 
 from ...core.arguments.graphs import as_graph
+from ...core.arguments.node_sets import as_node_set
 from ...core.arguments.options import check_integer, check_number
 from ...core.errors import InputTypeError
 from ...core.graph import Graph
-from ...core.types import Direction
+from ...core.types import Direction, NodeSet, NodeValues
 from ...kernels.linalg.operator import RemoteGraph
 from ..subsumption import subsumption_weights
 from .flow import AtMost, Factor, Flow, Listed, Power
 from .links import MatrixLinks, links_of
 from .multipliers import edge_multiplier, edge_type_multiplier, node_multiplier, node_type_mask
 from .remote import RemoteLinks
-from .sources import as_positions
 from .sparse_vectors import ones_at
 
 
@@ -27,10 +27,10 @@ class Constraints(TypedDict, total=False):
     edge_types: Any
     relay_types: Any
     type_attribute: Hashable
-    node_weights: Any
+    node_weights: NodeValues | None
     edge_weights: Any
-    trust: Any
-    context: Any
+    trust: NodeValues | None
+    context: NodeSet | None
     off_context: float
     subsumption: Hashable
 
@@ -65,7 +65,9 @@ def build_flow(
     if "max_fanout" in given:
         relaying.append(AtMost(links.ties, check_integer("max_fanout", given["max_fanout"])))
     if "relay_types" in given:
-        relaying.append(node_type_mask(graph, given["relay_types"], _type_attribute(given), "relay_types"))
+        relaying.append(
+            node_type_mask(graph, given["relay_types"], type_attribute(graph, given), "relay_types")
+        )
     receiving = _receiving(graph, given)
     return Flow(
         links,
@@ -82,7 +84,7 @@ def returned_types(graph: Graph | RemoteGraph, node_types: Any, constraints: Con
     """Which nodes a ``node_types=`` option lets into the result, or None for all."""
     if node_types is None:
         return None
-    return node_type_mask(graph, node_types, _type_attribute(constraints), "node_types")
+    return node_type_mask(graph, node_types, type_attribute(graph, constraints), "node_types")
 
 
 def given_options(options: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
@@ -101,11 +103,14 @@ def given_options(options: Mapping[str, Any], known: Collection[str]) -> dict[st
     return {name: value for name, value in options.items() if value is not None}
 
 
-def _type_attribute(options: Mapping[str, Any]) -> Hashable:
+def type_attribute(graph: Graph | RemoteGraph, options: Mapping[str, Any]) -> Hashable:
+    """The attribute that holds the type of each node. NetworkX calls it "bipartite"."""
     name = options.get("type_attribute")
     if not isinstance(name, Hashable):
         raise InputTypeError(f"type_attribute must be the name of one node attribute, not {name!r}.")
-    return "type" if name is None else name
+    if name is not None:
+        return name
+    return "bipartite" if "type" not in graph.node_data and "bipartite" in graph.node_data else "type"
 
 
 def _receiving(graph: Graph | RemoteGraph, given: dict[str, Any]) -> list[tuple[Factor, float]]:
@@ -114,7 +119,7 @@ def _receiving(graph: Graph | RemoteGraph, given: dict[str, Any]) -> list[tuple[
         factors.append(node_multiplier(graph, given["node_weights"], "node_weights"))
     off_context = check_number("off_context", given.get("off_context", 0.5), at_least=0, at_most=1)
     if "context" in given:
-        context = ones_at(as_positions(graph.nodes, given["context"], "context"))
+        context = ones_at(as_node_set(graph.nodes, given["context"], "context"))
         factors.append((Listed(context, off_context), 1.0))
     if (hierarchy := given.get("subsumption", False)) is not False:
         weights = subsumption_weights(

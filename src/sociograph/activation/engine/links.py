@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, get_args
 
@@ -101,11 +102,30 @@ def links_of(graph: Graph, direction: Direction, weighted: bool, *, shares: bool
     direction, weighted = direction if graph.directed else "out", bool(weighted) and graph.weighted
 
     def build() -> MatrixLinks:
-        matrix = graph.matrix(direction, weighted)
+        walked = summable(graph, direction) if shares or not weighted else graph
+        matrix = walked.matrix(direction, weighted)
+        unit = 2.0 if weighted and walked is not graph else 1.0
         with np.errstate(over="ignore"):
-            return MatrixLinks(row_shares(matrix) if shares else matrix, matrix @ np.ones(graph.n_nodes))
+            return MatrixLinks(
+                row_shares(matrix) if shares else matrix, matrix @ np.full(graph.n_nodes, unit)
+            )
 
     return graph.cached(("activation links", direction, weighted, shares), build)
+
+
+def summable(graph: Graph, direction: Direction) -> Graph:
+    """The graph; or, where opposite edges could add up to infinity, one with half its weights."""
+
+    def halved() -> Graph | None:
+        if graph.adjacency.data.max(initial=0.0) <= np.finfo(np.float64).max / 2:
+            return None
+        if (edges := graph.edge_table()).is_length:  # of two lengths the least is kept
+            return None
+        halves = np.maximum(edges.strengths() / 2, np.finfo(np.float64).smallest_subnormal)
+        return Graph(graph.nodes, replace(edges, values=halves), True, dict(graph.node_data))
+
+    other = graph.cached("halved", halved) if graph.directed and direction == "both" else None
+    return graph if other is None else other
 
 
 def row_shares(matrix: csr_array) -> csr_array:

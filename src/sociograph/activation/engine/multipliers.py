@@ -9,52 +9,41 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from ...core.arguments.labels import as_amounts
+from ...core.arguments.node_values import given_values, node_attribute
 from ...core.arrays import entry_rows
 from ...core.errors import InputError, InputTypeError
 from ...core.graph import Graph
 from ...core.nodes import Nodes, object_array
-from ...core.results.scores import Scores
-from ...core.types import Array, Direction
+from ...core.types import Array, Direction, NodeValues
 from ...kernels.linalg.operator import RemoteGraph
 from ..subsumption import check_edge_type
 from .flow import ByEdgeType, ByType, Factor, Listed
-from .links import links_of, row_shares
-from .sources import as_numbers, by_name
+from .links import links_of, row_shares, summable
 from .sparse_vectors import Wave
 
 
 def node_multiplier(
-    graph: Graph | RemoteGraph, given: Any, what: str, *, others: float = 1.0, at_most: float = np.inf
+    graph: Graph | RemoteGraph, given: NodeValues, what: str, *, others: float = 1.0, at_most: float = np.inf
 ) -> tuple[Factor, float]:
-    """From a node attribute's name, ``{name: number}``, or one number a node."""
+    """From any form of node values. A node without one gets ``others``."""
 
-    def whole(values: Any) -> tuple[Factor, float]:
-        numbers = as_numbers(values, graph.nodes, what, at_most)
-        return numbers, numbers.max(initial=0.0)
-
-    def attribute() -> tuple[Factor, float]:
-        values = _attribute(graph, given, what)
-        return whole(np.where(np.equal(values, None), others, values))  # type: ignore[call-overload]
+    def read() -> tuple[Factor, float]:
+        positions, values, _ = given_values(graph, given, what)
+        if isinstance(given, str) and values.dtype == object:
+            values = np.where(np.equal(values, None), others, values)  # type: ignore[call-overload]
+        names = graph.nodes if positions is None else graph.nodes.subset(positions)
+        numbers = as_amounts(values, names, what, at_most)
+        if positions is None:
+            return numbers, numbers.max(initial=0.0)
+        order = positions.argsort()
+        if len(positions) == graph.n_nodes:
+            return numbers[order], numbers.max(initial=0.0)
+        return Listed(Wave(positions[order], numbers[order]), others), numbers.max(initial=others)
 
     if isinstance(given, str):
-        return graph.cached(("node multiplier", given, others, at_most), attribute)
-    if isinstance(given, Scores) and given.nodes == graph.nodes:
-        return whole(given.array)
-    if hasattr(given, "items"):
-        listed = by_name(graph.nodes, given, what, at_most)
-        return Listed(listed, others), listed.values.max(initial=others)
-    if not isinstance(given, Iterable) or getattr(given, "ndim", 1) != 1:
-        raise InputTypeError(
-            f"{what} must be a dict by node name, the name of a node attribute or one number a node, "
-            f"not {type(given).__name__}."
-        )
-    values = given if isinstance(given, np.ndarray) else list(given)
-    if len(values) != graph.n_nodes:
-        raise InputError(
-            f"{what} has {len(values):,} values for {graph.n_nodes:,} nodes. "
-            "Give one a node, in node order, or a dict by node name."
-        )
-    return whole(values)
+        return graph.cached(("node multiplier", given, others, at_most), read)
+    return read()
 
 
 def node_type_mask(graph: Graph | RemoteGraph, types: Any, attribute: Hashable, what: str) -> ByType:
@@ -62,7 +51,7 @@ def node_type_mask(graph: Graph | RemoteGraph, types: Any, attribute: Hashable, 
 
     def number() -> tuple[Array, dict[Any, int]]:
         known: dict[Any, int] = {}
-        values = _attribute(graph, attribute, f"{what}; type_attribute= names another").tolist()
+        values = node_attribute(graph, attribute, f"{what}; type_attribute= names another").tolist()
         try:
             return np.array([known.setdefault(value, len(known)) for value in values], dtype=np.intp), known
         except TypeError as error:
@@ -91,9 +80,10 @@ def edge_type_multiplier(
     for name in listed or list(graph.layers)[:1] or [None]:
         check_edge_type(graph, name, "edge_types")
     types = list(graph.layers)
-    multipliers = as_numbers([listed.get(name, float(is_mapping)) for name in types], types, "edge_types")
+    multipliers = as_amounts([listed.get(name, float(is_mapping)) for name in types], types, "edge_types")
     mixture = graph.cached(
-        ("edge type mixture", direction, bool(weighted)), lambda: _mixture(graph, direction, weighted)
+        ("edge type mixture", direction, bool(weighted)),
+        lambda: _mixture(summable(graph, direction), direction, weighted),
     )
     return ByEdgeType(mixture, multipliers), multipliers.max(initial=0.0)
 
@@ -103,7 +93,7 @@ def edge_multiplier(graph: Graph, given: Any, direction: Direction, weighted: bo
     if not hasattr(given, "items"):
         raise InputTypeError(f"edge_weights must be a dict {{(u, v): number}}, not {type(given).__name__}.")
     pairs = list(given.keys())
-    values = as_numbers([value for _, value in given.items()], pairs, "edge_weights")
+    values = as_amounts([value for _, value in given.items()], pairs, "edge_weights")
     sources, targets = pair_positions(graph.nodes, pairs, "edge_weights")
     if direction == "in":
         sources, targets = targets, sources
@@ -124,15 +114,6 @@ def pair_positions(nodes: Nodes, pairs: list[Any], what: str) -> tuple[Array, Ar
         if not isinstance(pair, tuple | list) or len(pair) != 2:
             raise InputTypeError(f"{what} must hold pairs (u, v) of node names, but has {pair!r}.")
     return nodes.positions([u for u, _ in pairs], what), nodes.positions([v for _, v in pairs], what)
-
-
-def _attribute(graph: Graph | RemoteGraph, name: Hashable, what: str) -> Array:
-    if name not in graph.node_data:
-        known = f"The attributes are {list(graph.node_data)!r}" if graph.node_data else "It has none"
-        raise InputError(
-            f"The graph has no node attribute {name!r} (for {what}). {known}: add one with node_data=."
-        )
-    return graph.node_data[name]
 
 
 def _one_or_many(given: Any, known: Any) -> list[Any]:

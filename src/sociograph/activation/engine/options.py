@@ -5,11 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from ...core.arguments.labels import as_amounts
 from ...core.arguments.options import check_integer, check_number
+from ...core.arguments.sources import parse_sources
 from ...core.errors import InputError, LimitError
 from ...core.nodes import Nodes
+from ...core.types import Sources
 from .rules import Settings
-from .sources import Sources, as_numbers, as_wave, has_amounts
+from .sparse_vectors import Wave
 from .stopping import MAX_STEPS, Stop
 
 
@@ -24,11 +27,11 @@ def build_stop(nodes: Nodes, steps: int | None, until: Sources, tol: float = 1e-
     """When to end. A target without an amount counts as reached by any amount."""
     target = None
     if until is not None:
-        target = as_wave(nodes, until, "until")
-        if not target.size:
+        positions, amounts = parse_sources(nodes, until, "until")
+        if not len(positions):
             raise InputError("until names no node to reach. Give a node, or leave the option out.")
-        if not has_amounts(until, "until"):
-            target = target.times(np.finfo(np.float64).smallest_subnormal)
+        least = np.finfo(np.float64).smallest_subnormal
+        target = Wave(positions, np.full(len(positions), least) if amounts is None else amounts)
     return Stop(None if steps is None else check_steps(steps), check_number("tol", tol, above=0), target)
 
 
@@ -45,7 +48,7 @@ def build_settings(
                 f"step_weights is {step_weights!r}."
             )
         names = [f"step {step + 1}" for step in range(len(step_weights))]
-        weights = tuple(as_numbers(step_weights, names, "step_weights").tolist())
+        weights = tuple(as_amounts(step_weights, names, "step_weights").tolist())
     return Settings(
         check_number("decay", decay, at_least=0, at_most=1),
         check_number("threshold", threshold, at_least=0),

@@ -1,6 +1,6 @@
 """Any collection that a user passes, taken apart into its values and the labels it carries."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -50,11 +50,7 @@ class Entries(NamedTuple):
 
 def entries_of(given: Any, what: str) -> Entries:
     """The entries of a mapping, a result, a Series, a table of one column, an array or an iterable."""
-    shape = getattr(given, "shape", ())
-    if hasattr(given, "columns") and shape[1:] == (1,):
-        given = given.iloc[:, 0] if hasattr(given, "iloc") else given[:, 0] if _is_polars(given) else given[0]
-    elif len(shape) > 1:
-        raise InputTypeError(f"{what} must be flat, not a table of shape {shape}. Pass one column of it.")
+    given = flat(given, what)
     if hasattr(given, "iloc"):
         return Entries(
             _typed(given.to_numpy() if isinstance(given.dtype, np.dtype) else given), given.index, True
@@ -65,7 +61,19 @@ def entries_of(given: Any, what: str) -> Entries:
         return Entries(_typed([value for _, value in given.items()]), list(given.keys()))
     if hasattr(given, "to_pylist"):
         given = given.to_pylist()
-    return Entries(_typed(given), is_ordered=not isinstance(given, Set))
+    return Entries(_typed(given), is_ordered=not isinstance(given, set | frozenset))
+
+
+def flat(given: Any, what: str) -> Any:
+    """A table of one column as that column. Any other table, or an array of two dimensions, is an error."""
+    shape = np.shape(given) if is_result(given) else getattr(given, "shape", ())
+    if hasattr(given, "columns") and shape[1:] == (1,):
+        if hasattr(given, "iloc"):
+            return given.iloc[:, 0]
+        return given.to_series() if hasattr(given, "to_series") else given.column(0)
+    if len(shape) > 1:
+        raise InputTypeError(f"{what} must be flat, not a table of shape {shape}. Pass one column of it.")
+    return given
 
 
 def is_result(given: object) -> bool:
@@ -97,10 +105,6 @@ def as_amounts(values: Any, names: Any, what: str, at_most: float = np.inf) -> A
             f"{what} has {plain(values[place])!r} for {names[place]!r}. Each must be a finite number {rule}."
         )
     return numbers
-
-
-def _is_polars(table: object) -> bool:
-    return hasattr(table, "to_series")
 
 
 def _typed(values: Iterable[Any]) -> Array:

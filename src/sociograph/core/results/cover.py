@@ -10,10 +10,11 @@ from scipy.sparse import csr_array, issparse
 from ..arguments.options import check_number
 from ..arrays import entry_rows, keep_entries, read_only, run_starts, top_positions, with_values
 from ..display import ROWS_SHOWN, cell, html_table
-from ..errors import InputError
+from ..errors import InputError, InputTypeError
 from ..extras import require
 from ..nodes import Nodes
 from ..types import Array
+from ._comparisons import is_comparable
 from .partition import Partition, largest_first
 
 _ROUNDING = 1e-12  # shares this close, relatively, count as equal
@@ -61,6 +62,14 @@ class Cover(Mapping[Any, dict[int, float]]):
         self._objective = None if objective is None else float(objective)
         self._fuzziness = None if fuzziness is None else float(fuzziness)
         self._lock()
+
+    def __eq__(self, other: object) -> bool:
+        if is_comparable(other) and not isinstance(other, Mapping):
+            raise InputTypeError(
+                "A Cover has shares in several clusters for each node. For a mask, compare cover.harden(); "
+                "for sets of names, cover.groups()."
+            )
+        return super().__eq__(other)
 
     @property
     def nodes(self) -> Nodes:

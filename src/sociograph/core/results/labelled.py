@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import ItemsView, Iterator, Mapping, ValuesView
 from functools import cached_property
 from typing import Any, TypeVar
@@ -13,7 +14,8 @@ from ..errors import UnknownNodeError
 from ..extras import require
 from ..graph import Graph
 from ..nodes import Nodes
-from ..types import Array
+from ..types import Array, NodeValues
+from ._comparisons import compared
 
 Value = TypeVar("Value")
 
@@ -91,6 +93,24 @@ class Labelled(Mapping[Any, Value]):
 
     def __len__(self) -> int:
         return len(self._nodes)
+
+    def __eq__(self, other: object) -> Any:
+        return super().__eq__(other) if isinstance(other, Mapping) else compared(self, operator.eq, other)
+
+    def __ne__(self, other: object) -> Any:
+        return not self == other if isinstance(other, Mapping) else compared(self, operator.ne, other)
+
+    def __lt__(self, other: float | NodeValues) -> Array:
+        return compared(self, operator.lt, other)
+
+    def __le__(self, other: float | NodeValues) -> Array:
+        return compared(self, operator.le, other)
+
+    def __gt__(self, other: float | NodeValues) -> Array:
+        return compared(self, operator.gt, other)
+
+    def __ge__(self, other: float | NodeValues) -> Array:
+        return compared(self, operator.ge, other)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.array(self._values, dtype=dtype, copy=copy)

@@ -1,23 +1,23 @@
 """A cluster for each node."""
 
-from collections.abc import Iterable, Set
 from typing import Any
 
 import numpy as np
 
+from ..arguments.partitions import as_labels as as_labels
+from ..arguments.partitions import is_groups as is_groups
 from ..arrays import read_only
-from ..build.attributes import node_values
 from ..display import ROWS_SHOWN, cell, html_table
-from ..errors import InputError, InputTypeError
-from ..nodes import Nodes, first_missing, name_array, number_names
-from ..types import Array, PartitionLike
+from ..nodes import Nodes
+from ..types import Array
 from .labelled import Labelled
 
 
 class Partition(Labelled[int]):
     """A read-only mapping from each name to its cluster. Clusters are numbered from 0, largest first.
 
-    The few methods that can leave a member unassigned give it -1.
+    The few methods that can leave a member unassigned give it -1. ``partition == 0`` is a boolean mask
+    in node order.
 
     >>> import sociograph as sg
     >>> parts = sg.leiden(sg.from_edges([("a", "b"), ("c", "d"), ("d", "e")]))
@@ -101,54 +101,3 @@ def largest_first(labels: Array) -> tuple[Array, Array]:
     np.minimum.at(first_member, labels[members], members)
     order = np.lexsort((first_member, -sizes))[: np.count_nonzero(sizes)]
     return order, sizes[order]
-
-
-def as_labels(partition: PartitionLike, nodes: Nodes, what: str = "the partition") -> Array:
-    """Labels from 0, in node order, from a Partition, a list of sets, a dict, or labels in node order.
-
-    Every node must be in exactly one cluster. A Partition keeps its numbers, and sets their order.
-    """
-    if isinstance(partition, Partition):
-        labels = partition.labels
-        if partition.nodes != nodes:
-            labels = np.full(len(nodes), -1)
-            labels[nodes.positions(partition.nodes, what)] = partition.labels
-        return _complete(labels, nodes, what)
-    if isinstance(partition, str) or not isinstance(partition, Iterable):
-        raise InputTypeError(
-            f"Expected a Partition, a list of sets, a dict or one label a node as {what}, not {partition!r}."
-        )
-    if not hasattr(partition, "items") and not isinstance(partition, np.ndarray):
-        partition = list(partition)
-        if is_groups(partition):
-            return _group_labels(partition, nodes, what)
-    (labels,), distinct = number_names([name_array(node_values(nodes, partition, what))])
-    if (missing := first_missing(distinct, labels)) is not None:
-        labels[missing] = -1
-    return _complete(labels.astype(np.int64), nodes, what)
-
-
-def is_groups(partition: list[Any]) -> bool:
-    """Whether a list holds groups of names rather than one label a node."""
-    return bool(partition) and all(
-        isinstance(part, Set | list | tuple | range | np.ndarray) for part in partition
-    )
-
-
-def _group_labels(groups: list[Any], nodes: Nodes, what: str) -> Array:
-    groups = [group for group in groups if len(group)]
-    members = nodes.positions([name for group in groups for name in group], what)
-    repeated = np.bincount(members, minlength=len(nodes)) > 1
-    if repeated.any():
-        raise InputError(
-            f"Node {nodes[repeated.argmax()]!r} occurs twice in {what}. Clusters may not overlap."
-        )
-    labels = np.full(len(nodes), -1)
-    labels[members] = np.arange(len(groups)).repeat(list(map(len, groups)))
-    return _complete(labels, nodes, what)
-
-
-def _complete(labels: Array, nodes: Nodes, what: str) -> Array:
-    if (labels < 0).any():
-        raise InputError(f"Node {nodes[labels.argmin()]!r} has no cluster in {what}. Every node needs one.")
-    return labels

@@ -15,6 +15,8 @@ from .labelled import EdgeNames, Labelled
 class Scores(Labelled[float]):
     """A read-only mapping from each node's name, or each edge's ``(u, v)``, to its score.
 
+    A comparison with a number, such as ``scores > 0.1``, is a boolean mask in the order of ``array``.
+
     >>> import sociograph as sg
     >>> scores = sg.strength(sg.from_edges([("a", "b", 2), ("b", "c", 1)]))
     >>> scores["c"], scores.top(2)
