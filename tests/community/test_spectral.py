@@ -186,3 +186,26 @@ def test_an_embedding_is_a_mapping_and_an_array():
 def test_bad_input(call, message):
     with pytest.raises(sg.InputError, match=message):
         call()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("scales", [(8e307, 8e307), (1e-320, 1e-320), (8e307, 1e-320)])
+def test_each_component_may_have_its_own_scale_of_weights(scales):
+    def paths(units):
+        rows = [(0, 1, 2), (1, 2, 2), (2, 3, 2), (3, 4, 0.125), (4, 5, 2)]
+        return sg.from_edges(
+            [(a + 6 * i, b + 6 * i, w * unit) for i, unit in enumerate(units) for a, b, w in rows]
+        )
+
+    plain, scaled = paths((1.0, 1.0)), paths(scales)
+    expected = sg.laplacian(plain, normalized=True).toarray()
+    assert np.allclose(sg.laplacian(scaled, normalized=True).toarray(), expected, atol=1e-3)
+    assert sg.spectral_communities(scaled, 4).groups() == sg.spectral_communities(plain, 4).groups()
+    assert np.isfinite(sg.spectral_embedding(scaled, 11).array).all()
+    assert sg.laplacian(scaled)[0, 1] == -2 * scales[0]
+
+
+def test_products_in_bands_give_the_same_eigenvalues(monkeypatch):
+    monkeypatch.setattr("sociograph.community.spectral.eigensolver._WORK_A_CALL", 2000)
+    expected = 2 - 2 * np.cos(np.pi * np.arange(1, 4) / 600)
+    assert np.allclose(sg.spectral_embedding(sg.datasets.chain(600), 3).eigenvalues, expected, atol=0)

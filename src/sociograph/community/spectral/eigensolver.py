@@ -6,6 +6,7 @@ graphs, whose eigenvalues crowd towards zero, as quick as social ones.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
@@ -13,6 +14,7 @@ from scipy.sparse import csr_array, diags_array
 from ...core.arrays import entry_rows, with_values, without_loops
 from ...core.errors import ConvergenceError, LimitError
 from ...core.types import Array
+from ...kernels.linalg.direct import interruptibly
 from .multigrid import Multigrid
 
 DENSE_NODES = 400
@@ -23,16 +25,26 @@ TOLERANCE = 1e-10  # of a residual, as a share of its eigenvalue
 _ROUNDING = 1e-14  # the least residual asked for, as a share of the largest diagonal entry
 _STALLED = 1e-8  # the same, for an eigenvalue that has been all but 0 for _PATIENCE iterations
 _PATIENCE = 60
+_WORK_A_CALL = 2e9  # multiplications. Ctrl-C is heard only between calls into BLAS
 
 
 def laplacian_of(matrix: csr_array, normalized: bool) -> csr_array:
     """``D - A``, or that scaled on both sides by the root of the row sums."""
-    weights = without_loops(matrix)
-    result = (diags_array(weights.sum(axis=1), shape=matrix.shape) - weights).tocsr()
     if not normalized:
-        return result
-    roots = np.sqrt(matrix.sum(axis=1))
-    return with_values(result, result.data / (roots[entry_rows(result)] * roots[result.indices]))
+        weights = without_loops(matrix)
+        with np.errstate(over="ignore"):
+            return (diags_array(weights.sum(axis=1), shape=matrix.shape) - weights).tocsr()
+    # Each row is summed in a unit of its own, a power of four, so no scale of weights leaves the range.
+    n, rows, columns = matrix.shape[0], entry_rows(matrix), matrix.indices
+    largest = np.zeros(n)
+    np.maximum.at(largest, rows, matrix.data)
+    halves = np.frexp(largest)[1] // 2
+    own = np.ldexp(matrix.data, -2 * halves[rows])
+    sums = np.where(largest > 0, np.bincount(rows, own, n), 1.0)
+    roots = np.sqrt(sums)
+    values = np.ldexp(matrix.data, -halves[rows] - halves[columns]) / (roots[rows] * roots[columns])
+    diagonal = diags_array(np.bincount(rows, own * (rows != columns), n) / sums, shape=matrix.shape)
+    return (diagonal - without_loops(with_values(matrix, values))).tocsr()
 
 
 def lowest_pairs(
@@ -73,14 +85,14 @@ def _dense_pairs(weights: Array, size: int, normalized: bool) -> tuple[Array, Ar
     operator = (np.diag(weights.sum(axis=1)) - weights) / np.outer(roots, roots)
     # Lifting the trivial vector above all others keeps it apart from an eigenvalue that is almost 0.
     top = 3 * operator.diagonal().max()
-    values, vectors = np.linalg.eigh(operator + np.outer(roots, roots * (top / (roots @ roots))))
+    values, vectors = _heeding(np.linalg.eigh, operator + np.outer(roots, roots * (top / (roots @ roots))))
     # A repeated eigenvalue has no vectors of its own, so fixed probes choose them, not rounding.
     starts = np.flatnonzero(np.diff(values, prepend=-np.inf, append=np.inf) > _ROUNDING * top)
     for start, end in zip(starts[starts < size], starts[1:], strict=False):
         if end - start > 1:
             space = vectors[:, start:end]
             probes = np.random.default_rng(0).standard_normal((end - start, n)).T
-            vectors[:, start:end] = space @ np.linalg.qr(space.T @ probes)[0]
+            vectors[:, start:end] = space @ _heeding(np.linalg.qr, space.T @ probes)[0]
     return values[:size], vectors[:, :size]
 
 
@@ -97,14 +109,14 @@ def _lobpcg(
     scale = operator.diagonal().max()
     steps_near_zero = np.zeros(size, dtype=int)
     basis = _orthonormal(start, [trivial])
-    projected = basis.T @ (operator @ basis)
+    projected = _overlaps(basis, operator @ basis)
     active = np.zeros(size, dtype=bool)
     for _ in range(MAX_ITERATIONS):
-        rotation = np.linalg.eigh(projected)[1]
+        rotation = _heeding(np.linalg.eigh, projected)[1]
         best, others = rotation[:, :size], rotation[:, size:]
         # The steps just taken, made orthonormal in the small space, where it is cheap and stable.
         steps = others @ np.linalg.qr(others[size:].T @ best[size:, active])[0]
-        vectors, steps = basis @ best, basis @ steps
+        vectors, steps = _mixed(basis, best), _mixed(basis, steps)
         images = operator @ vectors
         values = np.einsum("ij,ij->j", vectors, images)
         residuals = images - vectors * values
@@ -118,7 +130,9 @@ def _lobpcg(
         known = np.hstack([vectors, steps])
         fresh = _orthonormal(precondition(residuals.compress(active, axis=1)), [trivial, known])
         basis = np.hstack([known, fresh])
-        projected = np.hstack([basis.T @ block for block in (images, operator @ steps, operator @ fresh)])
+        projected = np.hstack(
+            [_overlaps(basis, block) for block in (images, operator @ steps, operator @ fresh)]
+        )
     raise ConvergenceError(
         f"The eigenvectors still have a residual of {errors[:count].max():.1e} after {MAX_ITERATIONS:,} "
         "iterations. The lowest eigenvalues are almost equal, so no split stands out. Try leiden()."
@@ -130,10 +144,36 @@ def _orthonormal(block: Array, against: list[Array]) -> Array:
     for _ in range(3):
         before = np.einsum("ij,ij->j", block, block).clip(min=1e-300) ** -0.5
         for known in against:
-            block = block - known @ (known.T @ block)
-        values, rotation = np.linalg.eigh(before[:, None] * (block.T @ block) * before)
+            block = block - _mixed(known, _overlaps(known, block))
+        values, rotation = _heeding(np.linalg.eigh, before[:, None] * _overlaps(block, block) * before)
         clear = values > 1e-14 * values.max(initial=0.0)
-        block = block @ (before[:, None] * rotation[:, clear] / np.sqrt(values[clear]))
+        block = _mixed(block, before[:, None] * rotation[:, clear] / np.sqrt(values[clear]))
         if values.min(initial=1.0) > 0.05:  # little cancelled, so another pass would change nothing
             break
     return block
+
+
+def _heeding(decompose: Callable[[Array], Any], square: Array) -> Any:
+    """A dense decomposition that leaves Ctrl-C heard."""
+    return interruptibly(lambda: decompose(square)) if len(square) > 2 * DENSE_NODES else decompose(square)
+
+
+def _bands(block: Array, width: int) -> list[slice]:
+    height = int(_WORK_A_CALL / max(block.shape[1] * width, 1)) + 1
+    return [slice(top, top + height) for top in range(0, len(block), height)]
+
+
+def _overlaps(left: Array, right: Array) -> Array:
+    """``left.T @ right``, a band of rows at a time."""
+    result = np.zeros((left.shape[1], right.shape[1]))
+    for band in _bands(left, right.shape[1]):
+        result += left[band].T @ right[band]
+    return result
+
+
+def _mixed(block: Array, weights: Array) -> Array:
+    """``block @ weights``, a band of rows at a time."""
+    result = np.empty((len(block), weights.shape[1]))
+    for band in _bands(block, weights.shape[1]):
+        np.matmul(block[band], weights, out=result[band])
+    return result

@@ -8,7 +8,7 @@ from scipy.sparse import csgraph, csr_array
 
 from ...core.arguments.graphs import as_undirected
 from ...core.arguments.options import check_integer
-from ...core.arrays import read_only, rescaled, with_values
+from ...core.arrays import entry_rows, read_only, with_values
 from ...core.display import ROWS_SHOWN, html_table
 from ...core.errors import InputError
 from ...core.extras import require
@@ -125,15 +125,19 @@ def spectral_embedding(
 
 
 class Components:
-    """The connected components of a symmetric matrix, largest first, with weights in a safe range."""
+    """The connected components of a symmetric matrix, largest first.
+
+    The weights of each are divided by two to the power of its entry in ``exponents``.
+    """
 
     def __init__(self, matrix: csr_array) -> None:
-        scaled = rescaled(matrix)
-        self.unit = matrix.data.max() / scaled.data.max() if matrix.nnz else 1.0
-        self.matrix = with_values(scaled, scaled.data.clip(min=_WEAKEST))
-        _, labels = csgraph.connected_components(self.matrix, connection="strong")
+        _, labels = csgraph.connected_components(matrix, connection="strong")
         order, self.sizes = largest_first(labels)
         self.labels = order.argsort()[labels]
+        owners, largest = self.labels[entry_rows(matrix)], np.zeros(len(self))
+        np.maximum.at(largest, owners, matrix.data)
+        self.exponents = np.frexp(largest)[1] - 1
+        self.matrix = with_values(matrix, np.ldexp(matrix.data, -self.exponents[owners]).clip(min=_WEAKEST))
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -161,7 +165,8 @@ class Components:
         ]
         spectra = [values[:count] for _, _, values, _ in solved]
         owners = np.arange(len(solved)).repeat(list(map(len, spectra)))
-        shares = np.bincount(owners[np.concatenate(spectra).argsort(kind="stable")[:count]])
+        order = _rising(np.concatenate(spectra), self.exponents[owners] * (not normalized))
+        shares = np.bincount(owners[order[:count]])
         return [
             (nodes, block, values[:share], vectors[:, :share])
             for (nodes, block, values, vectors), share in zip(solved, shares, strict=False)
@@ -176,12 +181,23 @@ def signed(vectors: Array) -> Array:
     return vectors * np.sign(vectors[first, np.arange(len(first))]) + 0.0  # the sum turns -0.0 into 0.0
 
 
+def _rising(values: Array, exponents: Array) -> Array:
+    """The stable order of ``values * 2**exponents``, which need not be in the range of floating point."""
+    digits, powers = np.frexp(values)
+    return np.lexsort((digits, np.where(values > 0, powers + exponents, -np.inf)))
+
+
 def _lowest_of_all(matrix: csr_array, count: int, normalized: bool) -> tuple[Array, Array]:
     """Eigenvalues 2 to ``count + 1`` of a graph with any number of components, and their vectors."""
     components = Components(matrix)
     masses = components.matrix.sum(axis=1) if normalized else np.ones(matrix.shape[0])
+    if normalized and masses.any():
+        powers = components.exponents[components.labels]
+        relative = np.ldexp(masses, powers - powers[masses > 0].max())
+        masses = np.where(masses > 0, relative.clip(min=_WEAKEST), 0.0)
     masses[masses == 0] = 1.0
     values, vectors = np.zeros(count), np.zeros((matrix.shape[0], count))
+    exponents = np.zeros(count, dtype=np.int32)
     filled = min(count, len(components) - 1)
     for column in range(filled):
         own, rest = components.labels == column, components.labels > column
@@ -190,5 +206,7 @@ def _lowest_of_all(matrix: csr_array, count: int, normalized: bool) -> tuple[Arr
     for nodes, _, own_values, own_vectors in components.lowest(count - filled, normalized):
         columns = slice(filled, filled := filled + len(own_values))
         values[columns], vectors[nodes, columns] = own_values, own_vectors
-    order = values.argsort(kind="stable")
-    return values[order] * (1.0 if normalized else components.unit), signed(vectors[:, order])
+        exponents[columns] = 0 if normalized else components.exponents[components.labels[nodes[0]]]
+    order = _rising(values, exponents)
+    with np.errstate(over="ignore"):
+        return np.ldexp(values, exponents)[order], signed(vectors[:, order])
