@@ -1,17 +1,16 @@
 """PageRank."""
 
-from collections.abc import Iterable
-from typing import Any
-
 import numpy as np
 
 from ..core.arguments.options import check_number
-from ..core.errors import InputError
-from ..core.nodes import Nodes, plain
+from ..core.arguments.sources import as_sources
+from ..core.arrays import entry_rows, with_values
+from ..core.errors import InputError, LimitError
+from ..core.nodes import Nodes
 from ..core.results.scores import Scores
-from ..core.types import Array, GraphLike
+from ..core.types import Array, GraphLike, Sources
 from ..kernels.linalg.linear_systems import solve
-from ..kernels.linalg.operator import MatrixOperator, Operator, as_operable, operator_of
+from ..kernels.linalg.operator import ORDINARY, MatrixOperator, Operator, as_operable, operator_of
 
 _FEW_ENTRIES = 50_000
 _INNER_SHARE = 0.6
@@ -21,18 +20,41 @@ def pagerank(
     graph: GraphLike,
     *,
     damping: float = 0.85,
-    personalization: Any = None,
+    personalization: Sources | None = None,
     weighted: bool = True,
     tol: float = 1e-9,
     workers: int | None = None,
 ) -> Scores:
     """The share of its time that a random walk spends at each node (Brin and Page, 1998).
 
-    With probability ``damping`` the walk follows an edge, chosen by strength; otherwise, and always from
-    a node with no way out, it restarts. It restarts anywhere, or by ``personalization``: one name, a list
-    of names, ``{name: amount}``, or a NumPy array of amounts in node order. The errors of all scores
-    together are at most ``tol``.
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    damping : float, default 0.85
+        The probability that the walk follows an edge, chosen by strength. Otherwise, and always from a
+        node with no way out, it restarts.
+    personalization : name, collection of names, mask, mapping or array of floats, optional
+        Where it restarts: by default anywhere. A mapping or Series gives amounts by name, and an array
+        gives them in node order.
+    weighted : bool, default True
+        Whether ties count by their strength.
+    tol : float, default 1e-9
+        A bound on the errors of all scores together.
+    workers : int, optional
+        The number of threads; by default the available cores.
 
+    Returns
+    -------
+    Scores
+        They sum to 1.
+
+    References
+    ----------
+    S. Brin and L. Page, "The anatomy of a large-scale hypertextual Web search engine", Computer Networks
+    and ISDN Systems 30 (1998).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.pagerank(sg.from_edges([(0, 1), (1, 2)], directed=True)).array.round(4)
     array([0.1844, 0.3412, 0.4744])
@@ -43,8 +65,8 @@ def pagerank(
     restart = _restart_shares(graph.nodes, personalization)
     if not graph.n_nodes:
         return Scores(graph.nodes, restart, name="pagerank")
-    outward = operator_of(graph, "out", weighted, workers)
-    strength = outward.row_sums()
+    given = operator_of(graph, "out", weighted, workers)
+    outward, strength = _in_range(given, workers)
     # A sink's factor meets no edge. Its walkers restart, which the final scaling accounts for.
     factor = damping / np.where(strength > 0, strength, strength.max() or 1.0)
     allowed = max(tol * (1 - damping) / 2, 4e-15)
@@ -66,8 +88,30 @@ def pagerank(
         visits[inner] = visits_of(inward, factor[inner], start, elsewhere)
         visits = restart + (factor * visits) @ matrix
     else:
-        visits = visits_of(operator_of(graph, "in", weighted, workers), factor, restart)
+        inward = operator_of(graph, "in", weighted, workers) if outward is given else outward.transposed()
+        visits = visits_of(inward, factor, restart)
     return Scores(graph.nodes, visits / visits.sum(), name="pagerank")
+
+
+def _in_range(outward: Operator, workers: int | None) -> tuple[Operator, Array]:
+    """A matrix of the same walk whose row sums are safe to divide by, and those sums."""
+    with np.errstate(over="ignore"):
+        strength = outward.row_sums()
+    if ((strength == 0) | ((strength > 1 / ORDINARY) & (strength < ORDINARY))).all():
+        return outward, strength
+    if isinstance(outward, MatrixOperator):
+        exponents = np.frexp(strength.clip(max=1e308))[1][entry_rows(outward.matrix)]
+        matrix = with_values(outward.matrix, np.ldexp(outward.matrix.data, -exponents))
+        outward = MatrixOperator(matrix, False, workers)
+        return outward, outward.row_sums()
+    outward = outward.scaled(outward.exponent())
+    scaled = outward.row_sums()
+    if (scaled[strength > 0] < 1 / ORDINARY**4).any():
+        raise LimitError(
+            "The strengths of the nodes are too far apart for PageRank on a cluster. "
+            "Divide each edge's weight by the largest weight that leaves its source."
+        )
+    return outward, scaled
 
 
 def _inner_nodes(outward: MatrixOperator) -> Array | None:
@@ -81,36 +125,11 @@ def _inner_nodes(outward: MatrixOperator) -> Array | None:
     return inner if 0 < len(inner) < _INNER_SHARE * outward.n else None
 
 
-def _restart_shares(nodes: Nodes, personalization: Any) -> Array:
+def _restart_shares(nodes: Nodes, personalization: Sources | None) -> Array:
     if personalization is None:
         return np.full(len(nodes), 1 / max(len(nodes), 1))
-    names: Any
-    if hasattr(personalization, "items"):
-        names, amounts = list(personalization.keys()), [amount for _, amount in personalization.items()]
-    elif isinstance(personalization, np.ndarray) and personalization.dtype.kind in "fb":
-        if personalization.shape != (len(nodes),):
-            raise InputError(
-                f"personalization has {personalization.size:,} amounts for {len(nodes):,} nodes."
-            )
-        names, amounts = nodes, (1.0 * personalization).tolist()
-    else:
-        is_one = personalization in nodes or isinstance(personalization, str)
-        names = (
-            [personalization]
-            if is_one or not isinstance(personalization, Iterable)
-            else list(personalization)
-        )
-        if len(names) == len(nodes) and len(set(names)) < len(names):
-            raise InputError(
-                "personalization repeats a name. Give amounts as {name: amount} or as a float array."
-            )
-        amounts = [1.0] * len(names)
-    positions = nodes.positions(names, "personalization")
-    values = np.array(amounts) if set(map(type, amounts)) <= {float} else np.full(len(amounts), np.nan)
-    for doubtful in np.flatnonzero(~((values >= 0) & (values < np.inf))):
-        name = f"The personalization of {nodes[positions[doubtful]]!r}"
-        values[doubtful] = check_number(name, plain(amounts[doubtful]), at_least=0)
-    if not values.any():
+    positions, amounts = as_sources(nodes, personalization, "personalization")
+    if not len(positions):
         raise InputError("personalization must give at least one node an amount above 0.")
-    shares = np.bincount(positions, values / values.max(), len(nodes))
+    shares = np.bincount(positions, amounts / amounts.max(), len(nodes))
     return shares / shares.sum()

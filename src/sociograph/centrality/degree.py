@@ -31,12 +31,15 @@ def degree_centrality(graph: GraphLike, *, direction: Direction = "both", normal
 def strength(graph: GraphLike, *, direction: Direction = "both", weighted: bool = True) -> Scores:
     """The sum of the strengths of each node's ties, counted as in ``degree_centrality``.
 
+    A sum beyond the range of floating point is infinite.
+
     >>> import sociograph as sg
     >>> sg.strength(sg.from_edges([("a", "b", 2), ("b", "c", 0.5)]))["b"]
     2.5
     """
     graph = as_operable(graph)
-    return Scores(graph.nodes, _tie_sums(graph, direction, weighted), name="strength")
+    with np.errstate(over="ignore"):
+        return Scores(graph.nodes, _tie_sums(graph, direction, weighted), name="strength")
 
 
 def _tie_sums(graph: Graph | RemoteGraph, direction: Direction, weighted: bool) -> Array:

@@ -11,9 +11,9 @@ from ..core.arrays import entry_rows, run_starts
 from ..core.errors import InputError
 from ..core.results.scores import Scores
 from ..core.types import Array, Direction, GraphLike
-from ..kernels.linalg.linear_systems import dot, entrywise, solve
+from ..kernels.linalg.linear_systems import dot, entrywise, in_range, solve
 from ..kernels.linalg.operator import MatrixOperator, Operator, as_operable, operator_of
-from ..kernels.linalg.perron import lanczos, largest_eigenpair
+from ..kernels.linalg.perron import largest_eigenpair, largest_singular_pair
 
 _POLISHING_STEPS = 1000
 _DENSE_NODES = 48  # components up to this size are solved together as a stack of dense matrices
@@ -30,11 +30,35 @@ def eigenvector_centrality(
 ) -> Scores:
     """Scores of unit length, each in proportion to the sum of its neighbours' scores (Bonacich, 1972).
 
-    On a directed graph a node draws on those that point to it. Only the components with the largest
-    eigenvalue, and what they lead to, score above 0; ``per_component=True`` gives each connected component
-    its own vector of unit length instead. Without edges all nodes score alike. A directed graph without a
-    cycle has no such scores, which is an error.
+    They are the limit of repeated multiplication from equal scores. So only the components with the largest
+    eigenvalue, and what they lead to, score above 0. Without edges all nodes score alike. A directed graph
+    without a cycle has no such scores, which is an error.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    direction : {"in", "out", "both"}, default "in"
+        By default a node draws on those that point to it.
+    weighted : bool, default True
+        Whether ties count by their strength.
+    per_component : bool, default False
+        Give each connected component its own vector of unit length.
+    tol : float, default 1e-10
+        A bound on the estimated error of the vector.
+    workers : int, optional
+        The number of threads; by default the available cores.
+
+    Returns
+    -------
+    Scores
+
+    References
+    ----------
+    P. Bonacich, "Factoring and weighting approaches to status scores and clique identification", Journal
+    of Mathematical Sociology 2 (1972).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.eigenvector_centrality(sg.datasets.star(4)).array.round(4)
     array([0.7071, 0.4082, 0.4082, 0.4082])
@@ -64,37 +88,51 @@ def hits(
     They are the leading singular vectors of the matrix, each scaled to sum to 1. Where several tie, they
     are the limit of Kleinberg's iteration from equal hub scores. Without edges all nodes score alike.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    weighted : bool, default True
+        Whether ties count by their strength.
+    tol : float, default 1e-10
+        A bound on the estimated error of the vectors.
+    workers : int, optional
+        The number of threads; by default the available cores.
+
+    Returns
+    -------
+    hubs, authorities : Scores
+
+    References
+    ----------
+    J. Kleinberg, "Authoritative sources in a hyperlinked environment", Journal of the ACM 46 (1999).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> hubs, authorities = sg.hits(sg.from_edges([("a", "c"), ("b", "c")], directed=True))
     >>> hubs.array, authorities.array
     (array([0.5, 0.5, 0. ]), array([0., 0., 1.]))
     """
     graph = as_operable(graph)
+    tol = check_number("tol", tol, above=0, below=1)
     outward, inward = (operator_of(graph, way, weighted, workers) for way in ("out", "in"))
-    _, hubs, authorities = largest_singular_triple(
-        outward, inward, check_number("tol", tol, above=0, below=1)
-    )
+    exponent = outward.exponent()
+    outward, inward = outward.scaled(exponent), inward.scaled(exponent)
+    hubs = authorities = np.ones(graph.n_nodes)
+    if outward.row_sums().any():
+        hubs = largest_singular_pair(outward, inward, tol)[1]
+        authorities = inward.multiply(hubs)
     return HubsAndAuthorities(
         Scores(graph.nodes, hubs / hubs.sum(), name="hub"),
         Scores(graph.nodes, authorities / authorities.sum(), name="authority"),
     )
 
 
-def largest_singular_triple(outward: Operator, inward: Operator, tol: float) -> tuple[float, Array, Array]:
-    """The largest singular value, and its left and right vectors at some scale."""
-    sums = outward.row_sums()
-    scale = sums.max(initial=0.0)
-    if not scale:
-        return 0.0, np.ones(outward.n), np.ones(outward.n)
-    square, left = lanczos(
-        lambda x: outward.multiply(inward.multiply(x / scale) / scale), 1.0 * (sums > 0), tol
-    )
-    return np.sqrt(square) * scale, left, inward.multiply(left / scale)
-
-
 def _dominant_vector(operator: Operator, tol: float) -> Array:
-    labels = None if operator.symmetric else operator.strong_components()
-    inside = operator if labels is None else operator.within(labels)
+    labels = operator.strong_components()
+    inside = operator if operator.symmetric else operator.within(labels)
+    exponent = inside.exponent()
+    inside = inside.scaled(exponent)
     value, vector = largest_eigenpair(inside, tol)
     if not value:
         if operator.row_sums().any():
@@ -103,20 +141,18 @@ def _dominant_vector(operator: Operator, tol: float) -> Array:
                 "Use Katz (katz_centrality) or PageRank (pagerank), or direction='both'."
             )
         return vector
-    labels = operator.strong_components() if labels is None else labels
     # What a component holds is either its own eigenvector for this eigenvalue or the solver's rounding.
     mass = np.bincount(labels, vector**2)
     leading = mass > 1e-12 * mass.max()
     if leading.sum() > 1:
         leading &= np.bincount(labels, vector * inside.multiply(vector / value)) > (1 - 1e-9) * mass
-    if not operator.symmetric and leading.sum() > 1:
-        leading &= ~_feeding(operator, labels, leading)
     vector = vector * leading[labels]
-    if not operator.symmetric and not leading.all():
-        inflow = operator.multiply(vector / value) * ~leading[labels]
-        vector += solve(
-            operator, 1 / value, inflow, entrywise(tol / 100, inflow), "Eigenvector centrality"
-        ).clip(0)
+    if operator.symmetric or len(leading) == 1:
+        operator = inside
+    else:
+        with np.errstate(all="ignore"):  # the solver reports values that leave the range
+            operator = operator.scaled(exponent)
+            vector = _passed_on(operator, inside, labels, leading[labels], value, vector, tol)
     vector /= vector.max()
     if (
         isinstance(operator, MatrixOperator)
@@ -125,6 +161,49 @@ def _dominant_vector(operator: Operator, tol: float) -> Array:
     ):
         vector = _polished(operator, value, vector, tol)
     return vector / np.sqrt(dot(vector, vector))
+
+
+def _passed_on(
+    operator: Operator, inside: Operator, labels: Array, leads: Array, value: float, right: Array, tol: float
+) -> Array:
+    """The limit of repeated multiplication from equal scores, given the leading components' own vectors.
+
+    Each such component keeps what flows into it, as weighed by its left eigenvector. One that is fed by
+    another outgrows it, so only those at the end of the longest such chains keep a score.
+    """
+    crossing = operator.within(labels, inside=False)
+    others = operator.within(1 * leads)
+
+    def sent(scores: Array) -> Array:
+        return in_range(crossing.multiply(scores / value), "Eigenvector centrality")
+
+    def with_followers(scores: Array, own: float = 0.0) -> Array:
+        inflow = np.where(leads, 0.0, own + sent(scores))
+        if not inflow.any():
+            return scores
+        excess = entrywise(tol / 100, inflow)
+        return scores + solve(others, ~leads / value, inflow, excess, "Eigenvector centrality").clip(0)
+
+    def count(mask: Array) -> int:
+        return np.count_nonzero(np.bincount(labels, mask))
+
+    last = leads
+    if count(leads) > 1:
+        backward = operator.transposed()
+        feeds = backward.within(labels, inside=False).multiply(1.0 * backward.reached(leads)) > 0
+        last = leads & (np.bincount(labels, feeds) == 0)[labels]
+    if count(last) == 1:
+        return with_followers(right * last)
+    left = largest_eigenpair(inside.transposed(), tol)[1] * leads
+    overlaps = np.bincount(labels, left * right).clip(min=1e-300)
+    inflow = 1 + sent(with_followers(np.zeros(len(leads)), 1.0))
+    scores = right
+    while (kept := right * (np.bincount(labels, left * (inflow / (inflow.max() or 1.0))) / overlaps)[labels])[
+        last
+    ].any():
+        scores = kept / kept.max()
+        inflow = sent(with_followers(scores))
+    return with_followers(scores * last)
 
 
 def _polished(operator: Operator, value: float, vector: Array, tol: float) -> Array:
@@ -140,17 +219,6 @@ def _polished(operator: Operator, value: float, vector: Array, tol: float) -> Ar
     return vector
 
 
-def _feeding(operator: Operator, labels: Array, leading: Array) -> Array:
-    """The leading components that pass score to another one. They fade beside it, and must score 0."""
-    feeds = np.zeros(len(leading), dtype=bool)
-    crossing = operator.transposed().within(labels, inside=False)
-    frontier = leading
-    while frontier.any():
-        frontier = (np.bincount(labels, crossing.multiply(1.0 * frontier[labels])) > 0) & ~feeds
-        feeds |= frontier
-    return feeds
-
-
 def _each_component(matrix: csr_array, symmetric: bool, tol: float) -> Array:
     labels = csgraph.connected_components(matrix)[1]
     sizes = np.bincount(labels)[labels]
@@ -164,7 +232,16 @@ def _each_component(matrix: csr_array, symmetric: bool, tol: float) -> Array:
         if stacked[start]:
             stack, rows = np.zeros(((stop - start) // size, size, size)), entry_rows(block)
             stack[rows // size, rows % size, block.indices % size] = block.data
-            scores[order[start:stop]] = np.abs(np.linalg.eigh(stack)[1][:, :, -1]).ravel()
+            scores[order[start:stop]] = _dense_vectors(stack).ravel()
         else:
             scores[order[start:stop]] = _dominant_vector(MatrixOperator(block, symmetric), tol)
     return scores
+
+
+def _dense_vectors(stack: Array) -> Array:
+    """For each symmetric matrix, the part of the vector of ones in its top eigenspace, at unit length."""
+    exponents = np.frexp(stack.max(axis=(1, 2), keepdims=True))[1]
+    values, vectors = np.linalg.eigh(np.ldexp(stack, -exponents))
+    shares = vectors.sum(axis=1) * (values >= (1 - 1e-11) * values[:, -1:])
+    scores = np.abs(np.einsum("kij,kj->ki", vectors, shares))
+    return scores / np.linalg.norm(scores, axis=1, keepdims=True)

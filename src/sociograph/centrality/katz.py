@@ -7,9 +7,8 @@ from ..core.errors import InputError
 from ..core.results.scores import Scores
 from ..core.types import Array, Direction, GraphLike
 from ..kernels.linalg.linear_systems import dot, entrywise, solve
-from ..kernels.linalg.operator import Operator, as_operable, operator_of
-from ..kernels.linalg.perron import spectral_radius
-from .eigenvector import largest_singular_triple
+from ..kernels.linalg.operator import ORDINARY, Operator, as_operable, operator_of
+from ..kernels.linalg.perron import largest_singular_pair, spectral_radius
 
 _DEFAULT_SHARE = 0.5  # of the bound on the discount
 
@@ -25,10 +24,32 @@ def katz_centrality(
 ) -> Scores:
     """The walks that arrive at each node, each step counting ``alpha`` times: x = alpha A^T x + 1.
 
-    The scores have unit length. ``alpha`` must be below one over the largest eigenvalue, and defaults to
-    half of that; on a graph without cycles any value works, and the default uses the largest singular
-    value instead. Katz (1953).
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    alpha : float, optional
+        Must be below one over the largest eigenvalue, and defaults to half of that. On a graph without
+        cycles any value works that keeps the sums finite, and the default uses the largest singular value.
+    direction : {"in", "out", "both"}, default "in"
+        By default the walks that arrive at a node count.
+    weighted : bool, default True
+        Whether ties count by their strength.
+    tol : float, default 1e-10
+        A bound on the residual of each node's equation.
+    workers : int, optional
+        The number of threads; by default the available cores.
 
+    Returns
+    -------
+    Scores
+        Of unit length.
+
+    References
+    ----------
+    L. Katz, "A new status index derived from sociometric analysis", Psychometrika 18 (1953).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.katz_centrality(sg.from_edges([(0, 1), (1, 2)], directed=True), alpha=0.5).array.round(3)
     array([0.398, 0.597, 0.697])
@@ -51,10 +72,33 @@ def bonacich_power(
 ) -> Scores:
     """Bonacich's (1987) power, x = (I - beta A)^-1 A 1, scaled so that the squares sum to n.
 
-    With a positive ``beta`` powerful neighbours make a node powerful; with a negative one, as in
-    bargaining, weak neighbours do. Its size has the bound and the default of Katz's ``alpha``. Self-loops
-    are ignored, and without other edges every score is 0.
+    Self-loops are ignored, and without other edges every score is 0.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    beta : float, optional
+        If positive, powerful neighbours make a node powerful; if negative, as in bargaining, weak ones do.
+        Its size has the bound and the default of Katz's ``alpha``.
+    direction : {"in", "out", "both"}, default "out"
+        By default a node's power comes from those it points to.
+    weighted : bool, default True
+        Whether ties count by their strength.
+    tol : float, default 1e-10
+        A bound on the residual of each node's equation.
+    workers : int, optional
+        The number of threads; by default the available cores.
+
+    Returns
+    -------
+    Scores
+
+    References
+    ----------
+    P. Bonacich, "Power and centrality: a family of measures", American Journal of Sociology 92 (1987).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> graph = sg.from_edges([(1, 2), (1, 3), (2, 4), (3, 5)])
     >>> sg.bonacich_power(graph, beta=-0.3).array.round(4)
@@ -63,7 +107,7 @@ def bonacich_power(
     graph = as_operable(graph)
     beta = None if beta is None else check_number("beta", beta)
     operator = operator_of(graph, direction, weighted, workers).without_loops()
-    walks = walk_sums(operator, "beta", beta, operator.row_sums(), tol)
+    walks = walk_sums(operator, "beta", beta, operator.scaled(operator.exponent()).row_sums(), tol)
     return Scores(graph.nodes, _with_length(walks, np.sqrt(graph.n_nodes)), name="power")
 
 
@@ -71,23 +115,32 @@ def walk_sums(operator: Operator, name: str, discount: float | None, start: Arra
     """The sum over k of (discount A)^k start, for a start scaled to at most 1. ``name`` is the option's."""
     tol = check_number("tol", tol, above=0, below=1)
     start = start / (np.abs(start).max(initial=0.0) or 1.0)
-    largest_row = operator.row_sums().max(initial=0.0)
-    if not largest_row or discount == 0:
-        return start
-    if discount is None:
-        radius = spectral_radius(operator) or largest_singular_triple(operator, operator.transposed(), tol)[0]
-        discount = _DEFAULT_SHARE / radius
-    elif abs(discount) * largest_row > 0.99:  # no eigenvalue exceeds a row's sum
-        radius = spectral_radius(operator)
-        if abs(discount) * radius > 1 - 1e-9:
-            raise InputError(
-                f"With {name}={discount:g} the sum over walks diverges: its size must be below "
-                f"1/{radius:.6g} = {1 / radius:.6g}, one over the largest eigenvalue. "
-                f"Leave {name} out for a safe value."
-            )
-    return solve(
-        operator, discount, start, entrywise(tol, start), f"The sum over walks with {name}={discount:g}"
-    )
+    with np.errstate(all="ignore"):  # the solver reports values that leave the range
+        largest_row = operator.row_sums().max(initial=0.0)
+        if not largest_row or discount == 0:
+            return start
+        if discount is None:
+            radius, exponent = spectral_radius(operator)
+            if not radius:
+                exponent = operator.exponent()
+                scaled = operator.scaled(exponent)
+                radius = largest_singular_pair(scaled, scaled.transposed(), tol)[0]
+            factor, what = _DEFAULT_SHARE / radius, f"The sum over walks with the default {name}"
+        else:
+            if abs(discount) * largest_row > 0.99:  # no eigenvalue exceeds a row's sum
+                _check_bound(name, discount, *spectral_radius(operator))
+            exponent = 0 if 1 / ORDINARY < abs(discount) < ORDINARY else -int(np.frexp(discount)[1])
+            factor, what = np.ldexp(discount, exponent), f"The sum over walks with {name}={discount:g}"
+        return solve(operator.scaled(exponent), factor, start, entrywise(tol, start), what)
+
+
+def _check_bound(name: str, discount: float, radius: float, exponent: int) -> None:
+    if radius and np.ldexp(abs(discount), exponent) * radius > 1 - 1e-9:
+        raise InputError(
+            f"With {name}={discount:g} the sum over walks diverges: its size must be below "
+            f"1/{np.ldexp(radius, exponent):.6g} = {np.ldexp(1 / radius, -exponent):.6g}, one over the "
+            f"largest eigenvalue. Leave {name} out for a safe value."
+        )
 
 
 def _with_length(vector: Array, length: float) -> Array:

@@ -1,11 +1,16 @@
 """Solving x = b + A (factor * x), the system behind PageRank, Katz and Bonacich.
 
 A Krylov method does the work: conjugate gradients on a symmetric matrix, BiCGSTAB otherwise. Neither is
-trusted: the true residual decides. Where they stall, as on long directed chains, plain repetition of the
-equation takes over, which cannot fail while the series converges.
+trusted: the true residual decides. Where they are slow, as on long chains, elimination takes over if its
+fill is small. The last resort is plain repetition, which cannot fail while the series converges.
+
+SciPy's ``cg`` and ``bicgstab`` are about as quick with BLAS held to one thread. Left to itself BLAS starts
+threads for their dot products, which took five times the CPU time or more from 50,000 nodes, and makes the
+last digits depend on the number of cores. The two here use only the threads that ``workers`` allows.
 """
 
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import islice
 
 import numpy as np
@@ -15,6 +20,7 @@ from ...core.types import Array
 from .operator import Operator
 
 _MAX_STEPS = 100_000
+_SLOW_STEPS = 100  # after which elimination is considered
 _PATIENCE = 40  # BiCGSTAB steps without a new least residual
 
 Steps = Iterator[tuple[Array, Array]]
@@ -38,35 +44,58 @@ def solve(
         return start + operator.multiply(factor * x) - x
 
     method = _conjugate_gradients if operator.symmetric else _bicgstab
+    plan = cache(operator.elimination)
+
+    def krylov(x: Array, residual: Array, limit: int = _MAX_STEPS) -> Array:
+        steps = islice(method(operator, factor, x.copy(), residual.copy()), limit)
+        return _run(steps, excess, not operator.symmetric)
+
+    def eliminate(x: Array, residual: Array, if_cheap: bool = False) -> Array:
+        elimination = plan()
+        if elimination is None or (if_cheap and not elimination.is_cheap):
+            return x
+        return in_range(x + elimination.solve(factor, residual), what)
+
+    attempts = (
+        partial(krylov, limit=_SLOW_STEPS),
+        partial(eliminate, if_cheap=True),
+        *[krylov] * 3,
+        *[eliminate] * 2,
+    )
     with np.errstate(all="ignore"):  # a breakdown shows as a residual that is not finite
-        x, residual = np.zeros(len(start)), start
-        least = np.inf
-        for _ in range(4):
-            trial = _run(method(operator, factor, x.copy(), residual.copy()), excess, not operator.symmetric)
+        x, residual, stalled = np.zeros(len(start)), in_range(start, what), None
+        for attempt in attempts:
+            if attempt is stalled:
+                continue
+            trial = attempt(x, residual)
             trial_residual = residual_of(trial)
-            now = excess(trial, trial_residual)
-            if now <= 1:
-                return trial + trial_residual
-            if not now < least / 10 or not np.abs(trial_residual).sum() < np.abs(residual).sum():
-                break
-            x, residual, least = trial, trial_residual, now
+            if excess(trial, trial_residual) <= 1:
+                return in_range(trial + trial_residual, what)
+            if np.abs(trial_residual).sum() < np.abs(residual).sum():
+                x, residual = trial, trial_residual
+            else:
+                stalled = attempt
         for _ in range(_MAX_STEPS + len(start)):
             x = x + residual
-            residual = residual_of(x)
-            now = excess(x, residual)
-            if now <= 1:
+            residual = in_range(residual_of(x), what)
+            if excess(x, residual) <= 1:
                 return x + residual
-            if not np.isfinite(now):
-                raise ConvergenceError(f"{what} has values beyond the range of floating point on this graph.")
     raise ConvergenceError(
         f"{what} did not reach its tolerance in {_MAX_STEPS + len(start):,} steps. "
         "Raise tol, or move the parameter further from its bound."
     )
 
 
+def in_range(vector: Array, what: str) -> Array:
+    """The vector, or an error if it has overflowed."""
+    if not np.isfinite(vector).all():
+        raise ConvergenceError(f"{what} has values beyond the range of floating point on this graph.")
+    return vector
+
+
 def _run(steps: Steps, excess: Callable[[Array, Array], float], may_stall: bool) -> Array:
     least, since, next_look, previous = np.inf, 0, 0, (0, np.inf)
-    for step, (x, residual) in enumerate(islice(steps, _MAX_STEPS)):
+    for step, (x, residual) in enumerate(steps):
         if step < next_look:
             continue
         now = excess(x, residual)

@@ -11,13 +11,15 @@ import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from ...core.arguments.graphs import as_graph
-from ...core.arrays import keep_entries, row_bands, without_loops
+from ...core.arrays import keep_entries, row_bands, with_values, without_loops
 from ...core.graph import Graph, Value
 from ...core.nodes import Nodes
 from ...core.threads.batches import count_workers
 from ...core.types import Array, Direction, GraphLike
 from ..components import components
+from .direct import Elimination, plan_elimination
 
+ORDINARY = 1e30  # sums of weights within this factor of 1 need no scaling
 _ENTRIES_A_THREAD = 150_000
 
 
@@ -54,6 +56,56 @@ class Operator(ABC):
     def row_sums(self) -> Array:
         """The sum of each row."""
         return self.multiply(np.ones(self.n))
+
+    def exponent(self) -> int:
+        """The power of two to divide by so that products stay in range; 0 for ordinary weights."""
+        with np.errstate(over="ignore"):
+            largest = self.row_sums().max(initial=0.0)
+        if largest == np.inf:
+            return 1024
+        return 0 if 1 / ORDINARY < largest < ORDINARY else int(np.frexp(largest)[1])
+
+    def scaled(self, exponent: int) -> Operator:
+        """The matrix over ``2 ** exponent``, which changes no digit."""
+        return _Scaled(self, exponent) if exponent else self
+
+    def reached(self, sources: Array) -> Array:
+        """A mask of the nodes to which repeated products carry anything from a mask of sources."""
+        reached, frontier = sources.copy(), sources
+        while frontier.any():
+            frontier = (self.multiply(1.0 * frontier) > 0) & ~reached
+            reached |= frontier
+        return reached
+
+    def elimination(self) -> Elimination | None:
+        """A way to solve systems directly, if the matrix is in memory and has little fill."""
+        return None
+
+
+class _Scaled(Operator):
+    """Half of the scaling comes before each product and half after, so that neither leaves the range."""
+
+    def __init__(self, inner: Operator, exponent: int) -> None:
+        self.n, self.symmetric, self._inner, self._exponent = inner.n, inner.symmetric, inner, exponent
+
+    def multiply(self, vector: Array) -> Array:
+        half = self._exponent // 2
+        return np.ldexp(self._inner.multiply(np.ldexp(vector, -half)), half - self._exponent)
+
+    def diagonal(self) -> Array:
+        return np.ldexp(self._inner.diagonal(), -self._exponent)
+
+    def without_loops(self) -> Operator:
+        return _Scaled(self._inner.without_loops(), self._exponent)
+
+    def strong_components(self) -> Array:
+        return self._inner.strong_components()
+
+    def within(self, labels: Array, inside: bool = True) -> Operator:
+        return _Scaled(self._inner.within(labels, inside), self._exponent)
+
+    def transposed(self) -> Operator:
+        return _Scaled(self._inner.transposed(), self._exponent)
 
 
 class RemoteGraph(ABC):
@@ -111,6 +163,19 @@ class MatrixOperator(Operator):
 
     def transposed(self) -> Operator:
         return self if self.symmetric else MatrixOperator(self.matrix.T.tocsr(), False, self._workers)
+
+    def scaled(self, exponent: int) -> Operator:
+        if not exponent:
+            return self
+        values = np.ldexp(self.matrix.data, -exponent)
+        return MatrixOperator(with_values(self.matrix, values), self.symmetric, self._workers)
+
+    def reached(self, sources: Array) -> Array:
+        steps = with_values(self.matrix, np.ones(self.matrix.nnz)).T
+        return np.isfinite(csgraph.dijkstra(steps, indices=np.flatnonzero(sources), min_only=True))
+
+    def elimination(self) -> Elimination | None:
+        return plan_elimination(self.matrix)
 
 
 def as_operable(graph: GraphLike) -> Graph | RemoteGraph:

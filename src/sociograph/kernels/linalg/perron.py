@@ -1,7 +1,8 @@
-"""The largest eigenvalue of a matrix of strengths, and its eigenvector, which has no negative entry.
+"""The largest eigenvalue or singular value of a matrix of strengths, and its vectors.
 
-Every method starts from the vector of ones and stays in its Krylov space. So where components tie for the
-largest eigenvalue, the answer is the one that repeated multiplication tends to, and like ones score alike.
+Lanczos' method serves symmetric matrices and Arnoldi's the others. Where they are slow or cannot be
+trusted, ``bracketing`` takes over. ARPACK's Lanczos is less exact here: where eigenvalues tie it returns
+any mix of their vectors, and this returns the one that repeated multiplication tends to.
 """
 
 from collections.abc import Callable, Iterator
@@ -9,66 +10,103 @@ from itertools import islice
 
 import numpy as np
 import scipy.linalg
-from scipy.sparse import csr_array, eye_array
-from scipy.sparse.linalg import splu
+from scipy.sparse import block_array
 
-from ...core.errors import ConvergenceError
 from ...core.types import Array
+from .arnoldi import ROUNDING, Multiply, arnoldi, unit
+from .bracketing import bracketed_eigenpair, no_convergence
 from .linear_systems import dot
 from .operator import MatrixOperator, Operator
 
-Multiply = Callable[[Array], Array]
+Pair = tuple[float, Array]
 
-_ROUNDING = 1e-14  # a residual below this share of the eigenvalue cannot be improved
-_FLOOR = 1e-11  # a second eigenvalue as near as this, behind a residual as small, is a copy of the first
+_TIE = 1e-11  # eigenvalues as near as this are equal, unless a product's rounding can be larger
 _ROUGH = 1e-3  # the tolerance for a vector that only checks another
+_SLOW_STEPS = 200  # of Lanczos' method, after which elimination is considered
 _MAX_LANCZOS_STEPS = 200_000
 _BASIS_BYTES = 1 << 28
-_ARNOLDI_STEPS = 20
-_MAX_RESTARTS = 300
+_RESTARTS = 12
 
 
-def largest_eigenpair(operator: Operator, tol: float) -> tuple[float, Array]:
-    """For a matrix that is symmetric, or has no entries between its strong components."""
-    sums = operator.row_sums()
-    scale = sums.max(initial=0.0)
-    if not scale:
-        return 0.0, np.ones(operator.n) / np.sqrt(max(operator.n, 1))
-    scale = 1.0 if 1e-30 < scale < 1e30 else scale
-    multiply = _scaled(operator, scale)
-    start = (sums > 0).astype(np.float64)
-    if operator.symmetric:
-        value, vector = lanczos(multiply, start, tol)
-    elif (pair := _checked_arnoldi(multiply, _scaled(operator.transposed(), scale), start, tol)) is not None:
-        value, vector = pair
-    elif isinstance(operator, MatrixOperator):
-        value, vector = _inverse_iteration(operator.matrix / scale, start, tol)
-    else:
-        raise _no_convergence()
-    return value * scale, vector
+def largest_eigenpair(operator: Operator, tol: float) -> Pair:
+    """For a scaled matrix that is symmetric, or has no entries between its strong components.
 
-
-def spectral_radius(operator: Operator) -> float:
-    """The largest eigenvalue of any matrix of strengths; exactly 0 if the graph has no cycle."""
-    inside = operator if operator.symmetric else operator.within(operator.strong_components())
-    return largest_eigenpair(inside, 1e-10)[0]
-
-
-def lanczos(multiply: Multiply, start: Array, tol: float) -> tuple[float, Array]:
-    """The top eigenpair of a symmetric matrix. The error of the vector is the residual over the gap."""
-    value, vector, is_good = _lanczos_run(multiply, start, tol)
-    return (value, vector) if is_good else _lanczos_run(multiply, vector, 0.0)[:2]
-
-
-def _lanczos_run(multiply: Multiply, start: Array, tol: float) -> tuple[float, Array, bool]:
-    """The best pair that one basis gives, and whether it meets the tolerance.
-
-    The basis is not kept orthogonal, as that is lost only once the top pair has converged; a copy of the
-    pair then grows, and only a new start can do better. If the basis outgrows its memory, it is made twice.
+    Each component that has the largest eigenvalue holds its own eigenvector, at some scale.
     """
+    start = 1.0 * (operator.row_sums() > 0)
+    if not start.any():
+        return 0.0, np.ones(operator.n) / np.sqrt(max(operator.n, 1))
+    if operator.symmetric:
+        return _lanczos(operator.multiply, start, tol, lambda: _if_thin(operator, operator.n))
+    right = arnoldi(operator.multiply, start, tol, _RESTARTS)
+    if right is not None and _is_trusted(operator, *right, tol):
+        return right
+    value, vector = bracketed_eigenpair(operator, operator.elimination())
+    return value, unit(vector)
+
+
+def spectral_radius(operator: Operator) -> tuple[float, int]:
+    """The largest eigenvalue of any matrix of strengths, as ``value * 2**exponent``; 0 without a cycle."""
+    inside = operator if operator.symmetric else operator.within(operator.strong_components())
+    exponent = inside.exponent()
+    return largest_eigenpair(inside.scaled(exponent), 1e-10)[0], exponent
+
+
+def largest_singular_pair(outward: Operator, inward: Operator, tol: float) -> Pair:
+    """The largest singular value of a scaled matrix with entries, and its left vector.
+
+    Where several tie, the vector is the limit of repeated multiplication from equal entries.
+    """
+
+    def shortcut() -> Pair | None:
+        if not isinstance(outward, MatrixOperator):
+            return None
+        two_mode = block_array([[None, outward.matrix], [outward.matrix.T, None]], format="csr")
+        pair = _if_thin(MatrixOperator(two_mode, True, 1), outward.n)
+        return pair and (pair[0] ** 2, pair[1])
+
+    start = 1.0 * (outward.row_sums() > 0)
+    square, left = _lanczos(lambda x: outward.multiply(inward.multiply(x)), start, tol, shortcut)
+    return np.sqrt(square), left
+
+
+def _is_trusted(operator: Operator, value: float, vector: Array, tol: float) -> bool:
+    """The error of a pair is its residual over its overlap with the left eigenvector.
+
+    Where the weights drift one way the two barely meet, and even a residual lost in rounding can belong to
+    no eigenvalue at all.
+    """
+    if value <= 0 or np.abs(operator.multiply(vector) - value * vector).max() > value * max(tol, 1e-12):
+        return False
+    left = arnoldi(operator.transposed().multiply, vector, _ROUGH, _RESTARTS)
+    return left is not None and dot(left[1], vector) > 10 * _ROUGH
+
+
+def _if_thin(operator: Operator, n: int) -> Pair | None:
+    """The top pair of a symmetric matrix that is cheap to factor, on its first ``n`` nodes."""
+    elimination = operator.elimination()
+    if elimination is None or not elimination.is_cheap:
+        return None
+    value, vector = bracketed_eigenpair(operator, elimination)
+    vector, labels = vector[:n], operator.strong_components()[:n]
+    # The part of the vector of ones that lies along each component's eigenvector.
+    shares = np.bincount(labels, vector) / np.bincount(labels, vector**2).clip(min=1e-300)
+    return value, unit(vector * shares[labels])
+
+
+def _lanczos(multiply: Multiply, start: Array, tol: float, shortcut: Callable[[], Pair | None]) -> Pair:
+    """The top eigenvalue of a symmetric matrix, and the part of ``start`` in its eigenspace.
+
+    The vector's error is the residual over the gap. The basis is not kept orthogonal, as that is lost only
+    once the top pair has converged; a copy of the pair then grows, and only a new start can do better. If
+    the basis outgrows its memory, it is made twice.
+    """
+    tie = max(_TIE, 1e-16 * len(start))
     basis: list[Array] = []
     diagonal, beside, next_look, least = [], [], 0, np.inf
     for step, (vector, alpha, beta) in enumerate(islice(_lanczos_steps(multiply, start), _MAX_LANCZOS_STEPS)):
+        if step == _SLOW_STEPS and (pair := shortcut()) is not None:
+            return pair
         if (step + 1) * vector.nbytes <= max(_BASIS_BYTES, 32 * vector.nbytes):
             basis.append(vector)
         diagonal.append(alpha)
@@ -76,22 +114,28 @@ def _lanczos_run(multiply: Multiply, start: Array, tol: float) -> tuple[float, A
         if step < next_look and beta > 1e-7 * diagonal[0]:
             continue
         values, vectors = scipy.linalg.eigh_tridiagonal(
-            diagonal, beside[:-1], select="i", select_range=(max(step - 1, 0), step), check_finite=False
+            diagonal, beside[:-1], select="i", select_range=(max(step - 3, 0), step), check_finite=False
         )
-        residual, gap = beta * abs(vectors[-1, -1]) / values[-1], 1 - values[0] / values[-1]
+        # Rounding alone decides the vectors of values that tie, but not the part of the start in their span.
+        tied = values >= (1 - tie) * values[-1]
+        mix = vectors[:, tied] @ vectors[0, tied] if tied.sum() > 1 else vectors[:, -1]
+        mix = mix / np.sqrt(dot(mix, mix))
+        residual, gap = beta * abs(mix[-1]) / values[-1], 1 - values[~tied].max(initial=0.0) / values[-1]
         if residual <= least:
-            least, value, weights = residual, values[-1], vectors[:, -1]
-        is_good = residual <= max(tol * gap, _ROUNDING)
-        if is_good or (step and max(least, gap) < _FLOOR):
+            least, value, weights = residual, values[-1], mix
+        is_good = residual <= max(tol * gap * (not tied.all()), ROUNDING)
+        if is_good or (tied.sum() > 1 and least < tie):
             break
         next_look = step + 2 + step // 24
     else:
-        raise _no_convergence()
+        raise no_convergence()
     again = basis if len(basis) >= len(weights) else (made[0] for made in _lanczos_steps(multiply, start))
     result = np.zeros(len(start))
     for weight, vector in zip(weights, again, strict=False):
         result += weight * vector
-    return float(value), _unit(result), is_good
+    if is_good or not tol:
+        return float(value), unit(result)
+    return _lanczos(multiply, unit(result), 0.0, lambda: None)
 
 
 def _lanczos_steps(multiply: Multiply, start: Array) -> Iterator[tuple[Array, float, float]]:
@@ -106,99 +150,3 @@ def _lanczos_steps(multiply: Multiply, start: Array) -> Iterator[tuple[Array, fl
         yield vector, alpha, beta
         image *= 1 / beta
         previous, vector = vector, image
-
-
-def _checked_arnoldi(
-    multiply: Multiply, transposed: Multiply, start: Array, tol: float
-) -> tuple[float, Array] | None:
-    """Arnoldi's pair, or None if it cannot be trusted.
-
-    The error is the residual over the overlap with the left eigenvector. Where the weights drift one way
-    the two barely meet, and even a residual lost in rounding can belong to no eigenvalue at all.
-    """
-
-    def residual(value: float, vector: Array) -> Array:
-        return np.abs(multiply(vector) / value - vector)
-
-    right = _arnoldi(multiply, start, tol)
-    if right is None or right[0] <= 0:
-        return None
-    if residual(*right).max() <= max(tol, 100 * _ROUNDING):
-        left = _arnoldi(transposed, right[1], _ROUGH)
-        if left is not None and dot(left[1], right[1]) > 10 * _ROUGH:
-            return right
-    right, left = _arnoldi(multiply, right[1], 0.0), _arnoldi(transposed, start, 0.0)
-    if right is None or left is None or not abs(left[0] - right[0]) < 1e-10 * right[0]:
-        return None
-    return right if dot(left[1], residual(*right)) < 1e-10 * dot(left[1], right[1]) else None
-
-
-def _arnoldi(multiply: Multiply, start: Array, tol: float) -> tuple[float, Array] | None:
-    """Arnoldi's method with Stewart's Krylov-Schur restarts; None if it does not converge."""
-    size = _ARNOLDI_STEPS
-    basis, projected = np.empty((size + 1, len(start))), np.zeros((size + 1, size))
-    basis[0], kept = start / np.sqrt(dot(start, start)), 0
-    for _ in range(_MAX_RESTARTS):
-        for step in range(kept, size):
-            image, known = multiply(basis[step]), basis[: step + 1]
-            before = np.sqrt(dot(image, image))
-            for _ in range(2):  # a second pass mends what cancellation left of the first
-                overlaps = known @ image
-                image -= overlaps @ known
-                projected[: step + 1, step] += overlaps
-                projected[step + 1, step] = beta = np.sqrt(dot(image, image))
-                if beta > 0.3 * before:
-                    break
-            if step % 5 == 4 or step == size - 1 or beta < 1e-7 * projected[0, 0]:
-                values, vectors = np.linalg.eig(projected[: step + 1, : step + 1])
-                top = values.real.argmax()
-                gap = np.abs(np.delete(values, top) - values[top]).min(initial=abs(values[top]))
-                residual = beta * abs(vectors[-1, top])
-                if not values[top].imag and residual <= max(tol * gap / 10, _ROUNDING * values[top].real):
-                    vector = vectors[:, top].real @ known
-                    mixed_signs = min(vector.max(), -vector.min()) > 1e-6
-                    return None if mixed_signs else (float(values[top].real), _unit(vector))
-            if not beta:
-                return None
-            basis[step + 1] = image / beta
-        cutoff = np.sort(values.real)[-size // 3] - 1e-9 * abs(values[top])
-        triangle, rotation, kept = scipy.linalg.schur(
-            projected[:size], sort=lambda real, _, c=cutoff: real > c
-        )
-        if kept >= size:
-            return None
-        coupling = projected[size] @ rotation[:, :kept]
-        basis[:kept], basis[kept] = rotation[:, :kept].T @ basis[:size], basis[size]
-        projected[:] = 0.0
-        projected[:kept, :kept], projected[kept, :kept] = triangle[:kept, :kept], coupling
-    return None
-
-
-def _inverse_iteration(matrix: csr_array, start: Array, tol: float) -> tuple[float, Array]:
-    """Noda's iteration, for long directed cycles: their eigenvalues crowd, but they factor cheaply."""
-    vector, identity = _unit(start), eye_array(len(start), format="csr")
-    for _ in range(500):
-        alive = vector > 1e-280
-        bound = ((matrix @ vector)[alive] / vector[alive]).max()  # never below the eigenvalue
-        factors = splu((bound * (1 + 1e-13) * identity - matrix).tocsc(), diag_pivot_thresh=0.0)
-        previous, vector = vector, _unit(factors.solve(vector))
-        value = dot(vector, matrix @ vector)
-        if np.abs(vector - previous).max() <= tol and bound - value <= 1e-9 * bound:
-            return value, vector
-    raise _no_convergence()
-
-
-def _scaled(operator: Operator, scale: float) -> Multiply:
-    return operator.multiply if scale == 1 else lambda vector: operator.multiply(vector / scale)
-
-
-def _unit(vector: Array) -> Array:
-    vector = np.abs(vector)
-    return vector / np.sqrt(dot(vector, vector))
-
-
-def _no_convergence() -> ConvergenceError:
-    return ConvergenceError(
-        "The largest eigenvalue is too close to the next ones for its eigenvector to be found. "
-        "Raise tol, or use pagerank, which always converges."
-    )
