@@ -97,6 +97,11 @@ def test_the_advice_on_exclusions_works():
         assert (found["u"].nodes, "c" in found["v"].nodes) == (["v", "w"], for_v)
 
 
+def test_a_series_indexed_by_the_queries_is_not_taken_for_one_list():
+    with pytest.raises(sg.InputError, match="could label the queries"):
+        sg.recommend_many(sg.datasets.chain(5), [0, 1], exclude=pd.Series({0: 2, 1: 3}))
+
+
 def test_queries_may_be_a_mask_or_a_series_of_lists():
     assert list(sg.recommend_many(sg.datasets.chain(4), np.array([False, False, True, True]))) == [2, 3]
     liked = TABLE.groupby("user")["film"].agg(list)

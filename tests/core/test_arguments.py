@@ -130,6 +130,12 @@ ADVICE = [
         ],
     ),
     (sources, np.arange(4.0), [("set(values)", set, {0: 1, 1: 1, 2: 1, 3: 1})]),
+    (lambda given: sg.cut_size(CHAIN, given), [0, 0, 1, 1, 1], [("set(values)", set, 1)]),
+    (
+        labels,
+        pd.Series([{0, 1}, {2, 3}]),
+        [("list(dict(groups).values())", lambda g: list(dict(g).values()), [0, 0, 1, 1])],
+    ),
     (sources, np.ones(2), [("set(values)", set, {1: 1})]),
     (sources, HALVES, [("partition == 0", lambda p: p == 0, {0: 1, 1: 1})]),
     (members, sg.spread_activation(CHAIN, 0, steps=1), [("result > 0", lambda r: r > 0, [0, 1])]),
@@ -166,7 +172,7 @@ ADVICE = [
     (
         labels,
         {"x": [0, 1], "y": [2, 3]},
-        [("list(groups.values())", lambda g: list(g.values()), [0, 0, 1, 1])],
+        [("list(dict(groups).values())", lambda g: list(dict(g).values()), [0, 0, 1, 1])],
     ),
     (labels, sg.Cover(range(4), np.eye(2).repeat(2, 0)), [("cover.harden()", sg.Cover.harden, [0, 0, 1, 1])]),
     (
@@ -199,6 +205,7 @@ def test_the_advice_of_each_error_works(call, form, advice):
 @pytest.mark.parametrize(
     ("read", "form", "message"),
     [
+        (sources, {0: 10**400, 1: 0.5}, "finite number"),
         (members, [True, False], "mask of 2 values for 4 nodes"),
         (members, pd.Series([True], index=["x"]), "no node 'x'"),
         (values, pd.Series([1, 2], index=[0, 0]), "0 more than once"),

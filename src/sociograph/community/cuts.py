@@ -13,7 +13,7 @@ from ..core.arguments.partitions import as_labels, is_groups, listed
 from ..core.arrays import rescaled
 from ..core.errors import InputError, InputTypeError
 from ..core.graph import Graph
-from ..core.nodes import name_array, number_names
+from ..core.nodes import Nodes, name_array, number_names
 from ..core.results.partition import Partition
 from ..core.types import Array, GraphLike, NodeSet, PartitionLike
 
@@ -186,7 +186,12 @@ def _is_partition(group: Any, graph: Graph) -> bool:
         return False
     if entries.labels is not None and not entries.has_row_numbers:
         return True
-    one_a_node = len(entries.values) == graph.n_nodes
-    repeats = len(number_names([name_array(entries.values)])[1]) < len(entries.values)
-    # One entry for every node, with repeats, can only be labels. A Series has labels unless it is neither.
+    count, distinct = len(entries.values), number_names([name_array(entries.values)])[1]
+    one_a_node, repeats = count == graph.n_nodes, len(distinct) < count
+    if not one_a_node and count > 2 * len(distinct) and distinct == Nodes.range(len(distinct)):
+        raise InputError(
+            f"The group looks like cluster numbers, but has {count:,} for {graph.n_nodes:,} nodes. "
+            "Give one a node, or a dict by node name. If they are names, pass set(values)."
+        )
+    # One entry for every node, with repeats, can only be labels. A Series needs only one of these signs.
     return (one_a_node or repeats) if entries.is_series else (one_a_node and repeats)

@@ -1,6 +1,6 @@
 """The queries of a call, each with the nodes that it leaves out."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -28,7 +28,7 @@ def one_request(nodes: Nodes, sources: Sources, exclude: Any) -> Request:
 def many_requests(nodes: Nodes, queries: Any, exclude: Any) -> dict[Hashable, Request]:
     """The queries of ``recommend_many``, by label."""
     labelled, own, shared = _labelled(nodes, queries), {}, NOTHING.nodes
-    if _is_by_query(exclude, "exclude"):
+    if _is_by_query(exclude, "exclude", labelled):
         for label, names in _by_label(exclude, "exclude").items():
             # One dict for all users may serve a call for some of them.
             if label not in labelled and label not in nodes:
@@ -49,7 +49,7 @@ def _excluded(nodes: Nodes, names: Any, what: str) -> Array:
     return NOTHING.nodes if names is None else as_node_set(nodes, names, what)
 
 
-def _is_by_query(given: Any, what: str) -> bool:
+def _is_by_query(given: Any, what: str, queries: Collection[Hashable] = ()) -> bool:
     """Whether this is a dict or Series with something for each query, rather than names or a mask."""
     if not hasattr(given, "items") or is_result(given) or getattr(given, "ndim", 1) != 1:
         return False
@@ -58,7 +58,7 @@ def _is_by_query(given: Any, what: str) -> bool:
         return False
     if not entries.is_series or any(isinstance(value, list | set | np.ndarray) for value in entries.values):
         return True
-    if entries.kind == "O" and not entries.has_row_numbers:
+    if (entries.kind == "O" and not entries.has_row_numbers) or set(entries.labels) == set(queries):
         raise InputError(
             f"{what} is a Series whose index could label the queries. Pass series.tolist() to ignore the "
             "index, or series.groupby(level=0).agg(list) to use it."

@@ -1,5 +1,6 @@
 """Any collection that a user passes, taken apart into its values and the labels it carries."""
 
+import sys
 from collections.abc import Iterable
 from numbers import Real
 from typing import Any, NamedTuple
@@ -96,7 +97,7 @@ def as_amounts(values: Any, names: Any, what: str, at_most: float = np.inf) -> A
         numbers = values.astype(np.float64)
     else:
         values = list(values)
-        numbers = np.array([v if isinstance(v, Real | np.bool_) else np.nan for v in values], dtype=float)
+        numbers = np.array([value if _fits_a_float(value) else np.nan for value in values], dtype=float)
     usable = np.isfinite(numbers) & (numbers >= 0) & (numbers <= at_most)
     if not usable.all():
         place = int(usable.argmin())
@@ -105,6 +106,10 @@ def as_amounts(values: Any, names: Any, what: str, at_most: float = np.inf) -> A
             f"{what} has {plain(values[place])!r} for {names[place]!r}. Each must be a finite number {rule}."
         )
     return numbers
+
+
+def _fits_a_float(value: Any) -> bool:
+    return abs(value) <= sys.float_info.max if isinstance(value, int) else isinstance(value, Real | np.bool_)
 
 
 def _typed(values: Iterable[Any]) -> Array:
@@ -119,7 +124,7 @@ def _typed(values: Iterable[Any]) -> Array:
     if any(issubclass(kind, float | np.floating) for kind in kinds) and all(
         issubclass(kind, float | np.floating | int | np.integer) for kind in kinds
     ):
-        floats = array.astype(np.float64)
-        if not (np.abs(floats[floats != array]) > 0).any():  # a float would change a very long integer
-            return floats
+        integers = (int(value) for value in array if isinstance(value, int | np.integer))
+        if all(abs(integer) <= 2**53 for integer in integers):  # a float would change a longer one
+            return array.astype(np.float64)
     return array

@@ -52,8 +52,10 @@ def as_clusters(
         )
     if isinstance(given, list) and is_groups(given):
         return _from_groups(given, nodes, what)
-    if isinstance(given, dict) and any(isinstance(group, set | list) for group in islice(given.values(), 1)):
-        raise InputTypeError(f"{what} must give one label a node. For groups, pass list(groups.values()).")
+    if hasattr(given, "items") and any(isinstance(part, set | list) for _, part in _first_item(given)):
+        raise InputTypeError(
+            f"{what} must give one label a node. For groups, pass list(dict(groups).values())."
+        )
     found = given_values(graph, given, what, any_graph=any_graph)
     if is_result(given) and hasattr(given, "n_clusters"):
         return Clusters(found.spread(len(nodes), -1), range(given.n_clusters), found.title)
@@ -78,6 +80,10 @@ def is_groups(partition: list[Any]) -> bool:
     return bool(partition) and all(
         isinstance(part, Collection) and not isinstance(part, str | bytes | Mapping) for part in partition
     )
+
+
+def _first_item(mapping: Any) -> list[tuple[Any, Any]]:
+    return [] if is_result(mapping) else list(islice(mapping.items(), 1))
 
 
 def _from_groups(groups: list[Any], nodes: Nodes, what: str) -> Clusters:
