@@ -5,6 +5,7 @@ import logging
 import os
 import pickle
 import platform
+import re
 import signal
 import time
 from contextlib import contextmanager
@@ -21,7 +22,8 @@ from scipy.sparse import csgraph
 
 import sociograph as sg
 from sociograph.core.threads.batches import map_batches
-from sociograph.interop.dask import blocks, components, matrix
+from sociograph.interop.dask import blocks, components, matrix, sample
+from sociograph.interop.dask.job import Job
 from tests.core.kernels import Counted, copy_used, fail_at, nap, page_faults
 
 
@@ -80,7 +82,14 @@ def random_table(n=30, rows=200, rng=0):
 
 def both(client, table, partitions=2, n_blocks=2, **options):
     edges = dd.from_pandas(table, npartitions=partitions)
-    return sg.from_dask(edges, client=client, n_blocks=n_blocks, **options), sg.from_edges(table, **options)
+    remote = sg.from_dask(edges, client=client, n_blocks=n_blocks, **options)
+    local = sg.from_edges(table, **options)
+    assert_same_repr(remote, local)
+    return remote, local
+
+
+def assert_same_repr(remote, local):
+    assert re.sub(r"Dask| in \d+ blocks?", "", repr(remote)) == repr(local)
 
 
 def assert_same_scores(function, remote, local, *arguments, **options):
@@ -97,6 +106,27 @@ def assert_same_graph(remote, local, ways=(("in", True),)):
     probe = np.random.default_rng(0).random(local.n_nodes)
     for way in ways:
         assert_allclose(remote.operator(*way).multiply(probe), local.matrix(*way) @ probe, rtol=1e-13)
+
+
+def assert_as_computed(client, edges, n_blocks=2, **options):
+    """The graph of the computed table, or the same error, which is raised again."""
+    try:
+        local = sg.from_edges(edges.compute(scheduler="sync"), **options)
+    except sg.SociographError as error:
+        with pytest.raises(type(error)) as caught:
+            sg.from_dask(edges, client=client, n_blocks=n_blocks, **options)
+        assert len({re.sub(r"row \d+( of partition \d+)?", "", str(e)) for e in (error, caught.value)}) == 1
+        raise
+    remote = sg.from_dask(edges, client=client, n_blocks=n_blocks, **options)
+    assert_same_graph(remote, local)
+    assert_same_repr(remote, local)
+    return remote
+
+
+def partitioned(*tables):
+    frames = [dask.delayed(pd.DataFrame(table)) for table in tables]
+    with dask.config.set({"dataframe.convert-string": False}):
+        return dd.from_delayed(frames, meta=pd.DataFrame(tables[0])[:0], verify_meta=False)
 
 
 TABLE = random_table()
@@ -157,12 +187,94 @@ def test_listed_both_ways_is_judged_on_the_whole_table(client):
     remote, local = both(client, MIRRORED, n_blocks=4)
     assert_same_graph(remote, local)
     assert_same_graph(remote, sg.from_edges(ONCE))
-    # One row more, and every pair adds up, also in the blocks that never see that row.
-    spoiled = pd.concat([MIRRORED, ONCE[ONCE.source != ONCE.target].head(1)], ignore_index=True)
-    remote, local = both(client, spoiled, n_blocks=4)
-    assert_same_graph(remote, local)
-    assert local.adjacency.sum() > 1.5 * sg.from_edges(ONCE).adjacency.sum()
+    # One row more is a question for the whole table, also for the blocks that never see that row.
+    spoiled = pd.concat([MIRRORED, ONCE[ONCE.source != ONCE.target].nlargest(1, "weight")], ignore_index=True)
+    with pytest.raises(sg.InputError, match='duplicates="max"'):
+        assert_as_computed(client, dd.from_pandas(spoiled, npartitions=3), n_blocks=4)
+    assert_same_graph(*both(client, spoiled, n_blocks=4, duplicates="max"))
     assert_same_graph(*both(client, MIRRORED, directed=True), [("both", True)])
+
+
+@pytest.mark.parametrize("enough_rows", [1, 1000])
+def test_files_with_their_columns_in_other_orders(client, tmp_path, monkeypatch, enough_rows):
+    monkeypatch.setattr(sample, "ENOUGH_ROWS", enough_rows)  # the middle file is sampled, or not
+    texts = [
+        "source,target,weight\na,b,1\n",
+        "weight,target,source\n2,c,b\n",
+        "target,source,weight\nd,c,3\n",
+    ]
+    for number, text in enumerate(texts):
+        (tmp_path / f"{number}.csv").write_text(text)
+    graph = assert_as_computed(client, dd.read_csv(tmp_path / "*.csv"), directed=True)
+    assert dict(sg.strength(graph, direction="out")) == {"a": 1, "b": 2, "c": 3, "d": 0}
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        {"to": [3.0], "from": [2.0], "weight": [2]},
+        {"from": [2.5], "to": [1.0], "weight": ["2"]},
+        {"from": ["1"], "to": pd.Categorical(["x"]), "weight": [True]},
+        {"from": pd.array([2], "Int8"), "to": pd.array([3], "UInt64"), "weight": [0], "km": [1]},
+    ],
+)
+def test_partitions_of_other_types(client, second):
+    assert_as_computed(client, partitioned({"from": [1], "to": [2], "weight": [0.5]}, second), directed=True)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_column_that_only_some_partitions_have(client, order):
+    edges = partitioned(*[{"from": [1], "to": [2]}, {"from": [2], "to": [3], "weight": [5.0]}][::order])
+    with pytest.raises(sg.InputError, match="is nan"):
+        assert_as_computed(client, edges)
+    assert_as_computed(client, edges, weight=False)
+
+
+def test_ends_in_the_index(client):
+    edges = dd.from_pandas(TABLE, npartitions=3)
+    with dask.config.set(scheduler="sync"):
+        assert_as_computed(client, dd.from_pandas(TABLE.set_index("source"), npartitions=2), directed=True)
+        assert_as_computed(client, edges.groupby(["target", "source"]).size(), directed=True)
+        assert_as_computed(client, edges.groupby(["target", "source"])[["km"]].min(), length="km")
+        assert_as_computed(client, edges.groupby(["target", "source"])[["km"]].min())
+
+
+def test_numbered_and_repeated_column_labels(client):
+    assert_as_computed(client, partitioned({2: [4.0], 0: [1], 1: [2]}, {0: [2], 1: [3], 2: [5.0]}))
+    repeated = pd.DataFrame([("a", "b"), ("b", "c")], columns=["name", "name"])
+    assert_as_computed(client, partitioned(repeated, repeated[::-1]), directed=True)
+
+
+@pytest.mark.parametrize(
+    ("table", "answer"),
+    [
+        ({"head": list("abc"), "relation": list("xxy"), "tail": list("bca")}, {"source": 0, "target": 2}),
+        ({0: [1, 2, 3], 1: [2, 3, 1], 2: [1700000001, 1700000502, 1700003003]}, {"weight": False}),
+        ({"user": [1, 2, 3], "movie": [3, 4, 5]}, {"bipartite": True}),
+        ({"user": [1, 2, 3], "movie": [3, 4, 5]}, {"bipartite": False}),
+    ],
+)
+def test_doubts_about_the_default_columns_are_those_in_memory(client, table, answer):
+    edges = dd.from_pandas(pd.DataFrame(table), npartitions=3)
+    with leaving_no_task(client), pytest.raises(sg.InputError, match=f"{next(iter(answer))}="):
+        assert_as_computed(client, edges)
+    assert_as_computed(client, edges, **answer)
+
+
+def test_node_data_is_matched_by_name(client):
+    other = sg.from_edges([("c", "b"), ("b", "a")], nodes=list("cba"), node_data={"age": [3, 2, 1]})
+    edges = partitioned({"from": ["a"], "to": ["b"]}, {"from": ["b"], "to": ["c"]})
+    ages = pd.Series({"c": 3, "a": 1, "b": 2}, name="age")
+    for node_data in (other.node_data, {"age": other.node_data["age"]}, {"age": ages}, ages.to_frame()):
+        assert assert_as_computed(client, edges, node_data=node_data).node_data["age"].tolist() == [1, 2, 3]
+
+
+def test_a_large_table_is_sampled_from_few_partitions(client):
+    edges = dd.from_pandas(random_table(rows=150_000), npartitions=6)
+    with Job(client) as job:
+        columns = sample.take_sample(job, edges).columns
+    assert columns.n_rows < 2 * sample.ENOUGH_ROWS
+    assert columns.place(columns.n_rows - 1) == "row 24998 of partition 5"
 
 
 def test_text_names_from_parquet_and_csv(client, tmp_path):

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.arrays import entry_rows, index_type, keep_entries, with_values
-from ...core.edges import EdgeTable, canonical, listed_both_ways, row_keys
+from ...core.edges import EdgeTable, canonical, mirrored_pairs
 from ...core.threads.executors import Parcel
 from ...core.types import Array, Duplicates
 
@@ -54,9 +54,11 @@ class Layout:
 
 
 class Facts(NamedTuple):
-    """What the client learns of a block."""
+    """What the client learns of a block. ``n_kept`` counts a pair once for each of its edge types."""
 
     n_edges: int
+    n_kept: int
+    n_loops: int
     largest: float
     weighted: bool
 
@@ -106,9 +108,10 @@ def joined(hands: list[Rows]) -> Rows:
     return replace(hands[0], **columns)
 
 
-def is_mirrored(rows: Rows, n: int) -> bool:
-    """Whether every row that is no self-loop is also there the other way round, with the same value."""
-    return bool((rows.source == rows.target).all()) or listed_both_ways(rows, row_keys(rows, n, False))
+def count_mirrored(rows: Rows, number: int, layout: Layout) -> tuple[int, int]:
+    """The block's share of ``mirrored_pairs``. Of the two blocks with a pair, its later node's counts it."""
+    own = layout.owners(np.maximum(rows.source, rows.target)) == number
+    return mirrored_pairs(rows.take(own), layout.n)
 
 
 def build(rows: EdgeTable, number: int, recipe: Recipe, mirrored: bool, names: Parcel) -> Block:
@@ -137,12 +140,12 @@ def build(rows: EdgeTable, number: int, recipe: Recipe, mirrored: bool, names: P
         row, column = np.concatenate([row[down], column[up]]), np.concatenate([column[down], row[up]])
         strengths, n_edges = np.concatenate([strengths[down], strengths[up]]), int(down.sum())
     nodes = layout.members(number)
+    n_kept = int(np.count_nonzero(layout.owners(edges.target) == number)) if has_types else n_edges
+    weighted = edges.values is not None or len(pairs) < len(edges)
     return Block(
         nodes,
         csr_array((strengths, (row // layout.n_blocks, column)), shape=(len(nodes), n)),
-        Facts(
-            n_edges, float(strengths.max(initial=0.0)), edges.values is not None or len(pairs) < len(edges)
-        ),
+        Facts(n_edges, n_kept, int((row == column).sum()), float(strengths.max(initial=0.0)), weighted),
         Rows.of(edges) if has_types and recipe.directed else None,
     )
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ...core.edges import lists_each_twice
 from ...core.types import Array
 from . import blocks
 from .blocks import Facts, Layout, Recipe
@@ -84,13 +85,17 @@ def assemble(
         job.submit(blocks.joined, job.map(getitem, tables, [number] * len(tables)), on=home)
         for number, home in enumerate(homes)
     ]
-    mirrored = may_be_mirrored and all(
-        job.gather(job.map(blocks.is_mirrored, tables, [recipe.layout.n] * n_blocks))
-    )
+    mirrored = False
+    if may_be_mirrored:
+        counts = job.map(blocks.count_mirrored, tables, range(n_blocks), [recipe.layout] * n_blocks)
+        mirrored = lists_each_twice(*map(sum, zip(*job.gather(counts), strict=True)))
     futures = [
         job.submit(blocks.build, tables[number], number, recipe, mirrored, cluster.names, on=home)
         for number, home in enumerate(homes)
     ]
     tables.clear()
-    n_edges, largest, weighted = zip(*job.gather(job.map(blocks.facts, futures)), strict=True)
-    return BlockMatrix(cluster, futures, Facts(sum(n_edges), max(largest), any(weighted)))
+    n_edges, n_kept, n_loops, largest, weighted = zip(
+        *job.gather(job.map(blocks.facts, futures)), strict=True
+    )
+    facts = Facts(sum(n_edges), sum(n_kept), sum(n_loops), max(largest), any(weighted))
+    return BlockMatrix(cluster, futures, facts)

@@ -6,9 +6,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from ...core.arrays import index_type
-from ...core.build.columns import Columns, frame_columns
-from ...core.build.edge_tables import Roles, numbered_ends, numbered_types, numeric_column, renumbered
+from ...core.build.columns import Columns, edge_columns, frame_columns
+from ...core.build.edge_tables import numbered_ends, numbered_types, numeric_column, renumbered
+from ...core.build.evidence import check_one_mode
+from ...core.build.roles import Roles
 from ...core.edges import EdgeTable, check_values
 from ...core.errors import UnknownNodeError
 from ...core.extras import require
@@ -16,6 +20,7 @@ from ...core.nodes import Nodes, number_names, object_array
 from ...core.threads.executors import Parcel
 from .blocks import Rows
 from .job import Future, Job
+from .sample import Sample, place_in
 
 _BYTES_A_NAME = 64  # about what a short Python string takes
 
@@ -38,23 +43,26 @@ class Census:
     """What some partitions hold between them."""
 
     n_rows: int
+    n_zeros: int
     nodes: Nodes
     types: Nodes
 
 
-def table_columns(table: Any) -> Columns:
-    """The columns of a Dask table, without their rows."""
-    columns = frame_columns(require("pandas", "dask").DataFrame(columns=table.columns))
-    assert columns is not None
-    return columns
-
-
-def read_pieces(job: Job, table: Any, roles: Roles, bipartite: bool) -> list[Future]:
-    """Start to read and check each partition. Only the columns that have a role are loaded."""
-    used = sorted({roles.source, roles.target, roles.value, roles.edge_type} - {None})  # type: ignore[type-var]
-    read = partial(_read, list(table_columns(table).names), used, roles, bipartite)
+def read_pieces(job: Job, table: Any, sample: Sample, roles: Roles, bipartite: bool | None) -> list[Future]:
+    """Start to read and check each partition. Where it can, Dask loads only the columns that have a role."""
+    names, labels = list(sample.columns.names), sample.labels
+    if bipartite is None:
+        ends = numbered_ends(sample.columns, roles, False)
+        check_one_mode(sample.columns, (roles.source, roles.target), *ends)
+    if all(name is None for name in names[: len(labels)]):
+        labels = sorted(labels)  # pandas' own numbers are the positions
+    positions = {roles.source, roles.target, roles.value, roles.edge_type}
+    used = [label for position, label in enumerate(labels) if position in positions]
+    if used and sample.is_uniform and table.columns.is_unique:
+        table = table[used]
+    read = partial(_read, names, labels, roles, bipartite)
     task = require("dask", "dask").delayed(read, name="read-edges", pure=False)
-    partitions = table.iloc[:, used].to_delayed()
+    partitions = table.to_delayed()
     return job.own(job.client.compute([task(frame, number) for number, frame in enumerate(partitions)]))
 
 
@@ -65,7 +73,7 @@ def take_census(job: Job, pieces: list[Future]) -> Census:
 
 def renumber(piece: Piece, nodes: Parcel, types: Parcel) -> Rows:
     """A partition's rows, numbered among the nodes and the edge types of the whole graph."""
-    rows, where = piece.rows, Columns([], lambda _: [], partial(_place, piece.number))
+    rows, where = piece.rows, Columns([], lambda _: [], partial(place_in, piece.number))
     try:
         ends, _ = renumbered([rows.source, rows.target], piece.nodes, nodes.value, where)
     except UnknownNodeError as error:
@@ -79,15 +87,25 @@ def renumber(piece: Piece, nodes: Parcel, types: Parcel) -> Rows:
     return replace(rows, source=source, target=target, type_codes=codes, types=tuple(types.value))
 
 
-def _place(number: int, row: int) -> str:
-    return f"row {row} of partition {number}"
+def _column(frame: Any, names: list[Any], labels: list[Any], position: int) -> Any:
+    """A column of the whole table in one partition, which may hold it elsewhere or lack it."""
+    if position >= len(labels):
+        levels = edge_columns(frame.iloc[:, :0])
+        assert levels is not None
+        return levels.fetch(levels.names.index(names[position]))
+    is_unique = len(set(labels)) == len(labels)
+    one = frame_columns(frame.reindex(columns=[labels[position]]) if is_unique else frame.iloc[:, [position]])
+    assert one is not None
+    return one.fetch(0)
 
 
-def _read(names: list[Any], used: list[Any], roles: Roles, bipartite: bool, frame: Any, number: int) -> Piece:
-    loaded = frame_columns(frame)
-    assert loaded is not None
-    columns = Columns(names, lambda position: loaded.fetch(used.index(position)), partial(_place, number))
-    (source, target), nodes = numbered_ends(columns, roles, bipartite)
+def _read(
+    names: list[Any], labels: list[Any], roles: Roles, bipartite: bool | None, frame: Any, number: int
+) -> Piece:
+    columns = Columns(names, partial(_column, frame, names, labels), partial(place_in, number))
+    (source, target), nodes = numbered_ends(columns, roles, bool(bipartite))
+    if bipartite is None:
+        check_one_mode(columns, (roles.source, roles.target), [source, target], nodes)
 
     def describe(row: int) -> str:
         return f"the edge ({nodes[source[row]]!r}, {nodes[target[row]]!r}) in {columns.place(row)}"
@@ -99,12 +117,15 @@ def _read(names: list[Any], used: list[Any], roles: Roles, bipartite: bool, fram
 
 
 def _census(piece: Piece) -> Census:
-    return Census(len(piece.rows), piece.nodes, Nodes(object_array(piece.rows.types)))
+    values = piece.rows.values
+    n_zeros = 0 if values is None else len(values) - int(np.count_nonzero(values))
+    return Census(len(piece.rows), n_zeros, piece.nodes, Nodes(object_array(piece.rows.types)))
 
 
 def _joint_census(parts: list[Census]) -> Census:
     return Census(
         sum(part.n_rows for part in parts),
+        sum(part.n_zeros for part in parts),
         number_names([part.nodes.array for part in parts])[1],
         number_names([part.types.array for part in parts])[1],
     )
