@@ -2,19 +2,23 @@
 
 from ._majorclust.connectivity import cluster_connectivity, edge_memberships, minimum_cut
 from ._majorclust.majorclust import fuzzy_majorclust, majorclust, multi_attribute_majorclust
-from .categories.assignment import Assignment, assign_categories, total_fitness
+from .categories.assignment import Assignment, CategoryCover, assign_categories, total_fitness
 from .categories.fitness import category_fitness
 from .graphs.distances import graph_distance, graph_distances, maximum_common_subgraph
 from .graphs.documents import document_graph
 from .graphs.kmeans import fuzzy_graph_cmeans, graph_kmeans, median_graph
 from .score_tables import EdgeMemberships, Fitness
 from .vectors.kmeans import fuzzy_cmeans, kmeans
+from .vectors.results import VectorCover, VectorPartition
 from .vectors.similarity import similarity_graph
 
 __all__ = [
     "Assignment",
+    "CategoryCover",
     "EdgeMemberships",
     "Fitness",
+    "VectorCover",
+    "VectorPartition",
     "assign_categories",
     "category_fitness",
     "cluster_connectivity",

@@ -72,7 +72,14 @@ class _Grades(Mapping[Any, dict[Any, float]]):
 
 
 class EdgeMemberships(_Grades):
-    """A read-only mapping from each edge ``(u, v)``, in either order, to its ``{cluster: share}``."""
+    """A read-only mapping from each edge ``(u, v)``, in either order, to its ``{cluster: share}``.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.edge_memberships(sg.from_edges([("a", "b")]), [{"a"}, {"b"}])["b", "a"]
+    {0: 0.5, 1: 0.5}
+    """
 
     _row_word, _column_words = "edge", ("cluster", "clusters")
 
@@ -83,7 +90,14 @@ class EdgeMemberships(_Grades):
 
 
 class Fitness(_Grades):
-    """A read-only mapping from each document to its ``{category: fitness}``, from 0 to 1."""
+    """A read-only mapping from each document to its ``{category: fitness}``, from 0 to 1.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.category_fitness({"p": "Oil is up"}, {"energy": ["oil", "gas"]})["p"]
+    {'energy': 0.5}
+    """
 
     _row_word, _column_words = "document", ("category", "categories")
 

@@ -12,7 +12,6 @@ from ...core.arrays import (
     one_hot,
     row_entries,
     run_starts,
-    with_values,
     without_loops,
 )
 from ...core.types import Array
@@ -25,11 +24,6 @@ _BATCH_ENTRIES = 2**16  # keeps a batch in the processor's cache
 def strong_ties(matrix: csr_array, threshold: float = 0.0) -> csr_array:
     """The matrix without self-loops and without the entries under ``threshold``."""
     return without_loops(keep_entries(matrix, matrix.data >= threshold) if threshold else matrix)
-
-
-def summable(matrix: csr_array) -> csr_array:
-    """The matrix, scaled down only if its sum could overflow: scaling more would lose tiny weights."""
-    return with_values(matrix, matrix.data / 2.0**64) if matrix.data.max(initial=0.0) > 1e285 else matrix
 
 
 def contracted(matrix: csr_array, labels: Array) -> csr_array:

@@ -1,6 +1,6 @@
 """How firmly a graph and its clusters hold together, and which clusters an edge serves."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,18 @@ from ...core.nodes import Nodes
 from ...core.results.cover import Cover
 from ...core.results.labelled import EdgeNames
 from ...core.results.partition import Partition, as_labels, is_groups
-from ...core.types import Array, GraphLike
-from ..categories.criteria import as_fitness, category_columns, cluster_categories, fitness_by_node
-from ..score_tables import EdgeMemberships
-from .arrays import best_of_rows, member_links, summable
+from ...core.types import Array, GraphLike, PartitionLike
+from ..alignment import is_default_index, label_order
+from ..categories.criteria import (
+    FitnessLike,
+    as_fitness,
+    category_columns,
+    cluster_categories,
+    fitness_by_node,
+)
+from ..scaling import summable
+from ..score_tables import EdgeMemberships, Fitness
+from .arrays import best_of_rows, member_links
 from .minimum_cut import minimum_cuts
 
 MAX_EDGE_SHARES = 100_000_000
@@ -25,10 +33,29 @@ MAX_EDGE_SHARES = 100_000_000
 def minimum_cut(graph: GraphLike, *, weighted: bool = True) -> Partition:
     """The two sides of the lightest cut of an undirected graph; its weight is the ``objective``.
 
-    That is the edge connectivity: the least total strength whose removal disconnects the graph. It is 0
-    for a disconnected graph, and for fewer than two nodes, which have no two sides. Self-loops play no
-    part. The result is exact.
+    That is the edge connectivity: the least total strength whose removal disconnects the graph. It is 0 for
+    a disconnected graph, and for fewer than two nodes, which have no two sides. Self-loops play no part.
+    The result is exact.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected graph.
+    weighted : bool, default True
+        Whether weights count.
+
+    Returns
+    -------
+    Partition
+        The two sides, with the cut's weight as the ``objective``.
+
+    References
+    ----------
+    M. Padberg and G. Rinaldi, "An efficient algorithm for the minimum capacity cut problem", Mathematical
+    Programming 47 (1990).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> cut = sg.minimum_cut(sg.from_edges([("a", "b", 3), ("b", "c", 1), ("c", "d", 2)]))
     >>> cut.objective, cut["a"] == cut["b"] != cut["c"]
@@ -41,15 +68,41 @@ def minimum_cut(graph: GraphLike, *, weighted: bool = True) -> Partition:
 
 
 def cluster_connectivity(
-    graph: GraphLike, clusters: Any, *, fitness: Any = None, weighted: bool = True
+    graph: GraphLike,
+    clusters: Cover | PartitionLike,
+    *,
+    fitness: FitnessLike | None = None,
+    weighted: bool = True,
 ) -> float:
     """Lambda, the sum over clusters of size times minimum cut (Stein and Niggemann, 1999).
 
     A single node or a disconnected cluster adds 0. ``clusters`` is any form of partition; a Cover, where a
     cluster is one of its ``groups()`` and its size the sum of their shares; or sets that overlap, where a
-    shared node counts whole in each. With ``fitness``, each member adds its fitness for the cluster: for
-    the category that the result names in ``centers``, or else for the column of the cluster's number.
+    shared node counts whole in each.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected graph.
+    clusters : Cover, Partition, list of sets, dict or labels
+        The clusters of the nodes. Sets may overlap.
+    fitness : Fitness, table, dict of dicts or array, optional
+        Each member adds its fitness for its cluster. A cluster's column is the one with its label, its
+        category in ``centers``, or its number. A list of sets takes named columns in order.
+    weighted : bool, default True
+        Whether weights count.
+
+    Returns
+    -------
+    float
+        Lambda.
+
+    References
+    ----------
+    B. Stein and O. Niggemann, "On the nature of structure and its identification", WG (1999).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> bow = sg.from_edges(map(tuple, ["ab", "ac", "bc", "cd", "ce", "de"]))
     >>> sg.cluster_connectivity(bow, [set("abc"), set("de")])
@@ -58,6 +111,7 @@ def cluster_connectivity(
     10.0
     """
     graph = as_undirected(graph, "cluster_connectivity")
+    clusters = list(clusters) if isinstance(clusters, Iterator) else clusters
     shares = _as_shares(clusters, graph.nodes)
     if isinstance(clusters, Cover) and isinstance(clusters.memberships, np.ndarray):
         shares = shares.multiply(_group_members(clusters.groups(), graph.nodes)).tocsr().sorted_indices()
@@ -70,10 +124,13 @@ def connectivity_of(matrix: csr_array, shares: csr_array) -> float:
     first, second, weights = member_links(matrix, shares)
     inside = csr_array((weights, (first, second)), shape=(shares.nnz, shares.nnz))
     cuts, _ = minimum_cuts(inside + inside.T, shares.indices, shares.shape[1])
-    return float(cuts @ shares.sum(axis=0))
+    with np.errstate(over="ignore"):
+        return float(cuts @ shares.sum(axis=0))
 
 
-def edge_memberships(graph: GraphLike, clusters: Any, *, weighted: bool = True) -> EdgeMemberships:
+def edge_memberships(
+    graph: GraphLike, clusters: Cover | PartitionLike, *, weighted: bool = True
+) -> EdgeMemberships:
     """The share of each edge in each cluster, judged by the edges beside it.
 
     For the edge (x, y) and cluster k: the weight of the other edges at x and y, each times its far end's
@@ -81,6 +138,26 @@ def edge_memberships(graph: GraphLike, clusters: Any, *, weighted: bool = True) 
     self-loops are never among the others. ``clusters`` is a Cover, any form of partition, or sets that
     overlap, among which a node is shared equally. Clusters keep their numbers.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected graph.
+    clusters : Cover, Partition, list of sets, dict or labels
+        The clusters of the nodes. Sets may overlap.
+    weighted : bool, default True
+        Whether weights count.
+
+    Returns
+    -------
+    EdgeMemberships
+        ``{(u, v): {cluster: share}}``.
+
+    References
+    ----------
+    A. Troussov, course at the Russian Summer School in Information Retrieval (2010).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> bow = sg.from_edges(map(tuple, ["ab", "ac", "bc", "cd", "ce", "de"]))
     >>> sg.edge_memberships(bow, [set("abc"), set("cde")])["c", "a"]
@@ -163,15 +240,33 @@ def _group_members(groups: list[Any], nodes: Nodes) -> csr_array:
     return with_values(members, np.ones(members.nnz))
 
 
-def _member_fitness(fitness: Any, clusters: Any, shares: csr_array, nodes: Nodes) -> float:
+def _member_fitness(fitness: FitnessLike, clusters: Any, shares: csr_array, nodes: Nodes) -> float:
     table = as_fitness(fitness, nodes)
-    columns = np.arange(shares.shape[1])
+    columns = _cluster_columns(table, clusters, shares, nodes)[shares.indices]
+    return float(fitness_by_node(table, nodes)[entry_rows(shares), columns].sum(where=columns >= 0))
+
+
+def _cluster_columns(table: Fitness, clusters: Any, shares: csr_array, nodes: Nodes) -> Array:
+    """Each cluster's column of the fitness. Only clusters without names go by position."""
     if (names := cluster_categories(clusters)) is not None:
-        columns = category_columns(table, names)
-    elif len(table.categories) != len(columns):
+        return category_columns(table, names)
+    columns, is_result = np.arange(shares.shape[1]), isinstance(clusters, Cover | Partition)
+    are_sets = not hasattr(clusters, "items") and is_groups(list(clusters))
+    if not is_result and not are_sets:
+        labels = [clusters[node] for node in nodes] if hasattr(clusters, "items") else list(clusters)
+        if not is_default_index(table.categories) or all(label in table.categories for label in labels):
+            columns[shares.indices] = category_columns(table, labels)
+            return columns
+    if len(table.categories) != len(columns):
         raise InputError(
             f"fitness has {len(table.categories):,} categories for {len(columns):,} clusters. "
             "Give one for each cluster, in the order of their numbers."
         )
-    columns = columns[shares.indices]
-    return float(fitness_by_node(table, nodes)[entry_rows(shares), columns].sum(where=columns >= 0))
+    if (order := label_order(table.categories, columns.tolist())) is not None:
+        return np.array(order, dtype=np.intp)
+    if is_result:
+        raise InputError(
+            f"The clusters are numbered, but the categories are {table.categories!r}. Pass "
+            "{node: category} as the clusters, or name the columns of fitness by cluster number."
+        )
+    return columns

@@ -70,7 +70,7 @@ class _Vote:
     def _sweep(self, resolution: float, orderly: bool) -> bool:
         queue = np.flatnonzero((self.slack < 0) & (self.changes < _MAX_CHANGES))
         for part in in_turns(queue, self.turn, 256):
-            for nodes in batches(part, self._votes_heard(part)):
+            for nodes in batches(part, self._vote_counts(part)):
                 self._update(nodes, *self._choices(nodes), resolution)
                 self.changing[nodes] &= orderly
         return bool(len(queue))
@@ -88,7 +88,7 @@ class _Vote:
         rate = np.divide(between, at_random, out=np.zeros(len(totals)), where=at_random > totals * 1e-12)
         return rate.clip(0, 1)[self.part] * self.strengths
 
-    def _votes_heard(self, nodes: Array) -> Array:
+    def _vote_counts(self, nodes: Array) -> Array:
         entries, counts = row_entries(self.matrix.indptr, nodes)
         running = np.append(
             0, self.rows.counts.take(self.matrix.indices.take(entries)).cumsum(dtype=np.int64)
@@ -111,17 +111,17 @@ class _Vote:
             rows = np.append(rows, np.arange(len(nodes)).repeat(counts))
             clusters = np.append(clusters, self.fitness.indices[entries])
             weights = np.append(weights, self.fitness.data[entries])
-        rows, clusters, pull = tally(rows, clusters, weights, self.n_labels)
-        best = row_maxima(rows, pull)
+        rows, clusters, attraction = tally(rows, clusters, weights, self.n_labels)
+        best = row_maxima(rows, attraction)
         chance = np.minimum(self.stray.take(nodes).take(rows) * self.volumes.take(clusters), best)
-        near = np.flatnonzero(pull * MARGIN >= best - self.tolerance * (best - chance))
+        near = np.flatnonzero(attraction * MARGIN >= best - self.tolerance * (best - chance))
         starts = np.flatnonzero(run_starts(rows))
-        runner_up = np.maximum.reduceat(np.where(pull < best, pull, 0.0), starts)
+        runner_up = np.maximum.reduceat(np.where(attraction < best, attraction, 0.0), starts)
         slack = ((1 - self.tolerance) * best.take(starts) / MARGIN**2 - runner_up).clip(min=0) / 2
         self.slack[nodes] = slack * (np.bincount(rows.take(near)) == 1)
         rows = rows.take(near)
-        pull = np.maximum(pull.take(near), np.finfo(np.float64).smallest_subnormal)
-        return rows, clusters.take(near), pull / np.bincount(rows, pull).take(rows)
+        attraction = np.maximum(attraction.take(near), np.finfo(np.float64).smallest_subnormal)
+        return rows, clusters.take(near), attraction / np.bincount(rows, attraction).take(rows)
 
     def _update(self, nodes: Array, rows: Array, clusters: Array, shares: Array, resolution: float) -> None:
         counts = np.bincount(rows, minlength=len(nodes))

@@ -1,6 +1,6 @@
 """MajorClust and FuzzyMajorClust: clusters of a graph, without being told their number."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,8 +16,9 @@ from ...core.results.partition import Partition
 from ...core.types import Array, GraphLike, Seed
 from ...kernels.modularity import modularity_of
 from ..categories.assignment import CategoryCover
-from ..categories.criteria import as_fitness, attribute_shares, fitness_by_node
-from .arrays import MARGIN, strong_ties, summable
+from ..categories.criteria import FitnessLike, Importances, as_fitness, attribute_shares, fitness_by_node
+from ..scaling import safe_exponent, scaled, summable
+from .arrays import MARGIN, strong_ties
 from .connectivity import connectivity_of
 from .fuzzy_voting import shared_memberships
 from .rules import apply_rules
@@ -34,7 +35,7 @@ def majorclust(
     n_restarts: int | None = None,
     rules: bool = False,
     max_steps: int = 100_000,
-    time_limit: float | None = 60.0,
+    time_limit: float | None = None,
     rng: Seed = 0,
 ) -> Partition:
     """Connected clusters in which no node is tied more strongly to another cluster than to its own.
@@ -43,13 +44,42 @@ def majorclust(
     ``threshold`` are dropped. Each node starts alone and takes the label of greatest total weight among its
     neighbours, staying on a tie with its own, so the run always ends. Moves that raise modularity go first,
     and loosely knit fragments join a neighbour whole. Each component keeps the best of ``n_restarts`` runs
-    by modularity: by default ten on a small graph, falling to one on a large one. The ``objective`` is
-    the modularity of the result.
+    by modularity.
 
     ``rules=True`` goes on to raise Lambda (``cluster_connectivity``), which is then the ``objective``, by
-    moving one to three nodes at a time. That takes minimum cuts, so it suits small graphs. It returns the
-    best so far once it has tried ``max_steps`` moves or run for ``time_limit`` seconds.
+    moving one to three nodes at a time. That takes minimum cuts, so it suits small graphs.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected graph.
+    threshold : float, default 0.0
+        Edges weaker than this are dropped.
+    weighted : bool, default True
+        Whether weights count.
+    n_restarts : int, optional
+        The number of runs; by default ten on a small graph, falling to one on a large one.
+    rules : bool, default False
+        Whether to go on to raise Lambda.
+    max_steps : int, default 100,000
+        The most moves that the rules try before they return the best so far. It also caps the work of their
+        minimum cuts, so large clusters end the search sooner.
+    time_limit : float, optional
+        A further limit in seconds, which depends on the machine.
+    rng : int, Generator or None, default 0
+        The seed of the random choices.
+
+    Returns
+    -------
+    Partition
+        The ``objective`` is the modularity, or with ``rules`` Lambda.
+
+    References
+    ----------
+    B. Stein and O. Niggemann, "On the nature of structure and its identification", WG (1999).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> graph = sg.from_edges(map(tuple, ["ab", "ac", "bc", "cd", "de", "df", "ef"]))
     >>> [sorted(group) for group in sg.majorclust(graph).groups()]
@@ -65,7 +95,7 @@ def majorclust(
         labels = apply_rules(summable(ties), labels, max_steps, time_limit)
         objective = connectivity_of(ties, one_hot(labels, labels.max(initial=-1) + 1))
     else:
-        objective = modularity_of(graph.matrix(weighted=weighted), labels, directed=False)
+        objective = modularity_of(summable(graph.matrix(weighted=weighted)), labels, directed=False)
     return Partition(graph.nodes, labels, objective=objective)
 
 
@@ -90,6 +120,32 @@ def fuzzy_majorclust(
     ties only, and more finds more overlap. A cluster that lies within another is merged into it. Near ties
     could cycle, so a node keeps its clusters after 30 changes, and the sweeps are capped too.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected graph.
+    threshold : float, default 0.0
+        Edges weaker than this are dropped.
+    tolerance : float, default 0.625
+        From 0, which shares a node on exact ties only, to below 1. More finds more overlap.
+    init : {"majorclust", "singletons"}, default "majorclust"
+        Start from the result of ``majorclust``, or with each node alone.
+    weighted : bool, default True
+        Whether weights count.
+    rng : int, Generator or None, default 0
+        The seed of the random choices.
+
+    Returns
+    -------
+    Cover
+        Each node's shares.
+
+    References
+    ----------
+    A. Troussov, course at the Russian Summer School in Information Retrieval (2010).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> bow = sg.from_edges(map(tuple, ["ab", "ac", "bc", "cd", "ce", "de"]))
     >>> sg.fuzzy_majorclust(bow).overlaps()
@@ -105,9 +161,9 @@ def fuzzy_majorclust(
 
 def multi_attribute_majorclust(
     graph: GraphLike,
-    attribute_weights: Any = None,
+    attribute_weights: Importances | None = None,
     *,
-    fitness: Any = None,
+    fitness: FitnessLike | None = None,
     fitness_weight: float = 1.0,
     threshold: float = 0.0,
     tolerance: float = TOLERANCE,
@@ -116,13 +172,41 @@ def multi_attribute_majorclust(
 ) -> Cover:
     """``fuzzy_majorclust`` on sum_m w_m layer_m, for a graph with an edge type for each attribute.
 
-    ``attribute_weights`` is ``{edge type: weight}``, with numbers or words from "very weak" to "very
-    strong", scaled to add up to 1; by default equal. ``threshold`` applies to the sum.
+    With ``fitness``, nodes start in the category that they fit best, and ``fitness_weight`` times the
+    fitness is added to its attraction. The result's ``centers`` then name each cluster's category: None for
+    a cluster that fits none.
 
-    With ``fitness`` (from ``category_fitness``, a DataFrame, a dict of dicts or an array), nodes start in
-    the category that they fit best, and ``fitness_weight`` times the fitness is added to its attraction.
-    The result's ``centers`` then name each cluster's category: None for a cluster that fits none.
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected graph.
+    attribute_weights : dict or list, optional
+        A weight for each attribute: a number, or a word from "very weak" to "very strong". They are scaled
+        to add up to 1; by default equal.
+    fitness : Fitness, table, dict of dicts or array, optional
+        Numbers from 0 to 1, with a row for each document or node and a column for each category.
+    fitness_weight : float, default 1.0
+        What a fitness of 1 adds to a category's attraction.
+    threshold : float, default 0.0
+        Edges weaker than this in the weighted sum are dropped.
+    tolerance : float, default 0.625
+        From 0, which shares a node on exact ties only, to below 1. More finds more overlap.
+    weighted : bool, default True
+        Whether weights count.
+    rng : int, Generator or None, default 0
+        The seed of the random choices.
 
+    Returns
+    -------
+    Cover
+        Each node's shares; with ``fitness``, a ``CategoryCover``.
+
+    References
+    ----------
+    A. Troussov, course at the Russian Summer School in Information Retrieval (2010).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> rows = [("a", "b", "title"), ("c", "d", "title"), ("a", "c", "author"), ("b", "d", "author")]
     >>> graph = sg.from_edges(rows, edge_type=2)
@@ -135,7 +219,10 @@ def multi_attribute_majorclust(
     fitness_weight = check_number("fitness_weight", fitness_weight, above=0, at_most=1e280)
     table = None if fitness is None else as_fitness(fitness, graph.nodes)
     threshold = check_number("threshold", threshold, at_least=0) / MARGIN  # the blend is rounded
-    ties = summable(strong_ties(_blend(graph, attribute_weights, weighted), threshold))
+    strengths = graph.edge_table().strengths() if weighted else np.ones(len(graph.edge_table()))
+    exponent = safe_exponent(strengths.max(initial=0.0 if table is None else fitness_weight))
+    threshold, fitness_weight = scaled(np.array([threshold, fitness_weight]), exponent)
+    ties = strong_ties(_blend(graph, attribute_weights, scaled(strengths, exponent)), threshold)
     labels = majority_labels(ties, as_generator(rng), None)
     if table is None:
         return Cover(graph.nodes, shared_memberships(ties, labels, tolerance))
@@ -153,14 +240,13 @@ def _ties(matrix: csr_array, threshold: float, weighted: bool) -> csr_array:
     return ties if weighted else with_values(ties, np.ones(ties.nnz))
 
 
-def _blend(graph: Graph, attribute_weights: Any, weighted: bool) -> csr_array:
-    if not graph.layers:
-        if attribute_weights is not None and graph.n_edges:
-            raise InputError("attribute_weights needs edge types. Build the graph with edge_type=.")
-        return graph.matrix(weighted=weighted)
+def _blend(graph: Graph, attribute_weights: Importances | None, values: Array) -> csr_array:
+    """The weighted sum of the layers, from a value for each row of the graph's edge table."""
     edges = graph.edge_table()
-    shares = attribute_shares(attribute_weights, Nodes.of(graph.layers))
-    values = shares[edges.type_codes] * (edges.strengths() if weighted else 1.0)
+    if graph.layers:
+        values = attribute_shares(attribute_weights, Nodes.of(graph.layers))[edges.type_codes] * values
+    elif attribute_weights is not None and graph.n_edges:
+        raise InputError("attribute_weights needs edge types. Build the graph with edge_type=.")
     half = csr_array((values, (edges.source, edges.target)), shape=(graph.n_nodes, graph.n_nodes))
     return csr_array(half + half.T)  # a sum of sparse matrices keeps no zeros
 

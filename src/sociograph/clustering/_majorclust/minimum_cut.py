@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 from ...core.arrays import entry_rows, keep_entries, without_loops
 from ...core.types import Array
 from ...kernels.components import components, linked
+from ..scaling import summable
 from .arrays import best_of_rows, contracted
 
 _ROUNDING = 1e-14
@@ -24,6 +25,9 @@ def minimum_cuts(matrix: csr_array, blocks: Array, n_blocks: int) -> tuple[Array
 
     The matrix is symmetric, has no diagonal, and links no two blocks. A block of one node has the cut 0.
     """
+    if (safe := summable(matrix)) is not matrix:
+        side, rows = minimum_cuts(safe, blocks, n_blocks)[1], entry_rows(matrix)
+        return np.bincount(blocks[rows], matrix.data * (side[rows] & ~side[matrix.indices]), n_blocks), side
     component = components(matrix)
     sample = np.zeros(n_blocks, dtype=component.dtype)
     sample[blocks] = component

@@ -17,9 +17,14 @@ from .minimum_cut import minimum_cuts
 
 Group = frozenset[int]
 
+# A move costs more among large clusters and hubs, so work is capped too. Its unit is one edge read.
+_WORK_PER_STEP = 8_000
+_LEAST_WORK = 800_000_000
+_WORK_PER_CUT = 16_000  # and as much again for each thousand entries of the cluster
+
 
 class _CapReachedError(Exception):
-    """R5: the search has used its steps or its time."""
+    """R5: the search has used its steps, its work or its time."""
 
 
 def apply_rules(matrix: csr_array, labels: Array, max_steps: int, time_limit: float | None) -> Array:
@@ -39,10 +44,11 @@ def apply_rules(matrix: csr_array, labels: Array, max_steps: int, time_limit: fl
 class _Search:
     def __init__(self, matrix: csr_array, labels: Array, max_steps: int, time_limit: float | None) -> None:
         self.matrix, self.labels, self.steps_left = matrix, labels.tolist(), max_steps
+        self.work_left = max(max_steps * _WORK_PER_STEP, _LEAST_WORK)
         self.deadline = inf if time_limit is None else monotonic() + time_limit
         order, ends = labels.argsort().tolist(), [0, *np.bincount(labels).cumsum().tolist()]
         self.members = [frozenset(order[start:end]) for start, end in pairwise(ends)]
-        self.restless: set[int] = set()  # nodes that may have a majority move; the start has none
+        self.pending: set[int] = set()  # nodes that may have a majority move; the start has none
         self.ties = lru_cache(maxsize=None)(self._ties)
         self.value = lru_cache(maxsize=2048)(self._value)
 
@@ -61,11 +67,15 @@ class _Search:
     def _majority_moves(self) -> None:
         """R1: the strongest attraction first. R2: among equals, the best gain. R3: never a loss."""
         while True:
-            wishes = [(pull, node, target) for node in self.restless for pull, target in self._wishes(node)]
-            self.restless = {node for _, node, _ in wishes}
+            moves = [
+                (attraction, node, target)
+                for node in self.pending
+                for attraction, target in self._stronger_clusters(node)
+            ]
+            self.pending = {node for _, node, _ in moves}
             allowed = [
-                (float(f"{pull:.11e}"), gain, -node, target)
-                for pull, node, target in wishes
+                (float(f"{attraction:.11e}"), gain, -node, target)
+                for attraction, node, target in moves
                 if (gain := self._gain(frozenset([node]), target, strict=False)) >= 0
             ]
             if not allowed:
@@ -73,20 +83,21 @@ class _Search:
             *_, node, target = max(allowed)
             self._move(frozenset([-node]), target)
 
-    def _wishes(self, node: int) -> list[tuple[float, int]]:
+    def _stronger_clusters(self, node: int) -> list[tuple[float, int]]:
         """The clusters of greatest attraction, if that is more than the node's own has."""
-        pulls: defaultdict[int, float] = defaultdict(float)
-        for other, weight in self.ties(node).items():
-            pulls[self.labels[other]] += weight
-        least = max(max(pulls.values()) / MARGIN, pulls[self.labels[node]] * MARGIN)
-        return [(pull, label) for label, pull in pulls.items() if pull > least]
+        attractions: defaultdict[int, float] = defaultdict(float)
+        for other, weight in self._read(node).items():
+            attractions[self.labels[other]] += weight
+        least = max(max(attractions.values()) / MARGIN, attractions[self.labels[node]] * MARGIN)
+        return [(attraction, label) for label, attraction in attractions.items() if attraction > least]
 
     def _groups(self) -> Iterator[Group]:
         """Single nodes, then linked pairs, then connected triples, each within one cluster."""
         for size in range(3):
             for node in range(len(self.labels)):
-                mates = [other for other in self.ties(node) if self.labels[other] == self.labels[node]]
-                for others in combinations(mates, size):
+                neighbors = [other for other in self.ties(node) if self.labels[other] == self.labels[node]]
+                for others in combinations(neighbors, size):
+                    self.work_left -= 32
                     self._check_caps()
                     clique = size < 2 or others[1] in self.ties(others[0])
                     if not clique or all(node < other for other in others):  # each group once
@@ -94,7 +105,7 @@ class _Search:
 
     def _targets(self, group: Group) -> list[int]:
         own = {self.labels[node] for node in group}
-        near = {self.labels[other] for node in group for other in self.ties(node)}
+        near = {self.labels[other] for node in group for other in self._read(node)}
         return sorted(near - own) if len(own) == 1 else []
 
     def _gain(self, group: Group, target: int, strict: bool) -> float:
@@ -102,14 +113,15 @@ class _Search:
         self.steps_left -= 1
         self._check_caps()
         source, host = self.members[self.labels[min(group)]], self.members[target]
+        self.work_left -= len(source) + len(host)
         before = self.value(source) + self.value(host)
         left, joined = source - group, host | group
         # No cut is above the ties of one node, or of the group: that rules out most moves without a cut.
         at_most = len(joined) * min(
             fsum(self._weight(node, host) for node in group), *(self._weight(node, joined) for node in group)
         )
-        rim = {other for node in group for other in self.ties(node)} & left
-        left_at_most = len(left) * min((self._weight(node, left) for node in rim), default=0.0)
+        boundary = {other for node in group for other in self._read(node)} & left
+        left_at_most = len(left) * min((self._weight(node, left) for node in boundary), default=0.0)
         needed = before * MARGIN if strict else before / MARGIN
         if at_most + left_at_most < needed or at_most + self.value(left) < needed:
             return -1.0
@@ -121,14 +133,20 @@ class _Search:
         self.members[target] |= group
         for node in group:
             self.labels[node] = target
-            self.restless.update([node], self.ties(node))
+            self.pending.update([node], self.ties(node))
 
     def _check_caps(self) -> None:
-        if self.steps_left < 0 or monotonic() > self.deadline:
+        if self.steps_left < 0 or self.work_left < 0 or monotonic() > self.deadline:
             raise _CapReachedError
 
     def _weight(self, node: int, cluster: Group) -> float:
-        return sum(weight for other, weight in self.ties(node).items() if other in cluster)
+        return sum(weight for other, weight in self._read(node).items() if other in cluster)
+
+    def _read(self, node: int) -> dict[int, float]:
+        """A node's ties, counted as work."""
+        ties = self.ties(node)
+        self.work_left -= len(ties)
+        return ties
 
     def _ties(self, node: int) -> dict[int, float]:
         entries = slice(*self.matrix.indptr[node : node + 2])
@@ -141,4 +159,6 @@ class _Search:
         if len(cluster) < 4:  # every cut splits off one node
             return len(cluster) * min((self._weight(node, cluster) for node in cluster), default=0.0)
         nodes = np.array(sorted(cluster))
-        return len(nodes) * minimum_cuts(self.matrix[nodes][:, nodes], np.zeros_like(nodes), 1)[0].item()
+        inside = self.matrix[nodes][:, nodes]
+        self.work_left -= _WORK_PER_CUT * (1000 + inside.nnz) // 1000
+        return len(nodes) * minimum_cuts(inside, np.zeros_like(nodes), 1)[0].item()

@@ -11,7 +11,8 @@ from scipy.sparse import block_diag, csr_array
 from ...core.arrays import entry_rows, row_entries, with_values
 from ...core.types import Array
 from ...kernels.components import components, connected_pieces, linked
-from .arrays import MARGIN, batches, best_of_rows, contracted, in_turns, summable, tally
+from ..scaling import summable
+from .arrays import MARGIN, batches, best_of_rows, contracted, in_turns, tally
 
 _CAUTIOUS_SWEEPS = 20
 _PATIENCE = 100  # sweeps; networks of millions of edges settle in well under half as many
@@ -76,7 +77,7 @@ class _Vote:
         self.strengths = self.degrees.astype(np.float64) if self.weights is None else strengths
         self.shares = strengths / totals
         self.turn = generator.random(self.n) - self.degrees  # hubs first, equal degrees at random
-        self.heading = np.full(self.n, -1, dtype=matrix.indices.dtype)
+        self.target = np.full(self.n, -1, dtype=matrix.indices.dtype)
 
     def settle(self, labels: Array, max_sweeps: int, cautious: bool = False) -> bool:
         """Move nodes from a start, and say whether they came to rest.
@@ -86,35 +87,37 @@ class _Vote:
         """
         self.labels = labels.astype(self.indices.dtype)
         self.volumes = np.bincount(labels, self.strengths) if cautious else None
-        self.awake = self.degrees > 0
+        self.active = self.degrees > 0
         for _ in range(max_sweeps):
-            queue = np.flatnonzero(self.awake)
+            queue = np.flatnonzero(self.active)
             if not len(queue):
                 break
             for part in in_turns(queue, self.turn, 4):
                 for nodes in batches(part, self.degrees[part]):
-                    self.awake[nodes] = False
-                    self._move(*self._wishes(nodes))
-        return not self.awake.any()
+                    self.active[nodes] = False
+                    self._move(*self._best_moves(nodes))
+        return not self.active.any()
 
-    def _wishes(self, nodes: Array) -> tuple[Array, Array]:
+    def _best_moves(self, nodes: Array) -> tuple[Array, Array]:
         """The nodes that another cluster attracts more than their own, and where they want to go."""
         entries, counts = row_entries(self.indptr, nodes)
-        own, heard = self.labels.take(nodes), self.labels.take(self.indices.take(entries))
+        own, neighbor_labels = self.labels.take(nodes), self.labels.take(self.indices.take(entries))
         weights = None if self.weights is None else self.weights.take(entries)
-        at_home = heard == own.repeat(counts)
-        loyalty = np.add.reduceat(at_home if weights is None else weights * at_home, counts.cumsum() - counts)
+        at_home = neighbor_labels == own.repeat(counts)
+        home_votes = at_home if weights is None else weights * at_home
+        own_weight = np.add.reduceat(home_votes, counts.cumsum() - counts)
         # A node with half its weight at home cannot be outvoted.
-        open_votes = np.flatnonzero((2 * loyalty < self.strengths.take(nodes)).repeat(counts) & ~at_home)
-        rows, targets, pull = tally(
+        open_votes = np.flatnonzero((2 * own_weight < self.strengths.take(nodes)).repeat(counts) & ~at_home)
+        rows, targets, attraction = tally(
             np.arange(len(nodes)).repeat(counts).take(open_votes),
-            heard.take(open_votes),
+            neighbor_labels.take(open_votes),
             None if weights is None else weights.take(open_votes),
             self.n,
         )
-        stronger = np.flatnonzero(pull > (loyalty * MARGIN).take(rows))
-        rows, targets, pull = rows.take(stronger), targets.take(stronger), pull.take(stronger)
-        gain = pull * (1 - 1e-11 * (1 + self.generator.random(len(pull)))) - loyalty.take(rows)  # ties by lot
+        stronger = np.flatnonzero(attraction > (own_weight * MARGIN).take(rows))
+        rows, targets, attraction = rows.take(stronger), targets.take(stronger), attraction.take(stronger)
+        jitter = 1 - 1e-11 * (1 + self.generator.random(len(attraction)))  # breaks ties at random
+        gain = attraction * jitter - own_weight.take(rows)
         if self.volumes is not None:
             left_behind = self.volumes.take(own) - self.strengths.take(nodes)
             gain -= self.shares.take(nodes).take(rows) * (self.volumes.take(targets) - left_behind.take(rows))
@@ -127,25 +130,25 @@ class _Vote:
             return
         entries, counts = row_entries(self.indptr, movers)
         neighbors = self.indices.take(entries)
-        self.heading[movers] = targets
-        both = np.flatnonzero(self.heading.take(neighbors) >= 0)
+        self.target[movers] = targets
+        both = np.flatnonzero(self.target.take(neighbors) >= 0)
         node, other = movers.take(counts.cumsum().searchsorted(both, side="right")), neighbors.take(both)
-        clash = (self.heading[node] == self.labels[other]) | (self.heading[other] == self.labels[node])
+        clash = (self.target[node] == self.labels[other]) | (self.target[other] == self.labels[node])
         later = (self.turn[node] > self.turn[other]) | (
             (self.turn[node] == self.turn[other]) & (node > other)
         )
         waiting = node[clash & later]
-        self.heading[waiting] = -1
-        self.awake[waiting] = True
-        free = self.heading.take(movers) >= 0
-        self.heading[movers] = -1
+        self.target[waiting] = -1
+        self.active[waiting] = True
+        free = self.target.take(movers) >= 0
+        self.target[movers] = -1
         moved = movers[free]
         if self.volumes is not None:
             np.subtract.at(self.volumes, self.labels[moved], self.strengths[moved])
             np.add.at(self.volumes, targets[free], self.strengths[moved])
         self.labels[moved] = targets[free]
-        stirred = free.repeat(counts) & (self.labels.take(neighbors) != targets.repeat(counts))
-        self.awake[neighbors.compress(stirred)] = True
+        affected = free.repeat(counts) & (self.labels.take(neighbors) != targets.repeat(counts))
+        self.active[neighbors.compress(affected)] = True
 
 
 def _join_fragments(matrix: csr_array, labels: Array, node_shares: Array) -> Array:

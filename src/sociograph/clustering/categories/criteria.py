@@ -1,16 +1,22 @@
 """Weights, limits and tables of fitness, as users give them, turned into arrays."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from ...core.arguments.options import check_number
+from ...core.build.columns import frame_columns
 from ...core.errors import InputError, InputTypeError
 from ...core.nodes import Nodes, is_missing, plain
 from ...core.types import Array
+from ..alignment import is_record
 from ..score_tables import Fitness
+from ..vectors.rows import ArrayLike, Vectors
+
+FitnessLike: TypeAlias = Fitness | Vectors
+Importances: TypeAlias = float | str | Sequence[float | str] | Mapping[Any, float | str] | ArrayLike
 
 WORDS = {"very weak": 0.2, "weak": 0.4, "medium": 0.6, "strong": 0.8, "very strong": 1.0}
 
@@ -20,7 +26,7 @@ def for_each(
 ) -> list[Any]:
     """A checked value for each name, from one for all, a dict or a list. Without a default, none may lack."""
     if hasattr(values, "items"):
-        given = dict(values.items())
+        given = dict(zip(Nodes.of(values.keys(), what), (value for _, value in values.items()), strict=True))
         if unknown := [name for name in given if name not in names]:
             raise InputError(f"{what} names {unknown[0]!r}, which is not one of {names!r}.")
         if default is None and (absent := [name for name in names if name not in given]):
@@ -28,6 +34,8 @@ def for_each(
         return [check(f"{what}[{name!r}]", given[name]) if name in given else default for name in names]
     if isinstance(values, str) or not isinstance(values, Iterable):
         return [check(what, values)] * len(names)
+    if isinstance(values, Set):
+        raise InputTypeError(f"{what} is a set, which has no order. Give a dict with the keys {names!r}.")
     values = list(values)
     if len(values) != len(names):
         raise InputError(f"{what} has {len(values):,} values. Give one for each of {names!r}.")
@@ -62,16 +70,17 @@ def as_fitness(fitness: Any, nodes: Nodes | None = None) -> Fitness:
     if isinstance(fitness, Fitness):
         return fitness
     categories = None
+    if isinstance(fitness, Mapping) and not issparse(fitness) and all(map(is_record, fitness.values())):
+        nodes, fitness = Nodes.of(fitness, "fitness"), list(fitness.values())
     if hasattr(fitness, "iloc") and fitness.ndim == 2:
         nodes, categories = Nodes.of(fitness.index, "fitness"), Nodes.of(fitness.columns, "The categories")
-    elif isinstance(fitness, Mapping) and all(isinstance(row, Mapping) for row in fitness.values()):
-        nodes = Nodes.of(fitness, "fitness")
-        categories = Nodes.of(
-            dict.fromkeys(name for row in fitness.values() for name in row), "The categories"
-        )
-        fitness = [[row.get(name, 0.0) for name in categories] for row in fitness.values()] or np.zeros(
-            (0, 0)
-        )
+    elif (table := frame_columns(fitness)) is not None:
+        categories = Nodes.of(table.names, "The categories")
+        fitness = np.transpose([table.fetch(place) for place in range(len(categories))])
+    elif isinstance(fitness, list | tuple) and all(map(is_record, fitness)):
+        rows = [dict(row.items()) for row in fitness]
+        categories = Nodes.of(dict.fromkeys(name for row in rows for name in row), "The categories")
+        fitness = [[row.get(name, 0.0) for name in categories] for row in rows] or np.zeros((0, 0))
     values = number_array(fitness, 2, "fitness", "a row for each document and a column for each category")
     nodes = Nodes.range(len(values)) if nodes is None else nodes
     categories = Nodes.range(values.shape[1]) if categories is None else categories

@@ -13,8 +13,10 @@ from ...core.build.columns import frame_columns
 from ...core.errors import InputError, InputTypeError
 from ...core.nodes import Nodes, is_missing
 from ...core.types import Array
+from ..alignment import as_sections
 from ..score_tables import Fitness
-from .criteria import attribute_shares, for_each, number_array
+from ..vectors.rows import ArrayLike
+from .criteria import Importances, attribute_shares, for_each, number_array
 
 _SIGN = re.compile(r"[^\w\s+#]")
 _WORD = re.compile(r"[^\s+#]+(?:[+#]+(?!\S))?")  # C, C# and C++ are three words
@@ -22,20 +24,41 @@ Phrase = tuple[str, ...]
 
 
 def category_fitness(
-    documents: Any, keywords: Any = None, *, required: Any = None, attribute_weights: Any = None
+    documents: Iterable[object] | ArrayLike,
+    keywords: Mapping[Any, Iterable[str]] | None = None,
+    *,
+    required: float | Iterable[object] | None = None,
+    attribute_weights: Importances | None = None,
 ) -> Fitness:
     """The fitness f_jk = sum_m w_m min(1, g_jkm / a_km) of each document j for each category k.
 
     g counts the distinct keywords of the category in attribute m (title, abstract, ...) of the document.
 
-    ``documents`` is a dict by name, a list or a DataFrame; each document is ``{attribute: text}``, or one
-    text. A text is a string or a list of words. ``keywords`` is ``{category: words and phrases}``, matched
-    as whole words in any letter case. Without keywords, ``documents`` is the array of counts g itself.
+    Parameters
+    ----------
+    documents : dict, list, DataFrame or array
+        Each document is ``{attribute: text}``, or one text. A text is a string or a list of words. Without
+        keywords, this is the array of counts g itself.
+    keywords : dict, optional
+        ``{category: words and phrases}``, matched as whole words in any letter case.
+    required : float, list or dict, optional
+        The count a that gives full fitness: one number, one for each attribute, or ``{category: either}``;
+        by default all of the category's keywords.
+    attribute_weights : dict or list, optional
+        A weight for each attribute: a number, or a word from "very weak" to "very strong". They are scaled
+        to add up to 1; by default equal.
 
-    ``required`` (a) is the count that gives full fitness: one number, one for each attribute, or
-    ``{category: either}``; by default all of the category's keywords. ``attribute_weights`` (w) are numbers
-    or words from "very weak" to "very strong", scaled to add up to 1; by default equal.
+    Returns
+    -------
+    Fitness
+        ``{document: {category: fitness}}``, from 0 to 1.
 
+    References
+    ----------
+    A. Troussov, course at the Russian Summer School in Information Retrieval (2010).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> pages = {"p": {"title": "Crude oil up", "body": "Wheat and oil"}, "q": {"title": "Wheat", "body": ""}}
     >>> topics = {"energy": ["oil", "crude oil"], "grain": ["wheat"]}
@@ -60,7 +83,7 @@ def category_fitness(
             _required(required, categories, attributes),
         )
         for counts, weight, enough in zip(columns, weights, needed.T, strict=True):
-            fitness += weight * np.minimum(counts / enough, 1)
+            fitness += weight * (np.minimum(counts, enough) / enough)
     return Fitness(names, categories, csr_array(fitness.clip(max=1)))
 
 
@@ -80,6 +103,8 @@ def _required(required: Any, categories: Nodes, attributes: Nodes) -> Array:
     def by_attribute(what: str, values: Any) -> list[float]:
         return for_each(values, attributes, what, lambda name, value: check_number(name, value, above=0))
 
+    if hasattr(required, "iloc") and required.ndim == 2 and all(key in categories for key in required.index):
+        required = required.T  # whose items are then the categories
     if hasattr(required, "items"):
         by_category = any(
             _is_many(value) or (key in categories and key not in attributes)
@@ -132,7 +157,7 @@ def _phrases(keywords: Any) -> tuple[Nodes, list[set[Phrase]]]:
     return Nodes.of(keywords.keys(), "keywords"), phrases
 
 
-def _records(documents: Any) -> tuple[Nodes, list[Mapping[Any, Any]]]:
+def _records(documents: Any) -> tuple[Nodes, list[dict[Any, Any]]]:
     """The names of the documents, and each as ``{attribute: text}``."""
     if (table := frame_columns(documents)) is not None:
         columns = [table.fetch(place) for place in range(len(table.names))]
@@ -149,11 +174,11 @@ def _records(documents: Any) -> tuple[Nodes, list[Mapping[Any, Any]]]:
         raise InputTypeError(
             f"documents must be a dict by name, a list or a DataFrame, not {documents!r:.80}."
         )
-    return names, [row if isinstance(row, Mapping) else {"text": row} for row in rows]
+    return names, list(map(as_sections, rows))
 
 
 def _keyword_counts(
-    names: Nodes, records: list[Mapping[Any, Any]], attribute: Any, phrases: list[set[Phrase]]
+    names: Nodes, records: list[dict[Any, Any]], attribute: Any, phrases: list[set[Phrase]]
 ) -> Array:
     """g_jk for one attribute."""
     categories_of: dict[Phrase, list[int]] = {}

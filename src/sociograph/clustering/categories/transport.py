@@ -2,6 +2,9 @@
 
 Each column has a price, and each row sits where its value less the price is greatest. A few rounds of
 pricing come close; shortest paths over the columns then move the remaining rows, which is exact.
+
+``scipy.optimize.linprog`` reaches the same totals, but took 9 times the CPU time on 1,000 rows of random
+values in 10 columns that all fill, and 65 times on 5,000 rows.
 """
 
 from itertools import pairwise

@@ -1,9 +1,9 @@
 """The gate for collections of graphs: each becomes arrays in which equal labels have equal codes."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.sparse import issparse
@@ -13,10 +13,12 @@ from ...core.build.networkx import is_networkx
 from ...core.errors import InputError, InputTypeError, LimitError
 from ...core.graph import Graph
 from ...core.nodes import Nodes, first_missing, name_array, number_names
-from ...core.types import Array
+from ...core.types import Array, GraphLike
+from ..scaling import safe_exponent, scaled
 from .documents import FREQUENCY
+from .numbering import check_names_identify_nodes
 
-Graphs = Any  # a list of graphs, or {name: graph}
+Graphs: TypeAlias = "Iterable[GraphLike] | Mapping[Any, GraphLike]"
 
 MOST_GRAPHS = 20_000  # their distances take 3.2 GB
 
@@ -60,8 +62,11 @@ def as_collection(graphs: Graphs) -> tuple[Nodes, list[Graph]]:
 
 def encode(
     graphs: list[Graph], places: list[str], node_label: Hashable, node_weight: Hashable, weighted: bool
-) -> list[Coded]:
-    """The graphs as arrays. ``places`` names each graph, for errors."""
+) -> tuple[list[Coded], int]:
+    """The graphs as arrays, and the power of two that scaled their weights. ``places`` names each graph."""
+    if node_label is None:
+        check_names_identify_nodes(graphs, node_weight)
+    node_label = None if node_label is True else node_label
     directed = _common_direction(graphs, places)
     labels, distinct = number_names([_labels(*pair, node_label) for pair in zip(graphs, places, strict=True)])
     if node_label is not None:
@@ -72,13 +77,17 @@ def encode(
     for graph, place, own_labels, table, own_kinds in zip(graphs, places, labels, tables, kinds, strict=True):
         node_weights = _node_weights(graph, place, node_weight if weighted else None)
         weights = table.strengths() if weighted else np.ones(len(table))
-        if max(weights.max(initial=0.0), node_weights.max(initial=0.0)) > 1e290:
-            raise InputError(f"The weights of {place} are too large to add up. Scale them down.")
         edge_kinds = own_kinds.repeat(len(table)) if table.type_codes is None else own_kinds[table.type_codes]
         coded.append(
             Coded(own_labels, node_weights, table.source, table.target, edge_kinds, weights, directed)
         )
-    return coded
+    largest = max((own.max(initial=0.0) for g in coded for own in (g.weights, g.node_weights)), default=0.0)
+    if exponent := safe_exponent(largest):
+        coded = [
+            replace(g, weights=scaled(g.weights, exponent), node_weights=scaled(g.node_weights, exponent))
+            for g in coded
+        ]
+    return coded, exponent
 
 
 def has_unique_labels(graph: Coded) -> bool:

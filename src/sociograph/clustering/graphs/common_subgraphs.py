@@ -3,17 +3,18 @@
 import math
 import time
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 
-from ...core.arguments.options import check_choice, check_number
+from ...core.arguments.options import check_choice, check_integer, check_number
 from ...core.errors import LimitError
 from ...core.graph import Graph
 from ...core.threads.batches import count_workers, map_batches
 from ...core.types import Array, Progress
+from ..scaling import scaled
 from .beam_search import beam_matches
 from .branch_and_bound import best_match
 from .collection import Coded, encode, has_unique_labels
@@ -25,6 +26,7 @@ Method: TypeAlias = Literal["exact", "approximate"]
 
 _MOST_NODES = 5_000  # in a graph with repeated labels
 _FEW_STEPS = 200  # of the exact search, with which the approximate one ends
+_EDGES_PER_STEP = 400  # a branch among this many more edges counts as one more step
 _BLOCK_CELLS = 2**18  # pairs in a batch of the sparse product
 _BATCH_PAIRS = 256  # and of the searches
 
@@ -35,7 +37,8 @@ class Comparison:
 
     graphs: list[Coded]
     is_unique: bool  # no graph repeats a label, so there is nothing to search
-    clock: "_Clock | None"  # for the exact search; None asks for the approximate one
+    exponent: int  # the weights have been multiplied by 2 ** exponent
+    budget: "_Budget | None"  # for the exact search; None asks for the approximate one
 
     @classmethod
     def of(
@@ -46,20 +49,24 @@ class Comparison:
         node_weight: Hashable,
         weighted: bool,
         method: Method,
+        max_steps: int | None,
         time_limit: float | None,
     ) -> "Comparison":
         """Check the options and code the graphs. The time limit runs from now."""
         check_choice("method", method, get_args(Method))
-        limit = math.inf if time_limit is None else check_number("time_limit", time_limit, above=0)
-        coded = encode(graphs, places, node_label, node_weight, weighted)
-        is_unique = node_label is None or all(map(has_unique_labels, coded))
+        steps = math.inf if max_steps is None else check_integer("max_steps", max_steps, 1)
+        seconds = math.inf if time_limit is None else check_number("time_limit", time_limit, above=0)
+        coded, exponent = encode(graphs, places, node_label, node_weight, weighted)
+        is_unique = node_label is None or node_label is True or all(map(has_unique_labels, coded))
         for graph, place in zip(graphs, places, strict=True):
             if not is_unique and graph.n_nodes > _MOST_NODES:
                 raise LimitError(
                     f"With labels that repeat, a graph may have {_MOST_NODES:,} nodes, but {place} has "
                     f"{graph.n_nodes:,}. Match nodes by name, or by an attribute that does not repeat."
                 )
-        return cls(coded, is_unique, _Clock(limit, time.time()) if method == "exact" else None)
+        return cls(
+            coded, is_unique, exponent, _Budget(steps, seconds, time.time()) if method == "exact" else None
+        )
 
     def match(self, first: Pattern, second: Pattern) -> list[int]:
         """The partner of each node of the first graph in the second, or -1."""
@@ -68,14 +75,14 @@ class Comparison:
         if second.rank < first.rank:
             partners = {partner: node for node, partner in enumerate(self.match(second, first))}
             return [partners.get(node, -1) for node in range(first.n)]
-        return _search(first, [second], self.clock)[0]
+        return _search(first, [second], self.budget)[0]
 
     def distances(
         self,
         metric: GraphMetric,
         n_left: int | None = None,
         workers: int | None = 1,
-        executor: Any = None,
+        executor: object = None,
         progress: Progress = False,
     ) -> Array:
         """Distances from the first ``n_left`` graphs to the rest, or with None among all."""
@@ -93,7 +100,7 @@ class Comparison:
             distances[place] = _distances(metric, common, own_sizes, other_sizes)
             if n_left is None and not self.is_unique:
                 distances[place[::-1]] = distances[place]
-        return distances
+        return scaled(distances, -self.exponent) if metric == "ugu" else distances
 
     def _by_products(self, left: slice, right: slice, shape: Any, options: Any) -> Iterator[tuple[Any, ...]]:
         matrix = feature_matrix(self.graphs)
@@ -120,26 +127,42 @@ class Comparison:
                 later = later[(later < n_left) != (own < n_left)]
             batches += [(own, later[at : at + _BATCH_PAIRS]) for at in range(0, len(later), _BATCH_PAIRS)]
         jobs = [_Job(patterns[own], patterns, others) for own, others in batches]
-        for (own, others), common in zip(
-            batches, map_batches(_search_all, self.clock, jobs, **options), strict=True
-        ):
+        results = map_batches(_search_all, self.budget and replace(self.budget), jobs, **options)
+        for (own, others), (common, steps) in zip(batches, results, strict=True):
+            if self.budget:
+                self.budget.spend(steps)
             rows, columns = (own, others) if own < n_left else (others, own)
             yield (rows, columns - (right.start or 0)), common, sizes[rows], sizes[columns]
 
 
-@dataclass(frozen=True)
-class _Clock:
-    limit: float
-    started: float  # by the wall clock, which other processes share
+@dataclass
+class _Budget:
+    """The work that the exact searches of one call may do together."""
 
-    def steps(self) -> Iterator[None]:
-        """Steps for a search, which end in an error when the time is up."""
-        while time.time() - self.started <= self.limit:
-            yield
+    max_steps: float
+    time_limit: float
+    started: float  # by the wall clock, which other processes share
+    spent: int = 0
+
+    def spend(self, steps: int) -> None:
+        """Count steps, and end in an error past a limit."""
+        self.spent += steps
+        if self.spent > self.max_steps:
+            limit, advice = f"{self.max_steps:,} steps", "max_steps=None for no limit"
+        elif time.time() - self.started > self.time_limit:
+            limit, advice = f"{self.time_limit:g} seconds", "a higher time_limit"
+        else:
+            return
         raise LimitError(
-            f"The exact search for common subgraphs did not finish in {self.limit:g} seconds. Pass "
-            'method="approximate" for a fast lower bound on the common subgraph, or raise time_limit.'
+            f"The exact search for common subgraphs did not finish in {limit}. Pass "
+            f'method="approximate" for a fast lower bound on the common subgraph, or {advice}.'
         )
+
+    def steps(self, cost: int) -> Iterator[None]:
+        """Turns of a search, each of which counts as ``cost`` steps."""
+        while True:
+            self.spend(cost)
+            yield
 
 
 @dataclass(frozen=True)
@@ -157,20 +180,28 @@ class _Job:
         return _Job, (self.graph, self.others(), np.arange(len(self.chosen)))
 
 
-def _search_all(clock: _Clock | None, job: _Job) -> Array:
-    others = job.others()
-    matches = _search(job.graph, others, clock)
-    return np.array([common_size(job.graph, *pair) for pair in zip(others, matches, strict=True)])
+def _search_all(budget: _Budget | None, job: _Job) -> tuple[Array, int]:
+    """The common sizes and the steps taken. The caller adds those up, so an executor changes nothing."""
+    others, own = job.others(), budget and replace(budget)
+    matches = _search(job.graph, others, own)
+    sizes = [common_size(job.graph, *pair) for pair in zip(others, matches, strict=True)]
+    return np.array(sizes), own.spent if own else 0
 
 
-def _search(first: Pattern, seconds: list[Pattern], clock: _Clock | None) -> list[list[int]]:
+def _search(first: Pattern, seconds: list[Pattern], budget: _Budget | None) -> list[list[int]]:
     """The match of a graph with each of some others, none of which ranks below it."""
     unlike = [second for second in seconds if second.rank != first.rank]
-    starts = iter(beam_matches(first, unlike, clock.steps() if clock else repeat(None)))
+    if budget:  # what the beam search costs
+        budget.spend(sum(first.n * min(second.n, 1024) // 4 for second in unlike))
+    starts = iter(beam_matches(first, unlike, budget.steps(0) if budget else repeat(None)))
+
+    def steps(second: Pattern) -> Iterator[None]:
+        return budget.steps(1 + len(second.edges) // _EDGES_PER_STEP) if budget else repeat(None, _FEW_STEPS)
+
     return [
         list(range(first.n))
         if second.rank == first.rank
-        else best_match(first, second, next(starts), clock.steps() if clock else repeat(None, _FEW_STEPS))
+        else best_match(first, second, next(starts), steps(second))
         for second in seconds
     ]
 

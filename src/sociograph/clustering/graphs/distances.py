@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -10,12 +9,13 @@ from ...core.arguments.graphs import as_graph
 from ...core.graph import Graph
 from ...core.nodes import Nodes, name_array
 from ...core.types import Array, GraphLike, Progress
+from ..scaling import scaled
 from .collection import Graphs, as_collection
 from .common_subgraphs import Comparison, GraphMetric, Method
 from .documents import FREQUENCY
 from .pattern import Pattern, common_weights
 
-_TIME_LIMIT = 30.0
+_MAX_STEPS = 3_000_000
 
 _PAIR = ["the first graph", "the second graph"]
 
@@ -28,20 +28,50 @@ def maximum_common_subgraph(
     node_weight: Hashable = FREQUENCY,
     weighted: bool = True,
     method: Method = "exact",
-    time_limit: float | None = _TIME_LIMIT,
+    max_steps: int | None = _MAX_STEPS,
+    time_limit: float | None = None,
 ) -> Graph:
     """The largest part of ``a`` that is also in ``b``, counting nodes and edges.
 
-    It need be neither connected nor induced, and edges match only edges of their own type and direction.
-    A common edge or node has the lesser of its two weights; nodes weigh 1, or their ``node_weight``
-    attribute if the graph has it. ``weighted=False`` ignores both kinds of weight.
+    It need be neither connected nor induced, and edges match only edges of their own type and direction. A
+    common edge or node has the lesser of its two weights; nodes weigh 1, or their ``node_weight`` attribute
+    if the graph has it. ``weighted=False`` ignores both kinds of weight.
 
-    Nodes match by name. With ``node_label`` they match by that attribute, which may repeat, like the atoms
-    of a molecule; with ``node_label=False`` any node matches any other. The attribute "match" then gives
-    each node's partner in ``b``. That problem is NP-hard: the "exact" ``method`` raises ``LimitError``
-    after ``time_limit`` seconds (None for no limit), and the "approximate" one quickly returns a true
-    common subgraph that may fall short of the largest.
+    Parameters
+    ----------
+    a : Graph, sparse matrix or NetworkX graph
+        The first graph.
+    b : Graph, sparse matrix or NetworkX graph
+        The second graph.
+    node_label : hashable or bool, optional
+        The attribute by which nodes match; it may repeat, like the atoms of a molecule. True matches by
+        name, and False lets any node match any other. By default nodes match by name, but names that seem
+        to be arbitrary numbers are an error.
+    node_weight : hashable or None, default "frequency"
+        The attribute with the nodes' weights. Without one, nodes weigh 1.
+    weighted : bool, default True
+        Whether weights count.
+    method : {"exact", "approximate"}, default "exact"
+        The search where labels repeat, which is NP-hard. The approximate one quickly finds a true common
+        subgraph that may fall short of the largest.
+    max_steps : int or None, default 3,000,000
+        The most steps of all exact searches together before a ``LimitError``.
+    time_limit : float, optional
+        A further limit in seconds, which depends on the machine.
 
+    Returns
+    -------
+    Graph
+        Under the names of ``a``. Unless nodes match by name, the attribute "match" gives each node's
+        partner in ``b``.
+
+    References
+    ----------
+    H. Bunke and K. Shearer, "A graph distance metric based on the maximal common subgraph", Pattern
+    Recognition Letters 19 (1998).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> a, b = sg.document_graph("oil prices rise again"), sg.document_graph("oil prices fall again")
     >>> common = sg.maximum_common_subgraph(a, b)
@@ -49,10 +79,14 @@ def maximum_common_subgraph(
     (['again', 'oil', 'prices'], [('oil', 'prices', 1.0)])
     """
     a, b = as_graph(a), as_graph(b)
-    comparison = Comparison.of([a, b], _PAIR, node_label, node_weight, weighted, method, time_limit)
+    comparison = Comparison.of(
+        [a, b], _PAIR, node_label, node_weight, weighted, method, max_steps, time_limit
+    )
     first, second = map(Pattern, comparison.graphs)
     match = comparison.match(first, second)
-    node_weights, weights = map(np.array, common_weights(first, second, match))
+    node_weights, weights = (
+        scaled(np.array(own), -comparison.exponent) for own in common_weights(first, second, match)
+    )
     partners = np.array(match, dtype=np.int64)
     kept, position = np.flatnonzero(partners >= 0), np.cumsum(partners >= 0) - 1
     table = a.edge_table()
@@ -61,7 +95,7 @@ def maximum_common_subgraph(
     node_data = {name: column[kept] for name, column in a.node_data.items()}
     if weighted and node_weight is not None and node_weight in {*a.node_data, *b.node_data}:
         node_data[node_weight] = node_weights[kept]
-    if node_label is not None:
+    if node_label is not None and node_label is not True:
         node_data["match"] = name_array(b.nodes.take(partners[kept]))
     edges = replace(table, values=weights if has_weights else None).take(weights > 0)
     return Graph(a.nodes.subset(kept), edges, a.directed, node_data)
@@ -76,7 +110,8 @@ def graph_distance(
     node_weight: Hashable = FREQUENCY,
     weighted: bool = True,
     method: Method = "exact",
-    time_limit: float | None = _TIME_LIMIT,
+    max_steps: int | None = _MAX_STEPS,
+    time_limit: float | None = None,
 ) -> float:
     """How unlike two graphs are, by the size c of their ``maximum_common_subgraph``, whose options apply.
 
@@ -88,35 +123,113 @@ def graph_distance(
 
     Two empty graphs are at 0. An approximate distance is never below the exact one.
 
+    Parameters
+    ----------
+    a : Graph, sparse matrix or NetworkX graph
+        The first graph.
+    b : Graph, sparse matrix or NetworkX graph
+        The second graph.
+    metric : {"mcs", "wgu", "ugu"}, default "mcs"
+        One of the formulas above.
+    node_label : hashable or bool, optional
+        The attribute by which nodes match; it may repeat, like the atoms of a molecule. True matches by
+        name, and False lets any node match any other. By default nodes match by name, but names that seem
+        to be arbitrary numbers are an error.
+    node_weight : hashable or None, default "frequency"
+        The attribute with the nodes' weights. Without one, nodes weigh 1.
+    weighted : bool, default True
+        Whether weights count.
+    method : {"exact", "approximate"}, default "exact"
+        The search where labels repeat, which is NP-hard. The approximate one quickly finds a true common
+        subgraph that may fall short of the largest.
+    max_steps : int or None, default 3,000,000
+        The most steps of all exact searches together before a ``LimitError``.
+    time_limit : float, optional
+        A further limit in seconds, which depends on the machine.
+
+    Returns
+    -------
+    float
+        From 0 to 1, or for "ugu" in the unit of the sizes.
+
+    References
+    ----------
+    H. Bunke and K. Shearer, "A graph distance metric based on the maximal common subgraph", Pattern
+    Recognition Letters 19 (1998).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.graph_distance(sg.document_graph("a b c a b d"), sg.document_graph("a b c e"))
     0.375
     """
-    graphs = [as_graph(a), as_graph(b)]
-    comparison = Comparison.of(graphs, _PAIR, node_label, node_weight, weighted, method, time_limit)
+    pair = [as_graph(a), as_graph(b)]
+    comparison = Comparison.of(pair, _PAIR, node_label, node_weight, weighted, method, max_steps, time_limit)
     return comparison.distances(metric, 1).item()
 
 
 def graph_distances(
     graphs: Graphs,
-    others: Graphs = None,
+    others: "Graphs | None" = None,
     *,
     metric: GraphMetric = "mcs",
     node_label: Hashable = None,
     node_weight: Hashable = FREQUENCY,
     weighted: bool = True,
     method: Method = "exact",
-    time_limit: float | None = _TIME_LIMIT,
+    max_steps: int | None = _MAX_STEPS,
+    time_limit: float | None = None,
     workers: int | None = None,
-    executor: Any = None,
+    executor: object = None,
     progress: Progress = None,
 ) -> Array:
     """The matrix of ``graph_distance`` among a list or dict of graphs, or from each to each of ``others``.
 
-    Graphs matched by name are compared all at once, by sparse products. With repeated labels each pair is
-    a search; ``time_limit`` is for all exact searches together, and an ``executor`` (a process pool, or a
-    Dask client) shares them out. A collection may have 20,000 graphs.
+    Graphs matched by name are compared all at once, by sparse products. With repeated labels each pair is a
+    search.
 
+    Parameters
+    ----------
+    graphs : list or dict of graphs
+        At most 20,000 graphs, all directed or all undirected.
+    others : list or dict of graphs, optional
+        The graphs of the columns; by default ``graphs`` again.
+    metric : {"mcs", "wgu", "ugu"}, default "mcs"
+        The formula of the distance: see ``graph_distance``.
+    node_label : hashable or bool, optional
+        The attribute by which nodes match; it may repeat, like the atoms of a molecule. True matches by
+        name, and False lets any node match any other. By default nodes match by name, but names that seem
+        to be arbitrary numbers are an error.
+    node_weight : hashable or None, default "frequency"
+        The attribute with the nodes' weights. Without one, nodes weigh 1.
+    weighted : bool, default True
+        Whether weights count.
+    method : {"exact", "approximate"}, default "exact"
+        The search where labels repeat, which is NP-hard. The approximate one quickly finds a true common
+        subgraph that may fall short of the largest.
+    max_steps : int or None, default 3,000,000
+        The most steps of all exact searches together before a ``LimitError``.
+    time_limit : float, optional
+        A further limit in seconds, which depends on the machine.
+    workers : int, optional
+        The number of threads; by default the available cores, on large input.
+    executor : Executor or dask Client, optional
+        Shares the searches among processes.
+    progress : bool or callable, optional
+        Whether to show a bar, or a function of ``(done, total)``.
+
+    Returns
+    -------
+    ndarray
+        A row for each of ``graphs``, in their order.
+
+    References
+    ----------
+    H. Bunke and K. Shearer, "A graph distance metric based on the maximal common subgraph", Pattern
+    Recognition Letters 19 (1998).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.graph_distances([sg.document_graph(text) for text in ["a b c", "a b", "x"]]).tolist()
     [[0.0, 0.4, 1.0], [0.4, 0.0, 1.0], [1.0, 1.0, 0.0]]
@@ -125,12 +238,11 @@ def graph_distances(
     places, n_left = _places(names), None
     if others is not None:
         other_names, more = as_collection(others)
-        members, places, n_left = (
-            members + more,
-            places + _places(other_names, " of the others"),
-            len(members),
-        )
-    comparison = Comparison.of(members, places, node_label, node_weight, weighted, method, time_limit)
+        places += _places(other_names, " of the others")
+        members, n_left = members + more, len(members)
+    comparison = Comparison.of(
+        members, places, node_label, node_weight, weighted, method, max_steps, time_limit
+    )
     return comparison.distances(metric, n_left, workers, executor, progress)
 
 

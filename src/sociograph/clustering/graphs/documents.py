@@ -11,20 +11,22 @@ import numpy as np
 
 from ...core.arguments.options import check_choice, check_integer
 from ...core.edges import EdgeTable, canonical
-from ...core.errors import InputError, InputTypeError
+from ...core.errors import InputError, InputTypeError, LimitError
 from ...core.graph import Graph
 from ...core.nodes import first_missing, name_array, number_names, sorted_names
 from ...core.types import Array
+from ..alignment import as_sections
 
 Model: TypeAlias = Literal["simple", "standard", "n-distance", "n-simple", "absolute", "relative"]
 
 FREQUENCY = "frequency"  # the node attribute that the frequency models fill
+_MOST_PAIRS = 100_000_000
 _SENTENCE_END = re.compile(r"[.!?]+(?!\w)|[\u3002\u0964]|\n[^\S\n]*\n")
 _TOKEN_FORMS = "text, a list of terms, a list of such lists (sentences), or {section: any of those}"
 
 
 def document_graph(
-    tokens: Any,
+    tokens: str | Iterable[object],
     *,
     model: Model = "simple",
     n: int | None = None,
@@ -33,9 +35,6 @@ def document_graph(
 ) -> Graph:
     """A directed graph with a node for each term, and an edge to the next term within a sentence.
 
-    ``tokens`` is a list of terms, a list of such lists (sentences), or plain text, which is put in lower
-    case and split into sentences and words. A dict, or a row of a DataFrame, gives any of these for each
-    section, such as the title. A term in a list is kept as it is, and may be a phrase or a tuple.
     The models are those of Schenker, Last, Bunke and Kandel:
 
     - "simple": no more than that.
@@ -45,8 +44,33 @@ def document_graph(
     - "absolute": edges weigh as often as they occur, and so do nodes, in the attribute "frequency".
     - "relative": those counts over the highest count of a node, or of an edge.
 
-    ``stop_words`` are left out first. Then ``max_terms`` keeps the most frequent terms and their edges.
+    Parameters
+    ----------
+    tokens : str, list or dict
+        A list of terms, a list of such lists (sentences), or plain text, which is put in lower case and
+        split into sentences and words. A dict, or a row of a DataFrame, gives any of these for each
+        section, such as the title. A term in a list is kept as it is, and may be a phrase or a tuple.
+    model : str, default "simple"
+        One of the models above.
+    n : int, optional
+        The greatest gap in the "n-distance" and "n-simple" models; 2 if not given.
+    stop_words : iterable, default ()
+        Terms that are left out first.
+    max_terms : int, optional
+        Keep only this many of the most frequent terms, and their edges.
 
+    Returns
+    -------
+    Graph
+        A node for each distinct term.
+
+    References
+    ----------
+    A. Schenker, H. Bunke, M. Last and A. Kandel, "Graph-Theoretic Techniques for Web Content Mining"
+    (2005).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.document_graph("Oil prices rise. Oil prices fall.", model="absolute").edges()
     [('oil', 'prices', 2.0), ('prices', 'fall', 1.0), ('prices', 'rise', 1.0)]
@@ -55,14 +79,18 @@ def document_graph(
     if n is not None and not model.startswith("n-"):
         raise InputError(f'n= is for the models "n-distance" and "n-simple", but the model is {model!r}.')
     reach = check_integer("n", 2 if n is None else n, 1) if model.startswith("n-") else 1
-    is_table_row = hasattr(tokens, "iloc") and tokens.ndim == 1 and tokens.index.dtype.kind == "O"
-    sections = dict(tokens) if isinstance(tokens, Mapping) or is_table_row else {"text": tokens}
-    sentences, section_codes, section_names = _all_sentences(sections, stop_words)
+    sentences, section_codes, section_names = _all_sentences(as_sections(tokens), stop_words)
     (terms,), nodes = number_names([name_array(list(chain.from_iterable(sentences)))])
     if (missing := first_missing(nodes, terms)) is not None:
         raise InputError(f"Term {missing} of the document is missing (None or NaN). Leave it out.")
     sentence_of = np.arange(len(sentences)).repeat(list(map(len, sentences)))
-    first, gaps = _pairs_within(sentence_of, min(reach, max(map(len, sentences), default=1)))
+    reach = min(reach, max(map(len, sentences), default=1))
+    if reach > 1 and reach * len(terms) > _MOST_PAIRS:
+        raise LimitError(
+            f"{len(terms):,} terms with n={reach:,} make more than {_MOST_PAIRS:,} pairs. "
+            f"Pass n={max(_MOST_PAIRS // len(terms), 1)} or less."
+        )
+    first, gaps = _pairs_within(sentence_of, reach)
     types: dict[str, Any] = {}
     if model == "standard":
         types = {"type_codes": section_codes[sentence_of[first]], "types": section_names}
@@ -103,7 +131,11 @@ def _all_sentences(
 
 
 def _sentences(tokens: Any, section: Any) -> list[Any]:
-    if isinstance(tokens, bytes | Mapping | Set) or not isinstance(tokens, Iterable):
+    if (
+        isinstance(tokens, bytes | Mapping | Set)
+        or not isinstance(tokens, Iterable)
+        or hasattr(tokens, "columns")
+    ):
         raise InputTypeError(
             f"A document must be {_TOKEN_FORMS}, not {type(tokens).__name__} (in section {section!r})."
         )

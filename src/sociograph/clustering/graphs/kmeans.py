@@ -1,6 +1,7 @@
 """Medians and clusters of whole graphs."""
 
-from typing import Any
+from collections.abc import Hashable
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
@@ -10,19 +11,74 @@ from ...core.graph import Graph
 from ...core.nodes import Nodes
 from ...core.results.cover import Cover
 from ...core.results.partition import Partition
-from ...core.types import Array, Seed
+from ...core.types import Array, Progress, Seed
+from ..alignment import is_default_index, label_order
+from ..scaling import safe_exponent, scaled
 from ..vectors.cmeans import check_fuzziness
 from ..vectors.lloyd import Fit
+from ..vectors.rows import Vectors
 from .collection import Graphs, as_collection
+from .common_subgraphs import GraphMetric, Method
 from .distances import graph_distances
 from .medians import best_medians, first_least, fuzzy_medians, softest_medians
 
+_DEFAULTS = {"metric": "mcs", "node_label": None, "method": "exact"}
 
-def median_graph(graphs: Graphs, *, distances: Any = None, **options: Any) -> Graph:
+
+class DistanceOptions(TypedDict, total=False):
+    """The less common options of ``graph_distances``."""
+
+    node_weight: Hashable
+    weighted: bool
+    max_steps: int | None
+    time_limit: float | None
+    workers: int | None
+    executor: object
+    progress: Progress
+
+
+def median_graph(
+    graphs: Graphs,
+    *,
+    metric: GraphMetric = "mcs",
+    node_label: Hashable = None,
+    method: Method = "exact",
+    distances: Vectors | None = None,
+    **options: Unpack[DistanceOptions],
+) -> Graph:
     """The member of a list or dict of graphs with the least total distance to all; the first on a tie.
 
-    ``options`` go to ``graph_distances``. If you have its result already, pass that as ``distances``.
+    Parameters
+    ----------
+    graphs : list or dict of graphs
+        At most 20,000 graphs, all directed or all undirected.
+    metric : {"mcs", "wgu", "ugu"}, default "mcs"
+        The formula of the distance: see ``graph_distance``.
+    node_label : hashable or bool, optional
+        The attribute by which nodes match; it may repeat, like the atoms of a molecule. True matches by
+        name, and False lets any node match any other. By default nodes match by name, but names that seem
+        to be arbitrary numbers are an error.
+    method : {"exact", "approximate"}, default "exact"
+        The search where labels repeat, which is NP-hard. The approximate one quickly finds a true common
+        subgraph that may fall short of the largest.
+    distances : array or DataFrame, optional
+        The result of ``graph_distances``, if you have it. Labelled rows and columns are matched to the
+        graphs' keys.
+    **options
+        Other options of ``graph_distances``.
 
+    Returns
+    -------
+    Graph
+        One of the graphs.
+
+    References
+    ----------
+    A. Schenker, H. Bunke, M. Last and A. Kandel, "Graph-Theoretic Techniques for Web Content Mining"
+    (2005).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.median_graph([sg.document_graph(text) for text in ["a b", "a b c", "b c"]]).nodes
     ['a', 'b', 'c']
@@ -30,7 +86,10 @@ def median_graph(graphs: Graphs, *, distances: Any = None, **options: Any) -> Gr
     names, members = as_collection(graphs)
     if not members:
         raise InputError("An empty collection has no median graph.")
-    return members[first_least(_distances(names, members, distances, options).sum(axis=1))]
+    matrix, _ = _distances(
+        names, members, distances, metric=metric, node_label=node_label, method=method, **options
+    )
+    return members[first_least(matrix.sum(axis=1))]
 
 
 def graph_kmeans(
@@ -38,25 +97,75 @@ def graph_kmeans(
     n_clusters: int,
     *,
     n_restarts: int = 10,
-    distances: Any = None,
+    metric: GraphMetric = "mcs",
+    node_label: Hashable = None,
+    method: Method = "exact",
+    distances: Vectors | None = None,
     rng: Seed = 0,
-    **options: Any,
+    **options: Unpack[DistanceOptions],
 ) -> Partition:
     """Split a list or dict of graphs into clusters, each graph with the nearest of their median graphs.
 
     This is Schenker, Last, Bunke and Kandel's k-means for graphs. The best of ``n_restarts`` runs is then
-    improved by swapping medians. ``centers`` holds the medians' positions, or their keys in a dict, and
-    the ``objective`` is the total distance to them. ``distances`` and ``options`` are as in
-    ``median_graph``.
+    improved by swapping medians.
 
+    Parameters
+    ----------
+    graphs : list or dict of graphs
+        At most 20,000 graphs, all directed or all undirected.
+    n_clusters : int
+        The number of clusters.
+    n_restarts : int, default 10
+        The number of k-means++ starts, of which the best is kept.
+    metric : {"mcs", "wgu", "ugu"}, default "mcs"
+        The formula of the distance: see ``graph_distance``.
+    node_label : hashable or bool, optional
+        The attribute by which nodes match; it may repeat, like the atoms of a molecule. True matches by
+        name, and False lets any node match any other. By default nodes match by name, but names that seem
+        to be arbitrary numbers are an error.
+    method : {"exact", "approximate"}, default "exact"
+        The search where labels repeat, which is NP-hard. The approximate one quickly finds a true common
+        subgraph that may fall short of the largest.
+    distances : array or DataFrame, optional
+        The result of ``graph_distances``, if you have it. Labelled rows and columns are matched to the
+        graphs' keys.
+    rng : int, Generator or None, default 0
+        The seed of the random choices.
+    **options
+        Other options of ``graph_distances``.
+
+    Returns
+    -------
+    Partition
+        ``centers`` holds the medians' positions, or their keys in a dict. The ``objective`` is the total
+        distance to them.
+
+    References
+    ----------
+    A. Schenker, H. Bunke, M. Last and A. Kandel, "Graph-Theoretic Techniques for Web Content Mining"
+    (2005).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> texts = {"ab": "a b", "abc": "a b c", "bc": "b c", "xy": "x y"}
     >>> clusters = sg.graph_kmeans({key: sg.document_graph(text) for key, text in texts.items()}, 2)
     >>> dict(clusters), clusters.centers.tolist()
     ({'ab': 0, 'abc': 0, 'bc': 0, 'xy': 1}, ['abc', 'xy'])
     """
-    names, _, fit = _crisp_fit(graphs, n_clusters, n_restarts, distances, rng, options)
-    return Partition(names, fit.labels, "graph k-means", centers=names.array[fit.centers], objective=fit.cost)
+    names, _, unit, fit = _crisp_fit(
+        graphs,
+        n_clusters,
+        n_restarts,
+        distances,
+        rng,
+        metric=metric,
+        node_label=node_label,
+        method=method,
+        **options,
+    )
+    centers = names.array[fit.centers]
+    return Partition(names, fit.labels, "graph k-means", centers=centers, objective=fit.cost * unit)
 
 
 def fuzzy_graph_cmeans(
@@ -66,19 +175,63 @@ def fuzzy_graph_cmeans(
     fuzziness: float | None = None,
     median_exponent: float | None = None,
     n_restarts: int = 10,
-    distances: Any = None,
+    metric: GraphMetric = "mcs",
+    node_label: Hashable = None,
+    method: Method = "exact",
+    distances: Vectors | None = None,
     rng: Seed = 0,
-    **options: Any,
+    **options: Unpack[DistanceOptions],
 ) -> Cover:
     """Give each graph a share in each of ``n_clusters`` clusters, starting from ``graph_kmeans``.
 
-    With m the ``fuzziness`` and d the distance to a cluster's median, a share u is in proportion to
-    ``d ** (-1 / (m - 1))``. The median is the graph with the least sum of ``u ** m * d``, and that sum over
-    all clusters is the ``objective``. ``median_exponent=1`` finds medians by ``u * d`` instead.
+    With m the ``fuzziness`` and d the distance to a cluster's median, a share u is in proportion to ``d **
+    (-1 / (m - 1))``. The median is the graph with the least sum of ``u ** m * d``, and that sum over all
+    clusters is the ``objective``. ``median_exponent=1`` finds medians by ``u * d`` instead.
 
     Documents are all nearly equally far apart, and there m = 2 makes all shares equal. So by default m is
     the highest of 2, 1.7, 1.5, ... 1.001 that leaves them uneven; the result's ``fuzziness`` says which.
 
+    Parameters
+    ----------
+    graphs : list or dict of graphs
+        At most 20,000 graphs, all directed or all undirected.
+    n_clusters : int
+        The number of clusters.
+    fuzziness : float, optional
+        The exponent m, above 1. Higher values give more even shares.
+    median_exponent : float, optional
+        The power of the shares that weighs graphs for a median; by default the fuzziness.
+    n_restarts : int, default 10
+        The number of k-means++ starts, of which the best is kept.
+    metric : {"mcs", "wgu", "ugu"}, default "mcs"
+        The formula of the distance: see ``graph_distance``.
+    node_label : hashable or bool, optional
+        The attribute by which nodes match; it may repeat, like the atoms of a molecule. True matches by
+        name, and False lets any node match any other. By default nodes match by name, but names that seem
+        to be arbitrary numbers are an error.
+    method : {"exact", "approximate"}, default "exact"
+        The search where labels repeat, which is NP-hard. The approximate one quickly finds a true common
+        subgraph that may fall short of the largest.
+    distances : array or DataFrame, optional
+        The result of ``graph_distances``, if you have it. Labelled rows and columns are matched to the
+        graphs' keys.
+    rng : int, Generator or None, default 0
+        The seed of the random choices.
+    **options
+        Other options of ``graph_distances``.
+
+    Returns
+    -------
+    Cover
+        The shares, with the medians' positions or keys as ``centers``.
+
+    References
+    ----------
+    A. Schenker, H. Bunke, M. Last and A. Kandel, "Graph-Theoretic Techniques for Web Content Mining"
+    (2005).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> texts = ["a b c d", "a b c e", "a b c", "x y z w", "x y z v", "x y z", "a b x y"]
     >>> sg.fuzzy_graph_cmeans([sg.document_graph(text) for text in texts], 2).overlaps()
@@ -87,45 +240,84 @@ def fuzzy_graph_cmeans(
     fuzziness = check_fuzziness(fuzziness)
     if median_exponent is not None:
         median_exponent = check_number("median_exponent", median_exponent, above=0)
-    names, matrix, crisp = _crisp_fit(graphs, n_clusters, n_restarts, distances, rng, options)
+    names, matrix, unit, crisp = _crisp_fit(
+        graphs,
+        n_clusters,
+        n_restarts,
+        distances,
+        rng,
+        metric=metric,
+        node_label=node_label,
+        method=method,
+        **options,
+    )
     if fuzziness is None:
         fit, fuzziness = softest_medians(matrix, crisp.centers, median_exponent)
     else:
         fit = fuzzy_medians(matrix, crisp.centers, fuzziness, median_exponent)
-    centers = names.array[fit.centers]
+    centers, cost = names.array[fit.centers], fit.cost * unit
     return Cover(
-        names, fit.labels.T, "fuzzy graph c-means", centers=centers, objective=fit.cost, fuzziness=fuzziness
+        names, fit.labels.T, "fuzzy graph c-means", centers=centers, objective=cost, fuzziness=fuzziness
     )
 
 
 def _crisp_fit(
-    graphs: Graphs, n_clusters: int, n_restarts: int, distances: Any, rng: Seed, options: dict[str, Any]
-) -> tuple[Nodes, Array, Fit]:
-    n_clusters, n_restarts = (
-        check_integer("n_clusters", n_clusters, 1),
-        check_integer("n_restarts", n_restarts, 1),
-    )
+    graphs: Graphs, n_clusters: int, n_restarts: int, distances: Any, rng: Seed, **options: Any
+) -> tuple[Nodes, Array, float, Fit]:
+    n_clusters = check_integer("n_clusters", n_clusters, 1)
+    n_restarts = check_integer("n_restarts", n_restarts, 1)
     generator = as_generator(rng)
     names, members = as_collection(graphs)
     if n_clusters > len(members):
         raise InputError(
             f"n_clusters is {n_clusters:,}, but the collection has only {len(members):,} graphs."
         )
-    matrix = _distances(names, members, distances, options)
-    return names, matrix, best_medians(matrix, n_clusters, n_restarts, generator)
+    matrix, unit = _distances(names, members, distances, **options)
+    return names, matrix, unit, best_medians(matrix, n_clusters, n_restarts, generator)
 
 
-def _distances(names: Nodes, members: list[Graph], given: Any, options: dict[str, Any]) -> Array:
+def _distances(names: Nodes, members: list[Graph], given: Any, **options: Any) -> tuple[Array, float]:
+    """The distances in a unit that keeps their sums in range, and that unit."""
+    chosen = [name for name, value in options.items() if name not in _DEFAULTS or value != _DEFAULTS[name]]
+    if given is not None and chosen:
+        raise InputError(f"{chosen[0]}= has no effect when distances= is given. Leave one out.")
     if given is None:
-        return graph_distances(dict(zip(names, members, strict=True)), None, **options)
-    if options:
-        raise InputError(f"{next(iter(options))}= has no effect when distances= is given. Leave one out.")
+        matrix = graph_distances(dict(zip(names, members, strict=True)), None, **options)
+    else:
+        matrix = _checked(given, names)
+    if (largest := matrix.max(initial=0.0)) == np.inf:
+        raise InputError('The distances are too large for a float. Use metric="mcs", which has no unit.')
+    exponent = safe_exponent(largest)
+    return scaled(matrix, exponent), 2.0**-exponent
+
+
+def _by_label(matrix: Array, table: Any, names: Nodes) -> Array:
+    """A table's distances in the order of the graphs. Without an index, its rows follow its columns."""
+    columns = list(table.columns)
+    index = list(table.index) if hasattr(table, "iloc") else columns
+    if is_default_index(index) != is_default_index(columns) and label_order(index, columns) is None:
+        index = columns = columns if is_default_index(index) else index  # only one axis has labels
+    wanted = list(names)
+    if label_order(index, wanted) is None and (is_default_index(index) or is_default_index(wanted)):
+        wanted = index  # one side has no labels to match
+    rows, others = label_order(index, wanted), label_order(columns, wanted)
+    if rows is None or others is None:
+        raise InputError(
+            f"The rows and columns of distances must be labelled {names!r}, like the graphs. "
+            "If they are in the order of the graphs, pass distances.to_numpy()."
+        )
+    return matrix[np.ix_(rows, others)]
+
+
+def _checked(given: Any, names: Nodes) -> Array:
     try:
         matrix = np.ascontiguousarray(given, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise InputTypeError(f"distances must be a dense square matrix of numbers: {error}") from error
     if matrix.shape != (len(names), len(names)):
         raise InputError(f"distances has the shape {matrix.shape}, but there are {len(names):,} graphs.")
+    if hasattr(given, "columns"):
+        matrix = _by_label(matrix, given, names)
     for row, values in enumerate(matrix):  # a row at a time, since the matrix may fill much of the memory
         usable = (values >= 0) & (values < np.inf) & np.isclose(values, matrix[:, row], rtol=1e-9, atol=0)
         usable[row] &= values[row] == 0

@@ -7,7 +7,7 @@ from ...core.errors import ConvergenceError
 from ...core.types import Array
 from ..vectors.cmeans import FUZZINESS_LADDER, is_flat, shares_from
 from ..vectors.lloyd import Fit
-from ..vectors.seeding import spread_out
+from ..vectors.seeding import kmeans_plusplus
 
 _BLOCK_CELLS = 2**16
 _MOST_ROUNDS = 1_000
@@ -22,7 +22,7 @@ def first_least(totals: Array) -> int:
 def best_medians(distances: Array, n_clusters: int, n_restarts: int, generator: "np.random.Generator") -> Fit:
     """The best of several runs from spread-out starts, improved until no swap of a median helps."""
     starts = (
-        spread_out(distances.__getitem__, len(distances), n_clusters, generator, "graph")
+        kmeans_plusplus(distances.__getitem__, len(distances), n_clusters, generator, "graph")
         for _ in range(n_restarts)
     )
     best = min((_alternate(distances, medians) for medians in starts), key=lambda fit: fit.cost)

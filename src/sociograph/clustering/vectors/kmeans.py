@@ -10,7 +10,7 @@ from ...core.errors import InputError, LimitError
 from ...core.threads.progress import reporting
 from ...core.types import Array, Progress, Seed
 from .cmeans import check_fuzziness, fuzzy_fit, softest_fit
-from .lloyd import settle
+from .lloyd import lloyd
 from .metrics import Metric, Space
 from .results import VectorCover, VectorPartition
 from .rows import Matrix, Vectors, as_rows
@@ -32,17 +32,49 @@ def kmeans(
 ) -> VectorPartition:
     """Split rows into exactly ``n_clusters`` clusters, each row with the nearest of their means.
 
-    ``X`` is an array, a sparse matrix (which stays sparse), a table or ``{name: row}``. Rows are named by
-    ``nodes``, a pandas index, or their positions. The ``objective`` is the total cost of the rows to their
-    centres, where the cost depends on ``metric``:
+    The ``objective`` is the total cost of the rows to their centres, where the cost depends on ``metric``:
 
     - "euclidean": the squared distance, so the objective is the inertia.
     - "cosine": ``1 - x.c / (|x| |c|)``. Rows count by direction alone, and centres have unit length.
     - "jaccard": ``1 - x.c / (x.x + c.c - x.c)``, which on 0/1 rows is the Jaccard distance of sets.
 
     Under the last two a row of zeros is like nothing, and stays unassigned (-1). The best of ``n_restarts``
-    k-means++ starts is improved by relocating centres, then run until no row moves (MacQueen; Lloyd).
+    k-means++ starts is improved by relocating centres, then run until no row moves.
 
+    Parameters
+    ----------
+    X : array, sparse matrix, table or dict
+        A row of numbers for each item. A sparse matrix stays sparse. Rows that are dicts or Series are
+        matched by their keys.
+    n_clusters : int
+        The number of clusters.
+    metric : {"euclidean", "cosine", "jaccard"}, default "euclidean"
+        How rows are compared.
+    n_restarts : int, default 10
+        The number of k-means++ starts, of which the best is kept.
+    max_iter : int, default 10,000
+        The most iterations before a ``ConvergenceError``.
+    nodes : iterable, optional
+        The rows' names; by default a pandas index, a dict's keys, or positions. Labelled rows are matched
+        to these names, or to the index of a Series of names.
+    rng : int, Generator or None, default 0
+        The seed of the random choices.
+    progress : bool or callable, optional
+        Whether to show a bar, or a function of ``(done, total)``.
+
+    Returns
+    -------
+    VectorPartition
+        The clusters, with ``centers``, the ``objective``, and ``assign`` for new rows.
+
+    References
+    ----------
+    S. Lloyd, "Least squares quantization in PCM", IEEE Transactions on Information Theory 28 (1982).
+
+    D. Arthur and S. Vassilvitskii, "k-means++: the advantages of careful seeding", SODA (2007).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> clusters = sg.kmeans([[0, 0], [0, 1], [0, 2], [9, 0], [9, 2]], 2)
     >>> clusters.labels.tolist(), clusters.centers.tolist(), clusters.objective
@@ -54,7 +86,7 @@ def kmeans(
     rows = as_rows(X, nodes)
     space = Space.of(rows.matrix, metric)
     start = _crisp_start(space, n_clusters, n_restarts, rng, progress)
-    return VectorPartition(rows, space, settle(space, start, max_iter))
+    return VectorPartition(rows, space, lloyd(space, start, max_iter))
 
 
 def fuzzy_cmeans(
@@ -74,14 +106,50 @@ def fuzzy_cmeans(
 
     With the rows and costs of ``kmeans``, whose result is the start, and m the ``fuzziness``: a share u is
     in proportion to ``cost ** (-1 / (m - 1))``, a centre is the mean of the rows weighted by ``u ** m``,
-    and the ``objective`` is the sum of ``u ** m * cost``. ``tol`` bounds the estimated error of the shares.
-    Symmetric data, such as a grid, can have no one best place for the centres; so after 1,000 rounds it is
-    enough that a round changes no share by more than 1,000 ``tol``.
+    and the ``objective`` is the sum of ``u ** m * cost``. Symmetric data, such as a grid, can have no one
+    best place for the centres; so after 1,000 rounds it is enough that a round changes no share by more
+    than 1,000 ``tol``.
 
-    The usual m = 2 draws all centres to one point on text and other data of many dimensions. So by
-    default m is the highest of 2, 1.7, 1.5, ... 1.001 that keeps the centres apart and the shares
-    uneven. The result's ``fuzziness`` says which it was.
+    The usual m = 2 draws all centres to one point on text and other data of many dimensions. So by default
+    m is the highest of 2, 1.7, 1.5, ... 1.001 that keeps the centres apart and the shares uneven. The
+    result's ``fuzziness`` says which it was.
 
+    Parameters
+    ----------
+    X : array, sparse matrix, table or dict
+        A row of numbers for each item. A sparse matrix stays sparse. Rows that are dicts or Series are
+        matched by their keys.
+    n_clusters : int
+        The number of clusters.
+    fuzziness : float, optional
+        The exponent m, above 1. Higher values give more even shares.
+    metric : {"euclidean", "cosine", "jaccard"}, default "euclidean"
+        How rows are compared.
+    n_restarts : int, default 10
+        The number of k-means++ starts, of which the best is kept.
+    tol : float, default 1e-08
+        The bound on the estimated error of the shares.
+    max_iter : int, default 10,000
+        The most iterations before a ``ConvergenceError``.
+    nodes : iterable, optional
+        The rows' names; by default a pandas index, a dict's keys, or positions. Labelled rows are matched
+        to these names, or to the index of a Series of names.
+    rng : int, Generator or None, default 0
+        The seed of the random choices.
+    progress : bool or callable, optional
+        Whether to show a bar, or a function of ``(done, total)``.
+
+    Returns
+    -------
+    VectorCover
+        The shares, with ``centers``, the ``fuzziness`` used, and ``assign`` for new rows.
+
+    References
+    ----------
+    J. C. Bezdek, "Pattern Recognition with Fuzzy Objective Function Algorithms" (1981).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> cover = sg.fuzzy_cmeans([0, 0, 1, 5, 9, 10, 10], 2)
     >>> cover.fuzziness, cover.memberships[3].round(3).tolist(), list(cover.overlaps())
@@ -101,10 +169,8 @@ def fuzzy_cmeans(
 
 
 def _crisp_start(space: Space, n_clusters: int, n_restarts: int, rng: Seed, progress: Progress) -> Array:
-    n_clusters, n_restarts = (
-        check_integer("n_clusters", n_clusters, 1),
-        check_integer("n_restarts", n_restarts, 1),
-    )
+    n_clusters = check_integer("n_clusters", n_clusters, 1)
+    n_restarts = check_integer("n_restarts", n_restarts, 1)
     generator = as_generator(rng)
     if not len(space):
         but = "" if space.metric == "euclidean" else " that are not all zeros"
@@ -115,7 +181,7 @@ def _crisp_start(space: Space, n_clusters: int, n_restarts: int, rng: Seed, prog
         if len(distinct) == n_clusters:
             break
     else:
-        raise too_few_distinct(n_clusters, len(distinct), space.thing)
+        raise too_few_distinct(n_clusters, len(distinct), space.noun)
     _check_cells("centres", n_clusters, space.points.shape[1])
     with reporting(progress, n_restarts, "k-means") as report:
         return best_centers(space, n_clusters, n_restarts, generator, report)

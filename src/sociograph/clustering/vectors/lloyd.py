@@ -28,7 +28,7 @@ class Fit(NamedTuple):
     cost: float
 
 
-def settle(space: Space, centers: Array, max_iter: int, rough: float = 0.0) -> Fit:
+def lloyd(space: Space, centers: Array, max_iter: int, rough: float = 0.0) -> Fit:
     """Lloyd's rounds until no point moves, or the centres' moves gain less than ``rough`` of the cost."""
     n_clusters = len(centers)
     labels, costs, margins = nearest_centers(space, centers)

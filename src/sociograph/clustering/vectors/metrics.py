@@ -65,7 +65,7 @@ class Space:
         return len(self.squares)
 
     @property
-    def thing(self) -> str:
+    def noun(self) -> str:
         """What tells two points apart, for messages."""
         return "direction" if self.metric == "cosine" else "point"
 
@@ -199,13 +199,9 @@ def _exponent(matrix: Matrix) -> int:
 
 
 def _scaled(matrix: Matrix, exponent: int) -> Matrix:
-    if not exponent:
-        return matrix
-    return (
-        with_values(matrix, np.ldexp(matrix.data, exponent))
-        if issparse(matrix)
-        else np.ldexp(matrix, exponent)
-    )
+    if issparse(matrix):
+        return with_values(matrix, _scaled(matrix.data, exponent))
+    return np.ldexp(matrix, exponent) if exponent else matrix
 
 
 def _centered(points: Matrix) -> tuple[Matrix, Array]:

@@ -15,7 +15,14 @@ from .rows import Rows, Vectors, as_new_rows
 
 
 class VectorPartition(Partition):
-    """The ``Partition`` that ``kmeans`` returns."""
+    """The ``Partition`` that ``kmeans`` returns.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.kmeans([0, 1, 2, 8, 9], 2).assign([3, 7]).tolist()
+    [0, 1]
+    """
 
     def __init__(self, rows: Rows, space: Space, fit: Fit) -> None:
         labels = _for_all_rows(fit.labels, space, len(rows.names), -1)
@@ -24,13 +31,31 @@ class VectorPartition(Partition):
         self._metric, self._columns = space.metric, rows.columns
 
     def assign(self, X: Vectors) -> Array:
-        """The cluster whose centre is nearest to each new row. The clusters do not change."""
+        """The cluster whose centre is nearest to each new row. The clusters do not change.
+
+        Parameters
+        ----------
+        X : array, sparse matrix, table or dict
+            New rows, or one row. Labelled columns are matched by name.
+
+        Returns
+        -------
+        ndarray
+            A cluster for each row; -1 for a row of zeros, unless the metric is Euclidean.
+        """
         space, centers, n = _new_space(X, self.centers, self._metric, self._columns)
         return _for_all_rows(nearest_centers(space, centers)[0], space, n, -1)
 
 
 class VectorCover(Cover):
-    """The ``Cover`` that ``fuzzy_cmeans`` returns."""
+    """The ``Cover`` that ``fuzzy_cmeans`` returns.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.fuzzy_cmeans([0, 1, 9, 10], 2).assign([5]).round(2).tolist()
+    [[0.5, 0.5]]
+    """
 
     def __init__(self, rows: Rows, space: Space, fit: Fit, fuzziness: float) -> None:
         super().__init__(
@@ -44,7 +69,18 @@ class VectorCover(Cover):
         self._metric, self._columns = space.metric, rows.columns
 
     def assign(self, X: Vectors) -> Array:
-        """The share of each new row in each cluster, as ``memberships``. The clusters do not change."""
+        """The share of each new row in each cluster, as ``memberships``. The clusters do not change.
+
+        Parameters
+        ----------
+        X : array, sparse matrix, table or dict
+            New rows, or one row. Labelled columns are matched by name.
+
+        Returns
+        -------
+        ndarray
+            A row for each new row, and a column for each cluster.
+        """
         assert self.fuzziness is not None
         space, centers, n = _new_space(X, self.centers, self._metric, self._columns)
         return _for_all_rows(all_shares(space, centers, self.fuzziness).T, space, n, 0.0)

@@ -1,11 +1,11 @@
 """The gate through which the vector methods take their rows."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array, issparse, sparray, spmatrix
 
 from ...core.build.columns import frame_columns
 from ...core.build.networkx import is_networkx
@@ -13,8 +13,17 @@ from ...core.errors import InputError, InputTypeError
 from ...core.graph import Graph
 from ...core.nodes import Nodes, is_missing
 from ...core.types import Array
+from ..alignment import is_default_index, is_record, label_order, record_values
 
-Vectors = Any  # rows of numbers: an array, nested lists, a sparse matrix, a table, or {name: row}
+
+class ArrayLike(Protocol):
+    """An array, or a pandas, Polars or Arrow table or column."""
+
+    def __array__(self) -> Array: ...
+
+
+# Rows of numbers: an array, a table, a sparse matrix, nested lists, or {name: row}.
+Vectors: TypeAlias = ArrayLike | sparray | spmatrix | Iterable[object]
 Matrix = Any  # a float64 array or csr_array
 
 
@@ -38,33 +47,61 @@ def as_rows(vectors: Vectors, nodes: Iterable[Hashable] | None = None) -> Rows:
         raise InputTypeError(
             "This takes rows of numbers. For graphs, use graph_kmeans() or fuzzy_graph_cmeans()."
         )
-    what = "nodes"
-    if nodes is None and hasattr(vectors, "iloc"):
-        nodes, what = list(vectors.index), "The table's index (number the rows with reset_index(drop=True))"
-    if isinstance(vectors, Mapping) and not issparse(vectors):
-        nodes, vectors = list(vectors) if nodes is None else nodes, list(vectors.values())
-    matrix, columns = _numbers(vectors)
-    names = names_for(nodes, matrix.shape[0], "rows", what)
-    rows = Rows(names, matrix, columns)
-    _check_finite(rows)
-    return rows
+    data: Any = vectors
+    labels = None
+    if hasattr(data, "iloc"):
+        labels = list(data.index)
+    elif isinstance(data, Mapping) and not issparse(data):
+        labels, data = list(data), list(data.values())
+    matrix, columns = _numbers(data)
+    if nodes is None:
+        what = "The table's index (number the rows with reset_index(drop=True))"
+        names = _names(labels, matrix.shape[0], what)
+    else:
+        names = _names(nodes, matrix.shape[0], "nodes")
+        if labels is not None:
+            matrix = matrix[_row_order(labels, nodes, names, hasattr(vectors, "iloc"))]
+    return _finite(Rows(names, matrix, columns))
 
 
-def as_new_rows(vectors: Vectors, width: int, columns: list[Any] | None) -> Matrix:
+def _row_order(labels: list[Any], nodes: Any, names: Nodes, is_index: bool) -> list[int] | slice:
+    """The labelled row that each name means: by the index of a Series of names, or else by the name."""
+    keys = nodes.index if hasattr(nodes, "iloc") else None
+    if keys is not None and (order := label_order(labels, keys)) is not None:
+        return order
+    if is_index and is_default_index(labels):
+        return slice(None)
+    if (order := label_order(labels, names)) is not None:
+        return order
+    if keys is not None and not is_default_index(keys):
+        raise InputError(
+            "The index of nodes differs from the labels of the rows. To name the rows in order, "
+            "pass list(nodes)."
+        )
+    return slice(None)
+
+
+def as_new_rows(vectors: Any, width: int, columns: list[Any] | None) -> Matrix:
     """More rows of a known width, their columns matched by name. A flat list of that width is one row."""
-    is_table = hasattr(vectors, "iloc")
-    rows = as_rows(vectors, range(len(vectors)) if is_table else None)
+    columns = None if columns is None or is_default_index(columns) else columns
+    wanted = range(width) if columns is None else columns
+    if isinstance(vectors, Mapping) and columns is not None and label_order(vectors, columns) is not None:
+        vectors = as_rows(vectors, columns).matrix.T  # a dict by column, not by row
+    elif hasattr(vectors, "iloc"):
+        is_row = vectors.ndim == 1 and len(vectors) == width > 1
+        vectors = (vectors.to_frame().T if is_row else vectors).reset_index(drop=True)
+    rows = as_rows(vectors)
     matrix, own = rows.matrix, rows.columns
     if matrix.shape == (width, 1) and width > 1 and np.ndim(vectors) == 1:
-        matrix, own = matrix.reshape(1, width), list(vectors.index) if is_table else None
+        matrix = matrix.reshape(1, width)
     if not matrix.shape[0]:
         return np.zeros((0, width))
-    if own is not None and columns is not None and own != columns:
-        if len(own) != width or set(own) != set(columns) or len(set(own)) < width:
-            raise InputError(
-                f"The new rows have the columns {own}, but the clusters were found on {columns}."
-            )
-        matrix = matrix[:, [own.index(column) for column in columns]]
+    if own is None and hasattr(vectors, "iloc"):
+        own = list(range(matrix.shape[1]))
+    if own is not None and (order := label_order(own, wanted)) is not None:
+        matrix = matrix[:, order]
+    elif own is not None and columns is not None and not is_default_index(own):
+        raise InputError(f"The new rows have the columns {own}, but the clusters were found on {columns}.")
     if matrix.shape[1] != width:
         raise InputError(
             f"The new rows have {matrix.shape[1]:,} columns, but the clusters were found on {width:,}."
@@ -72,15 +109,15 @@ def as_new_rows(vectors: Vectors, width: int, columns: list[Any] | None) -> Matr
     return csr_array(matrix) if issparse(matrix) else matrix
 
 
-def names_for(nodes: Iterable[Hashable] | None, n: int, things: str, what: str = "nodes") -> Nodes:
-    """The given names of ``n`` things, or their positions."""
+def _names(nodes: Iterable[Hashable] | None, n: int, what: str) -> Nodes:
+    """The given names of ``n`` rows, or their positions."""
     names = Nodes.range(n) if nodes is None else Nodes.of(nodes, what)
     if len(names) != n:
-        raise InputError(f"{what} has {len(names):,} names for {n:,} {things}.")
+        raise InputError(f"{what} has {len(names):,} names for {n:,} rows.")
     return Nodes(names.array.copy())
 
 
-def _numbers(vectors: Vectors) -> tuple[Matrix, list[Any] | None]:
+def _numbers(vectors: Any) -> tuple[Matrix, list[Any] | None]:
     if issparse(vectors):
         if vectors.dtype.kind not in "biuf":
             raise InputTypeError(f"The rows must hold real numbers, not {vectors.dtype}.")
@@ -89,6 +126,10 @@ def _numbers(vectors: Vectors) -> tuple[Matrix, list[Any] | None]:
         matrix.sum_duplicates()
         matrix.eliminate_zeros()
         return matrix, None
+    vectors = list(vectors) if isinstance(vectors, Iterator) else vectors
+    if isinstance(vectors, list | tuple) and vectors and all(map(is_record, vectors)):
+        values, keys = record_values(list(vectors))
+        return _floats(values, "the rows"), keys
     table = frame_columns(vectors)
     if table is not None and table.names:
         columns = [_floats(table.fetch(i), table.label(i)) for i in range(len(table.names))]
@@ -104,7 +145,7 @@ def _numbers(vectors: Vectors) -> tuple[Matrix, list[Any] | None]:
 def _floats(values: Any, what: str) -> Array:
     """Values as float64, with NaN for each missing one."""
     try:
-        array = np.asarray(list(values) if hasattr(values, "__next__") else values)
+        array = np.asarray(values)
         if array.dtype.kind in "USMmc":
             raise TypeError(f"found {array.item(0)!r}" if array.size else f"found {array.dtype}")
         if array.dtype == object:
@@ -118,11 +159,11 @@ def _floats(values: Any, what: str) -> Array:
     return np.where(np.ma.getmaskarray(values), np.nan, array) if np.ma.isMaskedArray(values) else array
 
 
-def _check_finite(rows: Rows) -> None:
+def _finite(rows: Rows) -> Rows:
     matrix = rows.matrix
     finite = np.isfinite(matrix.data if issparse(matrix) else matrix)
     if finite.all():
-        return
+        return rows
     first = int(finite.argmin())
     if issparse(matrix):
         row, column = int(matrix.indptr.searchsorted(first, "right")) - 1, int(matrix.indices[first])

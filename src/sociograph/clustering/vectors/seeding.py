@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.errors import InputError
 from ...core.types import Array
-from .lloyd import Fit, nearest_centers, settle
+from .lloyd import Fit, lloyd, nearest_centers
 from .metrics import Space
 
 _ROUGH = 1e-5  # a trial run ends when a round gains less than this share of the cost,
@@ -18,14 +18,14 @@ _SAMPLE = 10_000  # points on which the trials of a large input run,
 _SAMPLE_PER_CLUSTER = 500  # or this many for each cluster if that is more
 
 
-def too_few_distinct(n_clusters: int, n_distinct: int, thing: str) -> InputError:
+def too_few_distinct(n_clusters: int, n_distinct: int, noun: str) -> InputError:
     """The error for more clusters than there are different things to put in them."""
-    found = f"is only 1 distinct {thing}" if n_distinct == 1 else f"are only {n_distinct:,} distinct {thing}s"
+    found = f"is only 1 distinct {noun}" if n_distinct == 1 else f"are only {n_distinct:,} distinct {noun}s"
     return InputError(f"n_clusters is {n_clusters:,}, but there {found}. Ask for at most {n_distinct:,}.")
 
 
-def spread_out(
-    costs_to: Callable[[Array], Array], n: int, n_clusters: int, generator: "np.random.Generator", thing: str
+def kmeans_plusplus(
+    costs_to: Callable[[Array], Array], n: int, n_clusters: int, generator: "np.random.Generator", noun: str
 ) -> Array:
     """The k-means++ choice of starts among ``n`` things. ``costs_to(some)`` gives a row of costs for each."""
     chosen = [generator.integers(n)]
@@ -34,7 +34,7 @@ def spread_out(
     while len(chosen) < n_clusters:
         running = nearest.cumsum()
         if not running[-1] > 0:
-            raise too_few_distinct(n_clusters, len(chosen), thing)
+            raise too_few_distinct(n_clusters, len(chosen), noun)
         trials = running.searchsorted((1 - generator.random(n_trials)) * running[-1])
         costs = np.minimum(costs_to(trials), nearest)
         best = costs.sum(axis=1).argmin()
@@ -80,8 +80,8 @@ def _best_trial(
         return space.costs(space.dense(rows))
 
     def run(done: int) -> Fit:
-        starts = spread_out(costs_to, len(space), n_clusters, generator, space.thing)
-        fit = settle(space, space.dense(starts), _ROUGH_ROUNDS, _ROUGH)
+        starts = kmeans_plusplus(costs_to, len(space), n_clusters, generator, space.noun)
+        fit = lloyd(space, space.dense(starts), _ROUGH_ROUNDS, _ROUGH)
         report(done + 1)
         return fit
 
@@ -89,7 +89,7 @@ def _best_trial(
     for _ in range(_MOST_RELOCATIONS):
         if failures == min(_PATIENCE, n_clusters - 1):
             break
-        fit = settle(space, _relocated(space, best.centers, failures, generator), _ROUGH_ROUNDS, _ROUGH)
+        fit = lloyd(space, _relocated(space, best.centers, failures, generator), _ROUGH_ROUNDS, _ROUGH)
         best, failures = (fit, 0) if fit.cost < best.cost * (1 - _ROUGH) else (best, failures + 1)
     return best
 
@@ -97,7 +97,7 @@ def _best_trial(
 def _relocated(space: Space, centers: Array, attempt: int, generator: "np.random.Generator") -> Array:
     """The centres, with the one least missed moved to split a costly cluster, as in Fritzke's LBG-U.
 
-    Lloyd's rounds cannot mend two centres in one group and one centre on two groups.
+    Lloyd's rounds cannot fix two centres in one group and one centre on two groups.
     """
     labels, costs, margins = nearest_centers(space, centers)
     losses = np.bincount(labels, (np.sqrt(costs) + margins) ** 2 - costs, len(centers))

@@ -47,13 +47,39 @@ def similarity_graph(
 ) -> Graph:
     """An undirected graph that links each row to its most similar rows, weighted by their similarity.
 
-    Each row chooses its ``n_neighbors`` nearest (10 by default), or all with a similarity of at least
-    ``threshold``; given both, both must hold. An edge needs one end to choose it, or both if ``mutual``.
-    The search is exact, and never holds all pairs at once. ``X`` and ``nodes`` are as in ``kmeans``.
+    The search is exact, and never holds all pairs at once.
 
-    The similarity is the "cosine", the "jaccard" ``x.y / (x.x + y.y - x.y)``, or for "euclidean"
-    ``1 / (1 + distance)``. One of zero or less makes no edge.
+    The similarity is the "cosine", the "jaccard" ``x.y / (x.x + y.y - x.y)``, or for "euclidean" ``1 / (1 +
+    distance)``. One of zero or less makes no edge.
 
+    Parameters
+    ----------
+    X : array, sparse matrix, table or dict
+        A row of numbers for each item. A sparse matrix stays sparse. Rows that are dicts or Series are
+        matched by their keys.
+    n_neighbors : int, optional
+        How many nearest rows each row chooses; 10 if there is no ``threshold`` either.
+    metric : {"euclidean", "cosine", "jaccard"}, default "cosine"
+        How rows are compared.
+    threshold : float, optional
+        The least similarity of an edge. With ``n_neighbors``, both must hold.
+    mutual : bool, default False
+        Whether both ends must choose an edge.
+    nodes : iterable, optional
+        The rows' names; by default a pandas index, a dict's keys, or positions. Labelled rows are matched
+        to these names, or to the index of a Series of names.
+    workers : int, optional
+        The number of threads; by default the available cores, on large input.
+    progress : bool or callable, optional
+        Whether to show a bar, or a function of ``(done, total)``.
+
+    Returns
+    -------
+    Graph
+        A node for each row.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> rows = {"a": [1, 1, 0], "b": [1, 1, 1], "c": [0, 0, 1]}
     >>> [(u, v, round(w, 3)) for u, v, w in sg.similarity_graph(rows, n_neighbors=1).edges()]

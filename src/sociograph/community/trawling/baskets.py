@@ -13,7 +13,7 @@ from ...core.build.columns import Columns, frame_columns
 from ...core.build.networkx import is_networkx
 from ...core.errors import InputError, InputTypeError
 from ...core.graph import Graph
-from ...core.nodes import Nodes, first_missing, name_array, number_names
+from ...core.nodes import Nodes, first_missing, is_missing, name_array, number_names
 
 
 def as_baskets(baskets: Any) -> tuple[csr_array, Nodes]:
@@ -81,9 +81,14 @@ def _from_lists(baskets: list[Any]) -> tuple[csr_array, Nodes]:
             f"Basket {place} is {baskets[place]!r}, but a basket must be a list or set of items. "
             "Split a line of text into its items first."
         )
-    if any(issubclass(kind, Mapping) or not issubclass(kind, Sized) for kind in kinds):
-        baskets = list(map(_contents, baskets))
+    if any(hasattr(kind, "items") or not issubclass(kind, Sized) for kind in kinds):
+        baskets = [_contents(basket, place) for place, basket in enumerate(baskets)]
     sizes = list(map(len, baskets))
+    if any(sizes) and all(isinstance(item, bool | np.bool_) for item in chain.from_iterable(baskets)):
+        raise InputError(
+            "The baskets hold only True and False, not items. If these are the rows or columns of a "
+            "table, pass pandas.DataFrame(baskets), or for rows numpy.array(baskets)."
+        )
     (codes,), items = number_names([name_array(list(chain.from_iterable(baskets)))])
     if (missing := first_missing(items, codes)) is not None:
         place = int(np.cumsum(sizes).searchsorted(missing, side="right"))
@@ -91,11 +96,21 @@ def _from_lists(baskets: list[Any]) -> tuple[csr_array, Nodes]:
     return _from_rows(sizes, codes, len(items)), items
 
 
-def _contents(basket: Iterable[Any]) -> list[Any]:
-    """A dict gives each item's amount, and an amount of 0 or False is no purchase."""
-    return (
-        [item for item, amount in basket.items() if amount] if isinstance(basket, Mapping) else list(basket)
-    )
+def _contents(basket: Any, place: int) -> list[Any]:
+    """A dict, or a row of a table, gives each item's amount. An amount of 0 or False is no purchase."""
+    if not isinstance(basket, Mapping):
+        kind = basket.infer_objects().dtype.kind if hasattr(basket, "iloc") and basket.ndim == 1 else "O"
+        if kind != "b" and not (kind in "iuf" and basket.index.dtype.kind == "O"):
+            return list(basket)
+        if not basket.isin([0, 1]).all():
+            raise InputError(
+                f"Basket {place} is a Series of numbers with a named index. If the index holds the items, "
+                "pass basket > 0; if the numbers are the items, pass list(basket)."
+            )
+    for item, amount in basket.items():
+        if is_missing(amount):
+            raise InputError(f"Basket {place} has no amount for {item!r}. Give it 0, or leave it out.")
+    return [item for item, amount in basket.items() if amount]
 
 
 def _from_rows(sizes: list[int], columns: Any, n_columns: int) -> csr_array:

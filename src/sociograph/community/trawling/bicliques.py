@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.arguments.graphs import as_graph
+from ...core.arguments.node_sets import as_node_set
 from ...core.arguments.options import check_integer
 from ...core.arrays import entry_rows, keep_entries, row_entries, without_loops
 from ...core.display import cell, html_table
@@ -18,7 +19,7 @@ from ...core.nodes import Nodes, name_array, number_names
 from ...core.types import Array, GraphLike
 from .baskets import pattern
 from .bitsets import spans
-from .limits import Tally
+from .limits import SearchLimit
 from .mining import Goal, ordered_items, search
 
 _MEMBERS_AT_ONCE = 1 << 18
@@ -28,6 +29,13 @@ class Biclique:
     """Two sets of nodes, with an edge from each on the ``left`` to each on the ``right``.
 
     It unpacks as ``left, right``. It holds only positions, and makes a set of names when asked for one.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> left, right = next(sg.trawl(sg.from_edges([(1, 3), (2, 3)], directed=True), 2, 1))
+    >>> sorted(left), sorted(right)
+    ([1, 2], [3])
     """
 
     __slots__ = ("_left", "_nodes", "_right")
@@ -51,7 +59,13 @@ class Biclique:
         return len(self._left), len(self._right)
 
     def to_pandas(self) -> Any:
-        """The side of each member, as a Series indexed by name."""
+        """The side of each member, as a Series indexed by name.
+
+        Returns
+        -------
+        Series
+            "left" or "right".
+        """
         pandas = require("pandas", "pandas")
         sides = np.repeat(["left", "right"], self.shape)
         return pandas.Series(sides, index=self._members().to_pandas(pandas), name="side")
@@ -97,17 +111,34 @@ def trawl(
     overlap; edges within a side are allowed. An undirected biclique is given once, turned so that it fits
     ``s`` and ``t``.
 
-    ``left`` says which nodes may stand on the left, the others standing on the right: a value of the node
-    attribute ``type``, or a collection of names. In an undirected two-mode graph, where every edge joins
-    the two values of ``type``, it defaults to the type of the first node, unless only the alphabetical
-    order of ``(column, name)`` put that node first.
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        Directed edges lead from left to right.
+    s : int
+        The fewest nodes on the left.
+    t : int
+        The fewest nodes on the right.
+    left : hashable, names or mask, optional
+        The nodes that may stand on the left, the others standing on the right: a value of the node
+        attribute ``type``, or the nodes themselves. In an undirected two-mode graph, where every edge joins
+        the two values of ``type``, it defaults to the type of the first node, unless only the alphabetical
+        order of ``(column, name)`` put that node first.
+    limit : int or None, default 1,000,000
+        More results than this raise ``LimitError``.
 
-    Asking for more than ``limit`` bicliques raises ``LimitError``. To take only the first few, use
-    ``itertools.islice``.
+    Returns
+    -------
+    iterator of Biclique
+        Found lazily, and not by size. Take the first few with ``itertools.islice``.
 
-    R. Kumar, P. Raghavan, S. Rajagopalan and A. Tomkins, "Trawling the Web for emerging
-    cyber-communities", Computer Networks 31 (1999).
+    References
+    ----------
+    R. Kumar, P. Raghavan, S. Rajagopalan and A. Tomkins, "Trawling the Web for emerging cyber-communities",
+    Computer Networks 31 (1999).
 
+    Examples
+    --------
     >>> import sociograph as sg
     >>> links = sg.from_edges(map(tuple, ["ax", "ay", "bx", "by", "bz", "cz"]), directed=True)
     >>> list(sg.trawl(links, 2, 2))
@@ -115,19 +146,19 @@ def trawl(
     """
     graph = as_graph(graph)
     s, t = check_integer("s", s, 1), check_integer("t", t, 1)
-    tally = Tally(limit, "bicliques", "Raise s or t")
+    budget = SearchLimit(limit, "bicliques", "Raise s or t")
     matrix = pattern(without_loops(graph.adjacency))
     on_left = _left_side(graph, left)
     if on_left is not None:
         matrix = keep_entries(matrix, on_left[entry_rows(matrix)] & ~on_left[matrix.indices])
-    sides = bicliques(matrix, s, t, not graph.directed and on_left is None, tally)
+    sides = bicliques(matrix, s, t, not graph.directed and on_left is None, budget)
     return (Biclique(graph.nodes, *pair) for pair in sides)
 
 
 def _left_side(graph: Graph, left: Any) -> Array | None:
     """A mask of the nodes that may stand on the left, or None if any may stand on either side."""
     if isinstance(left, Iterable) and not isinstance(left, str):
-        return np.isin(np.arange(graph.n_nodes), graph.nodes.positions(left, "left"))
+        return np.isin(np.arange(graph.n_nodes), as_node_set(graph.nodes, left, "left"))
     # NetworkX calls this attribute "bipartite".
     attribute = graph.node_data.get("type", graph.node_data.get("bipartite", np.zeros(0)))
     (codes,), types = number_names([name_array(attribute)])
@@ -151,19 +182,19 @@ def _has_first_mode(graph: Graph, codes: Array, types: Nodes) -> bool:
 
 
 def bicliques(
-    matrix: csr_array, s: int, t: int, symmetric: bool, tally: Tally
+    matrix: csr_array, s: int, t: int, symmetric: bool, budget: SearchLimit
 ) -> Iterator[tuple[Array, Array]]:
     """The rows and the columns of each maximal block of ones, of at least ``s`` by ``t``."""
     matrix = pruned(matrix, s, t)
     transpose = matrix.T.tocsr()
     # Support prunes a search far better than size does, so the larger threshold is made the support.
     turned = (t, _pair_work(matrix)) > (s, _pair_work(transpose))
-    for rows, columns in _closed_blocks(*((transpose, t, s) if turned else (matrix, s, t)), tally):
+    for rows, columns in _closed_blocks(*((transpose, t, s) if turned else (matrix, s, t)), budget):
         if turned:
             rows, columns = columns, rows
         if symmetric and rows[0] > columns[0] and len(columns) >= s and len(rows) >= t:
             continue  # its mirror image fits too
-        tally.find(1)
+        budget.find(1)
         yield rows, columns
 
 
@@ -190,13 +221,13 @@ def _pair_work(matrix: csr_array) -> float:
 
 
 def _closed_blocks(
-    matrix: csr_array, min_support: int, min_size: int, tally: Tally
+    matrix: csr_array, min_support: int, min_size: int, budget: SearchLimit
 ) -> Iterator[tuple[Array, Array]]:
     """The baskets and the items of each closed itemset that is large enough, both rising."""
     matrix, originals = ordered_items(matrix, min_support, merge_twins=True)
     goal = Goal(min_support, True, np.diff(originals.indptr), min_size)
     for found in search(matrix, goal):
-        tally.visit(len(found.supports))
+        budget.visit(len(found.supports))
         sizes = found.members @ goal.weights
         large = np.flatnonzero(sizes >= min_size)
         for span in spans((sizes + found.supports)[large], _MEMBERS_AT_ONCE):

@@ -15,9 +15,9 @@ from ...core.display import ROWS_SHOWN, cell, html_table
 from ...core.errors import InputError, UnknownNodeError
 from ...core.extras import require
 from ...core.nodes import Nodes, sorted_names
-from ...core.types import Array
+from ...core.types import Array, GraphLike
 from .baskets import as_baskets
-from .limits import Tally
+from .limits import SearchLimit
 from .mining import Goal, ordered_items, search
 
 _SETS_AT_ONCE = 4096  # made into Python objects
@@ -27,6 +27,12 @@ class Itemsets(Mapping[frozenset[Any], int]):
     """A read-only mapping from each itemset to the number of baskets that hold it, commonest first.
 
     Keys are frozensets; a set, list or tuple finds them too.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.frequent_itemsets([["tea", "jam"], ["tea"]], 1)[{"jam", "tea"}]
+    1
     """
 
     def __init__(self, items: Nodes, members: csr_array, counts: Array, kind: str, n_baskets: int) -> None:
@@ -69,13 +75,32 @@ class Itemsets(Mapping[frozenset[Any], int]):
         return _Pairs(self)
 
     def top(self, k: int = 10, *, min_size: int = 1) -> list[tuple[frozenset[Any], int]]:
-        """The ``k`` commonest sets of at least ``min_size`` items, as ``(itemset, count)``."""
+        """The ``k`` commonest sets of at least ``min_size`` items, as ``(itemset, count)``.
+
+        Parameters
+        ----------
+        k : int, default 10
+            How many sets to give.
+        min_size : int, default 1
+            The fewest items in a set.
+
+        Returns
+        -------
+        list of (frozenset, int)
+            Commonest first.
+        """
         large = np.diff(self._members.indptr)[self._order] >= check_integer("min_size", min_size)
         rows = self._order[large][: check_integer("k", k)]
         return list(zip(self._sets(rows), self._counts[rows].tolist(), strict=True))
 
     def to_pandas(self) -> Any:
-        """A DataFrame with each set's ``itemset``, ``size``, ``count`` and ``support`` (its share)."""
+        """A DataFrame with each set's ``itemset``, ``size``, ``count`` and ``support`` (its share).
+
+        Returns
+        -------
+        DataFrame
+            A row for each set, commonest first.
+        """
         counts = self._counts[self._order].astype(np.int64)
         sizes = np.diff(self._members.indptr)[self._order].astype(np.int64)
         columns = {"itemset": list(self), "size": sizes, "count": counts, "support": counts / self._n_baskets}
@@ -134,7 +159,7 @@ class _Pairs(ItemsView[frozenset[Any], int]):
 
 
 def frequent_itemsets(
-    baskets: Any,
+    baskets: "Iterable[object] | GraphLike",
     min_support: float,
     *,
     kind: Literal["closed", "all", "maximal"] = "closed",
@@ -142,16 +167,30 @@ def frequent_itemsets(
 ) -> Itemsets:
     """The sets of items that at least ``min_support`` baskets hold, each with its count.
 
-    ``baskets`` is a list or dict of baskets, a table or matrix of True and False with a column for each
-    item, or a graph, where a node's out-neighbours are its basket. An item counts once in a basket.
-    A whole number ``min_support`` is a count, and a float a share of the baskets: 1 is one, 1.0 is all.
+    Parameters
+    ----------
+    baskets : list, dict, table, matrix or graph
+        A list or dict of baskets, a table or matrix of True and False with a column for each item, or a
+        graph, where a node's out-neighbours are its basket. An item counts once in a basket.
+    min_support : int or float
+        A whole number is a count, and a float a share of the baskets: 1 is one, 1.0 is all.
+    kind : {"closed", "all", "maximal"}, default "closed"
+        A closed set has no superset with the same count, so the closed sets give every count without loss.
+        A maximal one has no frequent superset.
+    limit : int or None, default 5,000,000
+        More results than this raise ``LimitError``.
 
-    A "closed" set has no superset with the same count, so the closed sets give every count without loss.
-    A "maximal" one has no frequent superset. The empty set is never listed. More than ``limit`` results
-    raise ``LimitError``.
+    Returns
+    -------
+    Itemsets
+        ``{frozenset: count}``, commonest first. The empty set is never listed.
 
+    References
+    ----------
     T. Uno, M. Kiyomi and H. Arimura, "LCM ver. 2", FIMI workshop (2004).
 
+    Examples
+    --------
     >>> import sociograph as sg
     >>> found = sg.frequent_itemsets([["tea", "milk"], ["tea", "milk", "jam"], ["tea"]], 2)
     >>> found
@@ -161,10 +200,10 @@ def frequent_itemsets(
     """
     check_choice("kind", kind, ("closed", "all", "maximal"))
     name = "frequent" if kind == "all" else kind
-    mend = "Raise min_support" + ", use kind='closed'" * (kind == "all")
-    tally = Tally(limit, f"{name} itemsets", mend)
+    advice = "Raise min_support" + ", use kind='closed'" * (kind == "all")
+    budget = SearchLimit(limit, f"{name} itemsets", advice)
     matrix, items = as_baskets(baskets)
-    members, counts = _mine(matrix, _least_count(min_support, matrix.shape[0]), kind, tally)
+    members, counts = _mine(matrix, _least_count(min_support, matrix.shape[0]), kind, budget)
     return Itemsets(items, members, counts, name, matrix.shape[0])
 
 
@@ -182,7 +221,7 @@ def _least_count(min_support: Any, n_baskets: int) -> int:
     )
 
 
-def _mine(matrix: csr_array, min_support: int, kind: str, tally: Tally) -> tuple[csr_array, Array]:
+def _mine(matrix: csr_array, min_support: int, kind: str, budget: SearchLimit) -> tuple[csr_array, Array]:
     """The itemsets as rows on the columns of the matrix, and their counts."""
     matrix, originals = ordered_items(matrix, min_support, merge_twins=kind != "all")
     goal = Goal(min_support, kind != "all", np.diff(originals.indptr))
@@ -192,11 +231,11 @@ def _mine(matrix: csr_array, min_support: int, kind: str, tally: Tally) -> tuple
         wanted = found.maximal if kind == "maximal" else slice(None)
         members.append(found.members[wanted])
         counts.append(found.supports[wanted])
-        tally.visit(len(found.supports))
-        tally.find(len(counts[-1]))
+        budget.visit(len(found.supports))
+        budget.find(len(counts[-1]))
         sizes = members[-1] @ goal.weights
         if kind == "all":
-            tally.expect(2 ** int(sizes.max(initial=0)) - 1)  # every subset is frequent too
-        if (stored := stored + int(sizes.sum())) > tally.effort:
-            raise tally.error(f"The itemsets hold more than {tally.effort:,} items in all")
+            budget.expect(2 ** int(sizes.max(initial=0)) - 1)  # every subset is frequent too
+        if (stored := stored + int(sizes.sum())) > budget.effort:
+            raise budget.error(f"The itemsets hold more than {budget.effort:,} items in all")
     return vstack(members, format="csr") @ originals, np.concatenate(counts)

@@ -9,13 +9,13 @@ _EFFORT = 25  # sets that a search may visit, and items that it may store, for e
 _LEAST_EFFORT = 25_000_000
 
 
-class Tally:
+class SearchLimit:
     """Counts what a search visits and finds, and ends it past the ``limit=`` option."""
 
-    def __init__(self, limit: int | None, what: str, mend: str) -> None:
+    def __init__(self, limit: int | None, what: str, advice: str) -> None:
         self.limit = math.inf if limit is None else check_integer("limit", limit)
         self.effort = max(self.limit * _EFFORT, _LEAST_EFFORT)
-        self._what, self._mend = what, mend
+        self._what, self._advice = what, advice
         self._visited = self._found = 0
 
     def visit(self, count: int) -> None:
@@ -35,5 +35,5 @@ class Tally:
             raise self.error(f"There are more than {self.limit:,} {self._what}")
 
     def error(self, cause: str) -> LimitError:
-        """The error for a cause, with the mend."""
-        return LimitError(f"{cause}. {self._mend}, or pass a higher limit= (None for no limit).")
+        """The error for a cause, with the advice."""
+        return LimitError(f"{cause}. {self._advice}, or pass a higher limit= (None for no limit).")

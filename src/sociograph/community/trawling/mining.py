@@ -105,7 +105,7 @@ def _sparse_steps(matrix: csr_array, baskets: Array, prefix: csr_array, first_it
         counts = holders @ matrix
         counts = keep_entries(counts, counts.data >= goal.min_support)
         counts.sort_indices()
-        kept, added, lists = _settle(
+        kept, added, lists = _close_sets(
             counts.indptr, counts.indices, counts.data, chosen, supports[chosen], goal
         )
         holders = holders[kept]
@@ -166,7 +166,7 @@ def _bit_steps(parents: Found, lists: _Lists, rows: Array, table: Array, goal: G
         tried = ranges(starts[span], lengths[span])
         counts = common_counts(bits, lengths[span], table, rows.take(tried))
         indptr = np.append(0, lengths[span].cumsum())
-        kept, added, own = _settle(
+        kept, added, own = _close_sets(
             indptr, tried, counts, entry, lists.supports[entry], goal, item_names=lists.items
         )
         found = Found(
@@ -198,7 +198,7 @@ def _extensions(found: Found, lists: _Lists, goal: Goal) -> tuple[Array, Array]:
     return owners[enough], entries[enough]
 
 
-def _settle(
+def _close_sets(
     indptr: Array,
     tried: Array,
     counts: Array,
@@ -243,7 +243,7 @@ def _settle(
 def ordered_items(matrix: csr_array, min_support: int, merge_twins: bool) -> tuple[csr_array, csr_array]:
     """The baskets on frequent items only, renumbered by rising support, and the old columns of each new one.
 
-    Twins are items in exactly the same baskets. No closed set parts them, so they can be searched as one.
+    Twins are items in exactly the same baskets. No closed set separates them, so they can be searched as one.
     """
     by_item = matrix.T.tocsr()
     supports = np.diff(by_item.indptr)

@@ -5,7 +5,7 @@ from scipy import sparse
 
 import sociograph as sg
 from sociograph.clustering.vectors import similarity
-from tests.clustering.test_vectors import each_format, each_metric
+from tests.clustering.vectors.test_kmeans import each_format, each_metric
 from tests.reference import clustering as reference
 
 

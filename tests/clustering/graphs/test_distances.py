@@ -83,12 +83,12 @@ def test_matching_by_name_agrees_with_sets_of_parts(graphs):
     parts = list(map(reference.parts, graphs))
     common = np.array([[reference.shared_size(a, b) for b in parts] for a in parts])
     sizes = common.diagonal()
-    distances = sg.graph_distances(graphs)
+    distances = sg.graph_distances(graphs, node_label=True)
     assert_allclose(distances, 1 - common / np.maximum.outer(sizes, sizes), atol=1e-12)
     assert_array_equal(distances, distances.T)
     assert not distances.diagonal().any()
-    assert_array_equal(sg.graph_distances(graphs[:1], graphs[1:]), distances[:1, 1:])
-    assert size(sg.maximum_common_subgraph(*graphs[:2])) == pytest.approx(common[0, 1])
+    assert_array_equal(sg.graph_distances(graphs[:1], graphs[1:], node_label=True), distances[:1, 1:])
+    assert size(sg.maximum_common_subgraph(*graphs[:2], node_label=True)) == pytest.approx(common[0, 1])
 
 
 @settings(max_examples=80)

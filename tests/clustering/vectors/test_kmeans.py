@@ -12,7 +12,7 @@ from scipy import sparse
 
 import sociograph as sg
 from sociograph.clustering.vectors import seeding as starts
-from sociograph.clustering.vectors.lloyd import settle
+from sociograph.clustering.vectors.lloyd import lloyd
 from sociograph.clustering.vectors.metrics import Space
 from tests.reference import clustering as reference
 
@@ -75,7 +75,7 @@ def test_there_are_always_as_many_clusters_as_asked_for(points, metric, data):
 
 def test_an_empty_cluster_takes_the_worst_placed_point():
     space = Space.of(np.array([[0.0], [1.0], [2.0], [9.0]]), "euclidean")
-    fit = settle(space, space.inward(np.array([[1.0], [500.0]])), 100)
+    fit = lloyd(space, space.inward(np.array([[1.0], [500.0]])), 100)
     assert fit.labels.tolist() == [0, 0, 0, 1]
 
 
