@@ -93,6 +93,10 @@ def test_documents_and_required_counts_are_matched_by_label():
         assert fitness["p"] == {"energy": 0.75, "grain": 0.5}
 
 
+def test_numbered_columns_of_documents_all_count():
+    assert sg.category_fitness(pd.DataFrame([["oil", "corn"]]), {"energy": ["oil"]})[0] == {"energy": 0.5}
+
+
 def test_a_mask_picks_the_left_side_by_name():
     left = pd.Series({3: True, 2: True, 1: False, 0: False})
     assert [tuple(core) for core in sg.trawl(parse("0-2 0-3 1-2 1-3"), 2, 2, left=left)] == [({2, 3}, {0, 1})]

@@ -161,7 +161,8 @@ def _records(documents: Any) -> tuple[Nodes, list[dict[Any, Any]]]:
     """The names of the documents, and each as ``{attribute: text}``."""
     if (table := frame_columns(documents)) is not None:
         columns = [table.fetch(place) for place in range(len(table.names))]
-        rows: list[Any] = [dict(zip(table.names, row, strict=True)) for row in zip(*columns, strict=True)]
+        keys = [place if name is None else name for place, name in enumerate(table.names)]
+        rows: list[Any] = [dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)]
         names = (
             Nodes.of(documents.index, "documents") if hasattr(documents, "iloc") else Nodes.range(len(rows))
         )

@@ -96,8 +96,6 @@ def as_new_rows(vectors: Any, width: int, columns: list[Any] | None) -> Matrix:
         matrix = matrix.reshape(1, width)
     if not matrix.shape[0]:
         return np.zeros((0, width))
-    if own is None and hasattr(vectors, "iloc"):
-        own = list(range(matrix.shape[1]))
     if own is not None and (order := label_order(own, wanted)) is not None:
         matrix = matrix[:, order]
     elif own is not None and columns is not None and not is_default_index(own):
@@ -132,8 +130,11 @@ def _numbers(vectors: Any) -> tuple[Matrix, list[Any] | None]:
         return _floats(values, "the rows"), keys
     table = frame_columns(vectors)
     if table is not None and table.names:
-        columns = [_floats(table.fetch(i), table.label(i)) for i in range(len(table.names))]
-        return np.column_stack(columns), None if None in table.names else list(table.names)
+        # Numbered columns are fetched by their number, but the centres keep the order of the table.
+        is_numbered = set(table.names) == {None}
+        places = list(map(int, vectors.columns)) if is_numbered else range(len(table.names))
+        columns = [_floats(table.fetch(i), table.label(i)) for i in places]
+        return np.column_stack(columns), list(places if is_numbered else table.names)
     array = _floats(vectors, "the rows")
     if array.ndim not in (1, 2):
         raise InputTypeError(
