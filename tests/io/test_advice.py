@@ -13,6 +13,7 @@ from .formats import AB, SAMPLES, everything, gexf, graphml, read, written
 
 EDGE = '<edge source="a" target="b"/>'
 MTX = "%%MatrixMarket matrix coordinate real general\n"
+MIRRORED = "*Vertices 3\n*Edges\n1 2 4\n2 1 4\n2 3 1\n"
 AB_EDGE, ONE_TWO = [("a", "b", 1)], [(1, 2, 1)]
 
 
@@ -41,6 +42,9 @@ def gml(*edges):
         (gml(""), {"names": "title"}, "Choose from ['id'", {"names": "id"}, ONE_TWO),
         (gml("", ""), {"duplicates": "error"}, '"count"', {"duplicates": "count"}, [(1, 2, 2)]),
         (gml() + gml(""), {}, "network=: 0, 1", {"network": 1}, ONE_TWO),
+        (gml("km 0"), {"length": "km"}, "leave out length=", {"weight": False, "length": None}, ONE_TWO),
+        (MIRRORED, {"format": "net"}, '"max"', {"duplicates": "max"}, [(1, 2, 4), (2, 3, 1)]),
+        (MIRRORED, {"format": "net"}, '"sum"', {"duplicates": "sum"}, [(1, 2, 8), (2, 3, 1)]),
         (MTX + "2 2 1\n1 2 -4\n", {"format": "mtx"}, "weight=False", {"weight": False}, ONE_TWO),
     ],
 )

@@ -96,14 +96,17 @@ class TestGexf:
         node = '<node id="1"><attvalues><attvalue for="v" value="null"/></attvalues></node>'
         assert attributes(read(gexf(node, head=head), "gexf")) == {"v": [None]}
 
-    @pytest.mark.parametrize("format", ["gexf", "graphml", "gml"])
-    @pytest.mark.parametrize("ages", [[2, 2.5], [2, "unknown"], [2.5, "unknown"]])
-    def test_networkx_mixes_types_in_an_attribute(self, ages, format):
-        peer = nx.Graph([("a", "b")])
-        nx.set_node_attributes(peer, dict(zip("ab", ages, strict=True)), "age")
-        graph = read(from_networkx(peer, format), format)
+    @pytest.mark.parametrize(
+        ("type", "ages"), [("long", [2, 2.5]), ("long", [2, "unknown"]), ("double", [2.5, "unknown"])]
+    )
+    def test_networkx_up_to_3_6_declares_the_type_of_the_first_value(self, type, ages):
+        head = f'<attributes class="node"><attribute id="0" title="age" type="{type}"/></attributes>'
+        nodes = "".join(
+            f'<node id="{i}"><attvalue for="0" value="{age}"/></node>' for i, age in enumerate(ages)
+        )
+        graph = read(gexf(nodes, head=head), "gexf")
         assert attributes(graph) == {"age": ages}
-        assert ("text kept in ['age']" in repr(graph)) == (format == "gexf" and "unknown" in ages)
+        assert ("text kept in ['age']" in repr(graph)) == ("unknown" in ages)
 
     @pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
     def test_networkx_writes_an_edge_attribute_named_type_as_the_direction(self, kind):
@@ -184,6 +187,13 @@ def test_scipy_writes_any_kind_of_number(dtype, layout):
     file = io.BytesIO()
     scipy.io.mmwrite(file, layout(np.array([[0, 3], [0, 0]], dtype)))
     assert read(file.getvalue().decode(), "mtx").edges() == [(1, 2, 3)]
+
+
+@pytest.mark.parametrize("directed", [None, True])
+def test_merged_and_dropped_edges_are_counted(directed):
+    graph = read("*Vertices 3\n*Edges\n1 2 2\n1 2 3\n2 3 0\n", "pajek", directed=directed)
+    assert graph.edges() == [(1, 2, 5), (2, 1, 5)][: 1 + bool(directed)]
+    assert "1 repeated row merged, 1 row of weight 0 dropped" in repr(graph)
 
 
 def test_stored_zeros_are_remarked_on():

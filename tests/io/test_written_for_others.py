@@ -114,8 +114,16 @@ def test_labelled_node_data_is_matched_by_its_labels(order):
     series = pandas.Series(ages, names, name="age")
     scores = sg.Scores(sg.from_edges([], nodes=names).nodes, ages, "age")
     table = pandas.DataFrame({"age": ages, "id": names})
-    for data in (series, {"age": series}, series.to_frame(), table, scores):
+    other = sg.from_edges([], nodes=names, node_data={"age": ages}).node_data
+    for data in (series, {"age": series}, series.to_frame(), table, scores, other, {"age": other["age"]}):
         assert attributes(read(written(PATH, "graphml", node_data=data), "graphml")) == {"age": [0, 10, 20]}
+
+
+def test_lists_go_by_the_list_of_names_among_them():
+    names = list(PATH.nodes)
+    backwards = written(PATH, "gml", node_data={"name": names[::-1], "age": [3, 2, 1]})
+    assert attributes(read(backwards, "gml")) == {"age": [1, 2, 3]}
+    assert attributes(read(written(PATH, "gml", node_data={"name": names}), "gml")) == {"name": names}
 
 
 @pytest.mark.parametrize("format", WRITTEN)

@@ -8,7 +8,8 @@ from ..core.graph import Graph
 from ..core.types import Duplicates
 from .edgelist.read import read_edgelist
 from .extensions import format_of
-from .formats.assemble import Choices, assemble
+from .formats.assemble import assemble
+from .formats.contents import Choices
 from .formats.gml import read_gml
 from .formats.matrix_market import read_matrix_market
 from .formats.metis import read_metis

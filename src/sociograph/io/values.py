@@ -25,11 +25,6 @@ def brief(value: Any) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
-def counted(n: int, noun: str) -> str:
-    """A number with its noun, such as "1 node" or "1,200 nodes"."""
-    return f"{n:,} {noun}{'s' * (n != 1)}"
-
-
 def integers_or_text(names: Iterable[Any]) -> list[Any]:
     """Names as integers if every one is spelled as Python spells integers, otherwise as text."""
     texts = list(map(str, names))

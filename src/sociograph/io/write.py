@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..core.arguments.graphs import as_graph
-from ..core.build.attributes import node_attributes, node_table, table_attributes
+from ..core.build.attributes import keyed_lists, node_attributes, node_table, table_attributes
 from ..core.errors import InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.results.cover import Cover
@@ -72,7 +72,9 @@ def write_graph(graph: GraphLike, path: Source, *, format: str | None = None, no
 
 
 def _added_attributes(graph: Graph, node_data: Any) -> dict[Any, Array]:
-    if (table := node_table(node_data)) is not None:
+    table = node_table(keyed_lists(node_data, graph.nodes), graph.nodes)
+    # Lists that are in node order anyway are all attributes, even the one with the names.
+    if table is not None and not (isinstance(node_data, dict) and table[0] == graph.nodes):
         return table_attributes(graph.nodes, *table)
     results = node_data if isinstance(node_data, list | tuple) else [node_data]
     if all(hasattr(result, "items") and getattr(result, "name", None) is not None for result in results):

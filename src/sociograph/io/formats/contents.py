@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ...core.display import counted
 from ...core.errors import FileFormatError, InputError
-from ...core.types import Array
+from ...core.types import Array, Duplicates
 from ..limits import check_attribute_count
-from ..values import brief, counted
+from ..values import brief
 from .hints import Hints
 
 Record = dict[str, Any]
@@ -40,6 +41,27 @@ class Contents:
     def declared_ids(self) -> Any:
         """The ids of the nodes that the file lists."""
         return self.ids[: len(self.ids) - self.n_added]
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The options of ``read_graph`` that mean the same in every format."""
+
+    directed: bool | None
+    weight: Any
+    length: Any
+    edge_type: Any
+    names: str | None
+    duplicates: Duplicates | None
+
+
+def find_key(columns: Mapping[str, Any], *wanted: str) -> str | None:
+    """The first of the wanted keys that is there, if need be in another letter case."""
+    for name in wanted:
+        matches = [key for key in columns if key.strip().casefold() == name.casefold()]
+        if matches or name in columns:
+            return name if name in columns else matches[0]
+    return None
 
 
 class RecordColumns(Mapping[str, list[Any]]):

@@ -95,9 +95,7 @@ class Document:
         for source, target, value, code in self.edges():
             record: dict[str, Any] = {}
             if value is not None:
-                record = {"length" if is_length else "weight": value}
-                if is_length and value:  # a loop may have length 0
-                    record = {"weight": 1 / value} | record
+                record = {"weight": 1 / value, "length": value} if is_length else {"weight": value}
             if code is not None:
                 record["edge_type"] = self.types[code]
             yield source, target, record

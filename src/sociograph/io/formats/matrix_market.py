@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...core.display import counted
 from ...core.edges import EdgeTable, canonical
 from ...core.errors import FileFormatError, InputError
 from ...core.nodes import object_array
 from ...core.types import Array
 from ..limits import SPARE_NAMED_NODES, check_declared_nodes
-from ..values import brief, counted
+from ..values import brief
 from .contents import Contents, Network, check_complete, choose_network, cut_off
 from .document import Document
 from .hints import find_hints
@@ -54,13 +55,11 @@ def read_matrix_market(text: str, network: Network) -> Contents:
     else:
         source, target = _dense_positions(rows, height, width, symmetry, text)
     values = entries[:, 2 * sparse :]
-    hints = find_hints(text)
-    zeros_are_edges = not n_values or (hints and hints.values == "length")
-    stored = np.arange(len(source)) if zeros_are_edges else np.flatnonzero(values.any(axis=1))
+    stored = np.flatnonzero(values.any(axis=1)) if n_values else np.arange(len(source))
     source, target, lines = source[stored], target[stored], rows.lines[stored]
 
     contents = Contents(np.arange(1, height + 1), source, target, np.zeros(len(source), bool), lines.item)
-    contents.hints = hints
+    contents.hints = find_hints(text)
     if sparse and len(stored) < len(values):
         contents.remarks.append(f"{counted(len(values) - len(stored), 'stored zero')} dropped")
     if n_values:

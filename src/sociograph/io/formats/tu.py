@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import read_only
-from ...core.display import ROWS_SHOWN, html_table
+from ...core.display import ROWS_SHOWN, counted, html_table
 from ...core.edges import EdgeTable, canonical
 from ...core.errors import FileFormatError, InputTypeError
 from ...core.extras import require
@@ -18,7 +18,6 @@ from ...core.graph import Graph
 from ...core.nodes import Nodes, object_array
 from ...core.types import Array
 from ..source import read_text
-from ..values import counted
 from .number_lines import read_numbers
 
 _SEPARATORS = str.maketrans(",;", "  ")

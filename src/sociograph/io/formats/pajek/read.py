@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from ....core.display import counted
 from ....core.errors import FileFormatError
 from ....core.nodes import object_array
 from ....core.types import Array
 from ...limits import check_attribute_count, check_declared_nodes
-from ...values import brief, counted, unescape
+from ...values import brief, unescape
 from ..contents import Contents, Network, Record, RecordColumns, check_complete, choose_network, cut_off
 from ..hints import Hints, find_hints
 from ..number_lines import header_numbers, node_positions, read_numbers, whole_if_possible
