@@ -19,6 +19,7 @@ MAY_IMPORT = {
     "centrality": {"core", "kernels"},
     "activation": {"core", "kernels"},
     "clustering": {"core", "kernels"},
+    "structure": {"core", "kernels"},
     "community": {"core", "kernels", "centrality", "clustering"},
     "plot": {"core", "kernels", "centrality", "activation", "clustering", "community"},
     "interop": {"core", "kernels", "centrality", "activation", "clustering", "community"},

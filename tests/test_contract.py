@@ -33,6 +33,7 @@ GRAPHS = {
 }
 # Functions that must refuse some of those graphs, and which. All else must give an answer.
 UNDIRECTED_ONLY = """
+    articulation_points bridges
     cluster_connectivity conductance cut_size edge_memberships fiedler_vector fuzzy_majorclust girvan_newman
     laplacian majorclust minimum_cut multi_attribute_majorclust normalized_cut plot_fiedler
     spectral_bisection spectral_communities volume
@@ -49,6 +50,16 @@ REFUSALS = {name: ["directed"] for name in UNDIRECTED_ONLY.split()} | {
     ],  # needs more nodes than axes
     "subsumption_weights": [kind for kind, graph in GRAPHS.items() if graph.n_edges and not graph.directed],
 }
+# Measures of structure are NaN where they are undefined: which, and on which of those graphs.
+NO_TIES = ["empty", "one node", "one loop", "edgeless"]
+WITH_ISOLATES = ["one node", "one loop", "edgeless", "disconnected", "directed"]
+UNDEFINED = {
+    "density": ["empty", "one node", "one loop"],
+    **dict.fromkeys(("reciprocity", "ei_index"), NO_TIES),
+    **dict.fromkeys(("transitivity", "assortativity"), (*NO_TIES, "one edge")),
+    **dict.fromkeys(("constraint", "effective_size"), WITH_ISOLATES),
+    "clustering_coefficient": [*WITH_ISOLATES, "one edge", "loops and weights"],
+}
 
 
 def arguments(name, graph):
@@ -60,6 +71,7 @@ def arguments(name, graph):
         "queries": lambda: nodes[:2],
         "pairs": lambda: list(zip(nodes, reversed(nodes), strict=True)),
         "partition": lambda: halves,
+        "classes": lambda: halves,
         "clusters": lambda: halves,
         "group": lambda: set(nodes[:1]),
         "s": lambda: 1,
@@ -105,6 +117,13 @@ def numbers(value):
     return [value] if isinstance(value, float) else []
 
 
+def marked(value):
+    """NaN as text, which equals itself."""
+    if isinstance(value, list):
+        return list(map(marked, value))
+    return "NaN" if isinstance(value, float) and np.isnan(value) else value
+
+
 @pytest.fixture(autouse=True)
 def scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -112,7 +131,7 @@ def scratch_folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", ON_GRAPHS)
 def test_odd_graphs_get_a_finite_answer_or_a_clear_refusal(name, capsys):
-    refused = set()
+    refused, undefined = set(), set()
     for kind, graph in GRAPHS.items():
         try:
             result = FUNCTIONS[name](graph, *arguments(name, graph))
@@ -121,12 +140,15 @@ def test_odd_graphs_get_a_finite_answer_or_a_clear_refusal(name, capsys):
             refused.add(kind)
             continue
         if not isinstance(result, Axes):
-            assert plain(pickle.loads(pickle.dumps(result))) == plain(result), kind
+            assert marked(plain(pickle.loads(pickle.dumps(result)))) == marked(plain(result)), kind
             assert len(repr(result)) < 1000
         if hasattr(result, "to_pandas"):
             assert "<table" in result._repr_html_()
             result.to_pandas()
-        assert np.isfinite(numbers(plain(result))).all(), kind
+        assert not np.isinf(numbers(plain(result))).any(), kind
+        if np.isnan(numbers(plain(result))).any():
+            undefined.add(kind)
+    assert undefined == set(UNDEFINED.get(name, ()))
     assert refused == set(REFUSALS.get(name, ()))
     assert capsys.readouterr() == ("", "")
 

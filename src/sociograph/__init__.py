@@ -11,7 +11,17 @@ __version__ = "0.2.0"
 _old_pickles.register()
 
 # Each is loaded when one of its names is first used, which keeps the import about as quick as SciPy's.
-_PACKAGES = ("core", "centrality", "community", "activation", "io", "clustering", "plot", "interop")
+_PACKAGES = (
+    "core",
+    "centrality",
+    "community",
+    "activation",
+    "io",
+    "clustering",
+    "structure",
+    "plot",
+    "interop",
+)
 
 if TYPE_CHECKING:
     from . import datasets as datasets
@@ -22,6 +32,7 @@ if TYPE_CHECKING:
     from .interop import *
     from .io import *
     from .plot import *
+    from .structure import *
 else:
 
     def __getattr__(name: str) -> Any:

@@ -1,0 +1,29 @@
+"""How a network is built: cohesion, triangles, cores, mixing and structural holes."""
+
+from ._brokerage import Brokerage, brokerage
+from ._triangles import clustering_coefficient, transitivity, triangles
+from .cohesion import articulation_points, bridges, density, reciprocity
+from .cores import core_number
+from .holes import constraint, effective_size
+from .mixing import MixingMatrix, assortativity, ei_index, mixing_matrix
+from .triads import triad_census
+
+__all__ = [
+    "Brokerage",
+    "MixingMatrix",
+    "articulation_points",
+    "assortativity",
+    "bridges",
+    "brokerage",
+    "clustering_coefficient",
+    "constraint",
+    "core_number",
+    "density",
+    "effective_size",
+    "ei_index",
+    "mixing_matrix",
+    "reciprocity",
+    "transitivity",
+    "triad_census",
+    "triangles",
+]

@@ -1,0 +1,162 @@
+"""Gould and Fernandez's brokerage roles: all paths of two edges by class, less those that are closed."""
+
+from collections.abc import Iterator, Mapping
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from ..core.arguments.graphs import as_graph
+from ..core.arguments.options import check_choice
+from ..core.arguments.partitions import as_labels
+from ..core.arrays import one_hot, read_only, top_positions, without_loops
+from ..core.display import ROWS_SHOWN, html_table
+from ..core.extras import require
+from ..core.graph import Graph
+from ..core.nodes import Nodes
+from ..core.results.scores import Scores
+from ..core.types import Array, GraphLike, PartitionLike
+from ..kernels.triangles import Ties
+from ._tables import json_keys, text_table
+
+ROLES = ("coordinator", "gatekeeper", "representative", "consultant", "liaison")
+
+
+class Brokerage(Mapping[Any, dict[str, int]]):
+    """A read-only mapping from each node to ``{role: count}``. It prints the busiest brokers as a table.
+
+    >>> import sociograph as sg
+    >>> roles = sg.brokerage(sg.datasets.karate_club(), "club")
+    >>> roles[2]["gatekeeper"], roles.scores("gatekeeper").top(1)
+    (23, [(33, 40.0)])
+    """
+
+    roles = ROLES
+
+    def __init__(self, nodes: Nodes, array: Array) -> None:
+        self._nodes, self._array = nodes, read_only(array)
+
+    @property
+    def nodes(self) -> Nodes:
+        """The node names, in the order of the rows."""
+        return self._nodes
+
+    @property
+    def array(self) -> Array:
+        """The counts as a read-only array, with a row for each node and a column for each of ``roles``."""
+        return self._array
+
+    def scores(self, role: str = "total") -> Scores:
+        """Each node's count in one role, or in all together."""
+        if check_choice("role", role, (*ROLES, "total")) == "total":
+            return Scores(self._nodes, self._array.sum(axis=1), name="brokerage")
+        return Scores(self._nodes, self._array[:, ROLES.index(role)], name=role)
+
+    def to_pandas(self) -> Any:
+        """The counts as a DataFrame, indexed by node, with a column for each role."""
+        pandas = require("pandas", "pandas")
+        return pandas.DataFrame(self._array.copy(), index=self._nodes.to_pandas(pandas), columns=ROLES)
+
+    def to_dict(self) -> dict[Any, dict[str, int]]:
+        """``{node: {role: count}}``, in plain values that ``json.dumps`` takes."""
+        rows = (dict(zip(ROLES, row, strict=True)) for row in self._array.tolist())
+        return dict(zip(json_keys(self._nodes), rows, strict=True))
+
+    def __getitem__(self, node: Any) -> dict[str, int]:
+        return dict(zip(ROLES, self._array[self._nodes.index(node)].tolist(), strict=True))
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._nodes)
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Brokerage, (self._nodes, self._array)
+
+    def _busiest(self) -> tuple[list[str], list[list[Any]], int]:
+        best = top_positions(self._array.sum(axis=1), ROWS_SHOWN)
+        return ["node", *ROLES], [[self._nodes[i], *self._array[i].tolist()] for i in best], len(self)
+
+    def __repr__(self) -> str:
+        return text_table(*self._busiest())
+
+    def _repr_html_(self) -> str:
+        return html_table("Brokerage", *self._busiest())
+
+
+def brokerage(graph: GraphLike, classes: PartitionLike, *, workers: int | None = None) -> Brokerage:
+    """How often each node is the b of a path a -> b -> c with no edge a -> c, by the classes of the three.
+
+    A *coordinator* is in the class of both a and c, a *gatekeeper* in that of c alone, and a
+    *representative* in that of a alone. A *consultant*, or itinerant broker, stands between two members of
+    another class, and a *liaison* between two other classes.
+
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected path counts once each way. Weights and self-loops are ignored.
+    classes : attribute name, dict, Series, Partition, list of sets or sequence in node order
+        The class of every node.
+    workers : int, optional
+        The number of threads.
+
+    Returns
+    -------
+    Brokerage
+
+    References
+    ----------
+    Gould and Fernandez (1989), "Structures of mediation: a formal approach to brokerage in transaction
+    networks".
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> graph = sg.from_edges([("a", "b"), ("b", "c")], directed=True)
+    >>> sg.brokerage(graph, {"a": "sales", "b": "legal", "c": "legal"})["b"]
+    {'coordinator': 0, 'gatekeeper': 1, 'representative': 0, 'consultant': 0, 'liaison': 0}
+    """
+    graph = as_graph(graph)
+    labels = as_labels(classes, graph, "classes")
+    counts = _two_paths(graph, labels)
+    ties = Ties(graph.adjacency, graph.directed)
+    linked, across = ties.strengths > 0, labels[ties.ends[0]] != labels[ties.ends[1]]
+
+    def discount(broker: Array, comes_in: Array, goes_out: Array, ends_differ: Array) -> None:
+        role = comes_in + np.uint8(2) * goes_out + (comes_in & goes_out & ends_differ)  # its place in ROLES
+        np.subtract.at(counts.reshape(-1), broker * len(ROLES) + role, 1)
+
+    mutual = linked.all(axis=0)
+    for end in ties.ends:  # a -> b -> a
+        discount(end[mutual], across[mutual], across[mutual], np.zeros(mutual.sum(), dtype=bool))
+    for uv, uw, vw in ties.triangles(workers):
+        corners = ties.ends[0].take(uv), *ties.ends.take(vw, axis=1)
+        leads, crosses = {}, {}
+        for (i, j), tie in ((0, 1), uv), ((0, 2), uw), ((1, 2), vw):
+            leads[i, j], leads[j, i] = linked.take(tie, axis=1)
+            crosses[i, j] = crosses[j, i] = across.take(tie)
+        for a, b, c in permutations(range(3)):
+            closed = leads[a, b] & leads[b, c] & leads[a, c]
+            discount(corners[b][closed], crosses[a, b][closed], crosses[b, c][closed], crosses[a, c][closed])
+    return Brokerage(graph.nodes, counts)
+
+
+def _two_paths(graph: Graph, labels: Array) -> Array:
+    """Each node's pairs of an edge in and an edge out, by role."""
+    members = one_hot(labels, labels.max(initial=0) + 1)
+    into, out = (
+        (without_loops(graph.matrix(way, False)) @ members).astype(np.int64) for way in ("in", "out")
+    )
+    own_in, own_out = (edges.multiply(members).sum(axis=1).astype(np.int64) for edges in (into, out))
+    other_in, other_out = into.sum(axis=1) - own_in, out.sum(axis=1) - own_out
+    one_other = into.multiply(out).sum(axis=1) - own_in * own_out
+    return np.column_stack(
+        [
+            own_in * own_out,
+            other_in * own_out,
+            own_in * other_out,
+            one_other,
+            other_in * other_out - one_other,
+        ]
+    )

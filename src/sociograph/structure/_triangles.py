@@ -1,0 +1,117 @@
+"""Triangles, and how far the neighbours of a node are tied to each other."""
+
+import math
+
+import numpy as np
+
+from ..core.arguments.graphs import as_graph
+from ..core.results.scores import Scores
+from ..core.types import GraphLike
+from ..kernels.triangles import Ties
+
+
+def triangles(graph: GraphLike, *, workers: int | None = None) -> Scores:
+    """The number of triangles that each node is in. Direction, weights and self-loops are ignored.
+
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    workers : int, optional
+        The number of threads.
+
+    Returns
+    -------
+    Scores
+        Their sum is three times the number of triangles in the graph.
+
+    See Also
+    --------
+    triad_census : Tells the directed triangles apart.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.triangles(sg.datasets.karate_club()).top(2)
+    [(0, 18.0), (33, 15.0)]
+    """
+    graph = as_graph(graph)
+    ties = Ties(graph.adjacency, graph.directed)
+    return Scores(graph.nodes, ties.at_nodes(ties.shared_neighbors(workers)) / 2, name="triangles")
+
+
+def transitivity(graph: GraphLike, *, workers: int | None = None) -> float:
+    """The share of the paths of two edges whose ends are tied: the global clustering coefficient.
+
+    Direction, weights and self-loops are ignored.
+
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    workers : int, optional
+        The number of threads.
+
+    Returns
+    -------
+    float
+        From 0 to 1; NaN if no node has two neighbours.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.transitivity(sg.from_edges([("a", "b"), ("a", "c"), ("b", "c"), ("c", "d")]))
+    0.6
+    """
+    graph = as_graph(graph)
+    ties = Ties(graph.adjacency, graph.directed)
+    degrees = ties.degrees()
+    n_triangles = sum(len(block[0]) for block in ties.triangles(workers))
+    n_paths = int(degrees @ (degrees - 1)) // 2
+    return 3 * n_triangles / n_paths if n_paths else math.nan
+
+
+def clustering_coefficient(graph: GraphLike, *, weighted: bool = True, workers: int | None = None) -> Scores:
+    """The share of the pairs of each node's neighbours that are tied. Self-loops are ignored.
+
+    With weights, a pair counts by the strength of the node's own ties to the two (Barrat). With direction,
+    it is the share of the directed triangles that the node's edges allow (Fagiolo). With both, it is the
+    coefficient of Clemente and Grassi, of which those two are special cases.
+
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    weighted : bool, default True
+        False treats all edges as equally strong.
+    workers : int, optional
+        The number of threads.
+
+    Returns
+    -------
+    Scores
+        From 0 to 1; NaN for a node with fewer than two neighbours. ``numpy.nanmean`` gives the average.
+
+    References
+    ----------
+    Barrat, Barthelemy, Pastor-Satorras and Vespignani (2004), "The architecture of complex weighted
+    networks". Fagiolo (2007), "Clustering in complex directed networks". Clemente and Grassi (2018),
+    "Directed clustering in weighted networks: a new perspective".
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> graph = sg.from_edges([("a", "b", 1), ("a", "c", 1), ("b", "c", 1), ("c", "d", 8)])
+    >>> sg.clustering_coefficient(graph).array
+    array([1. , 1. , 0.1, nan])
+    """
+    graph = as_graph(graph)
+    ties = Ties(graph.matrix(weighted=weighted), graph.directed)
+    if graph.directed:
+        n_edges = (ties.strengths > 0).sum(axis=0, dtype=np.float64)
+        each_way = np.stack([n_edges, n_edges])
+        closed = ties.two_steps(each_way, each_way, workers) / 2
+        possible = ties.at_nodes(n_edges).take(ties.ends) - n_edges
+    else:
+        closed, possible = ties.shared_neighbors(workers), ties.degrees().take(ties.ends) - 1
+    strengths = ties.relative_strengths()
+    with np.errstate(invalid="ignore"):
+        shares = ties.at_nodes(strengths * closed) / ties.at_nodes(strengths * possible)
+    return Scores(graph.nodes, shares, name="clustering")

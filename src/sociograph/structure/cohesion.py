@@ -1,0 +1,120 @@
+"""How closely a graph holds together, and the edges and nodes that it hangs on."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..core.arguments.graphs import as_graph, as_undirected
+from ..core.arrays import entry_rows, without_loops
+from ..core.types import GraphLike
+from ..kernels.paths.biconnected import split_blocks
+
+
+def density(graph: GraphLike) -> float:
+    """The share of the pairs of nodes that are linked. Weights and self-loops are ignored.
+
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        If it is directed, pairs are ordered.
+
+    Returns
+    -------
+    float
+        From 0 to 1; NaN with fewer than two nodes.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.density(sg.datasets.star(4))
+    0.5
+    """
+    graph = as_graph(graph)
+    n, matrix = graph.n_nodes, graph.adjacency
+    return (matrix.nnz - int(np.count_nonzero(matrix.diagonal()))) / (n * (n - 1)) if n > 1 else math.nan
+
+
+def reciprocity(graph: GraphLike) -> float:
+    """The share of the edges whose opposite edge exists too. Weights and self-loops are ignored.
+
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+
+    Returns
+    -------
+    float
+        From 0 to 1; 1 on an undirected graph, and NaN without edges.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.reciprocity(sg.from_edges([("a", "b"), ("b", "a"), ("b", "c"), ("c", "d")], directed=True))
+    0.5
+    """
+    graph = as_graph(graph)
+    links = without_loops(graph.matrix(weighted=False))
+    if not links.nnz:
+        return math.nan
+    return int(links.multiply(links.T).nnz) / int(links.nnz) if graph.directed else 1.0
+
+
+def bridges(graph: GraphLike) -> list[tuple[Any, Any]]:
+    """The edges whose removal would split a component.
+
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        It must be undirected. A linked pair is one edge, whatever its weight or types.
+
+    Returns
+    -------
+    list of (node, node)
+        In the order of ``graph.edges()``.
+
+    References
+    ----------
+    Tarjan and Vishkin (1985), "An efficient parallel biconnectivity algorithm".
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.bridges(sg.datasets.karate_club())
+    [(0, 11)]
+    """
+    graph = as_undirected(graph, "bridges")
+    links = graph.lengths(weighted=False)
+    if not links.nnz:
+        return []
+    rows = entry_rows(links)
+    found = (split_blocks(links).entry_credits > 0) & (rows < links.indices)
+    return list(zip(graph.nodes.take(rows[found]), graph.nodes.take(links.indices[found]), strict=True))
+
+
+def articulation_points(graph: GraphLike) -> list[Any]:
+    """The nodes whose removal would split a component, also called cut vertices.
+
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        It must be undirected.
+
+    Returns
+    -------
+    list of nodes
+        In node order.
+
+    References
+    ----------
+    Tarjan and Vishkin (1985), "An efficient parallel biconnectivity algorithm".
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.articulation_points(sg.datasets.florentine_families())
+    ['Medici', 'Albizzi', 'Salviati', 'Guadagni']
+    """
+    graph = as_undirected(graph, "articulation_points")
+    links = graph.lengths(weighted=False)
+    return graph.nodes.take(np.flatnonzero(split_blocks(links).node_credits > 0)) if links.nnz else []
