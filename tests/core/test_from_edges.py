@@ -119,7 +119,8 @@ def test_a_zero_strength_is_no_edge_but_keeps_its_nodes():
 
 
 @pytest.mark.parametrize(
-    ("rule", "strength"), [(None, 9), ("sum", 9), ("min", 2), ("max", 4), ("mean", 3), ("count", 3)]
+    ("rule", "strength"),
+    [(None, 9), ("sum", 9), ("min", 2), ("max", 4), ("mean", 3), ("count", 3), ("first", 2), ("last", 4)],
 )
 def test_duplicates(rule, strength):
     rows = [("a", "b", 2), ("b", "a", 3), ("a", "b", 4)]
@@ -206,7 +207,7 @@ def test_attributes_of_any_kind():
         ([(0, 1, 1e308), (0, 1, 1e308)], {}, "infinity"),
         ([(0, 1, 1)], {"weight": 2, "length": 2}, "not both"),
         ([(0, 1)], {"directed": "False"}, "directed must be"),
-        ([(0, 1)], {"duplicates": "first"}, "duplicates must be"),
+        ([(0, 1)], {"duplicates": "median"}, "duplicates must be"),
         ([(0, 1), (1, 0)], {"duplicates": "error"}, "row 1 repeats"),
         ([(0, 1)], {"nodes": [0]}, "no node 1"),
         ([(0, 1)], {"nodes": [0, 1, 1]}, "more than once"),

@@ -74,6 +74,39 @@ def keep_entries(matrix: csr_array, keep: Array) -> csr_array:
     return csr_array((matrix.data.take(kept), matrix.indices.take(kept), indptr), shape=matrix.shape)
 
 
+def row_search(matrix: csr_array, rows: Array, columns: Array) -> tuple[Array, Array]:
+    """Where entries are stored in a sorted matrix, or would go, and whether they are there."""
+    low, end = (matrix.indptr.take(own, mode="clip").astype(np.int64) for own in (rows, rows + 1))
+    high = end
+    while (low < high).any():
+        middle = (low + high) // 2
+        is_before = (matrix.indices.take(middle, mode="clip") < columns) & (low < high)
+        low, high = np.where(is_before, middle + 1, low), np.where(is_before, high, middle)
+    return low, (low < end) & (matrix.indices.take(low, mode="clip") == columns)
+
+
+def with_entries(matrix: csr_array, few: csr_array) -> csr_array:
+    """A copy of a sorted matrix in which a few entries are set. It takes the shape of ``few``."""
+    rows = entry_rows(few)
+    places, found = row_search(matrix, rows, few.indices)
+    cuts = places[~found].tolist()
+    dtype = index_type(max(*few.shape, matrix.nnz + len(cuts)))
+    moved = places + (~found).cumsum() - ~found
+
+    def spliced(old: Array, new: Array, dtype: Any) -> Array:
+        # Copying the runs between the new entries is several times faster than numpy.insert.
+        joined = np.empty(len(old) + len(cuts), dtype)
+        for shift, (start, stop) in enumerate(pairwise([0, *cuts, len(old)])):
+            joined[start + shift : stop + shift] = old[start:stop]
+        joined[moved] = new
+        return joined
+
+    indptr = np.pad(matrix.indptr.astype(dtype), (0, few.shape[0] - matrix.shape[0]), mode="edge")
+    indptr += np.arange(len(cuts) + 1, dtype=dtype).repeat(np.diff([-1, *rows[~found], few.shape[0]]))
+    data, indices = spliced(matrix.data, few.data, np.float64), spliced(matrix.indices, few.indices, dtype)
+    return csr_array((data, indices, indptr), shape=few.shape)
+
+
 def row_bands(matrix: csr_array, n_bands: int) -> list[tuple[slice, csr_array]]:
     """Runs of rows of about equal work, each with a view of that part of the matrix."""
     if n_bands == 1:

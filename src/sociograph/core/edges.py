@@ -54,6 +54,16 @@ class EdgeTable:
             return np.ones(len(self))
         return 1 / self.values if self.is_length else self.values
 
+    def lengths(self) -> Array:
+        """The length of each row."""
+        return self.values if self.is_length and self.values is not None else 1 / self.strengths()
+
+
+def one_way(edges: EdgeTable) -> EdgeTable:
+    """Each row from its lower end to its higher, so that ``canonical`` sees no list of each edge twice."""
+    low, high = np.minimum(edges.source, edges.target), np.maximum(edges.source, edges.target)
+    return replace(edges, source=low, target=high)
+
 
 def check_values(edges: EdgeTable, describe: Callable[[int], str]) -> None:
     """Refuse the first weight that no method can take. ``describe(row)`` names an edge and its place."""
@@ -157,6 +167,10 @@ def _sorted_rows(keys: Array, values: Array) -> tuple[Array, Array]:
 
 
 def _merge(keys: Array, values: Array, rule: str) -> tuple[Array, Array]:
+    if rule in ("first", "last"):
+        step = 1 if rule == "first" else -1
+        keys, rows = np.unique(keys[::step], return_index=True)
+        return keys, values[::step][rows]
     keys, values = _sorted_rows(keys, values)
     first = run_starts(keys)
     if first.all():

@@ -12,14 +12,15 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from .arguments.options import check_choice
-from .arrays import entry_rows, read_only, with_values, without_loops
+from .arrays import entry_rows, read_only, row_search, with_entries, with_values, without_loops
 from .display import counted, html_table
 from .edges import EdgeTable, canonical, to_matrix
-from .errors import InputError, InputTypeError, UnknownNodeError
+from .edits import adding, removing, renaming, turning
+from .errors import InputError, UnknownNodeError
 from .extras import require
 from .node_data import NodeData
 from .nodes import Nodes, object_array
-from .types import Array, Direction, Duplicates
+from .types import Array, Direction
 
 Value = TypeVar("Value")
 
@@ -146,13 +147,22 @@ class Graph:
         strengths = self._adjacency.data[entries].tolist()
         return list(zip(self._nodes.take(source), self._nodes.take(target), strengths, strict=True))
 
-    def subgraph(self, nodes: Iterable[Hashable]) -> Graph:
-        """The given nodes, in this graph's order, with their data and the edges among them."""
-        if isinstance(nodes, str) or not isinstance(nodes, Iterable):
-            raise InputTypeError(f"subgraph takes a list of node names, not {nodes!r}.")
-        if getattr(nodes, "dtype", None) == np.bool_:  # True would be taken for the node 1
-            raise InputTypeError("subgraph takes node names, not a mask. Pass graph.nodes.take(mask).")
-        kept = np.unique(self._nodes.positions(nodes))
+    with_edges = adding.with_edges
+    with_nodes = adding.with_nodes
+    with_node_data = adding.with_node_data
+    subgraph = removing.subgraph
+    largest_component = removing.largest_component
+    without_nodes = removing.without_nodes
+    without_edges = removing.without_edges
+    without_loops = removing.without_loops
+    filter_edges = removing.filter_edges
+    relabel = renaming.relabel
+    contract = renaming.contract
+    to_undirected = turning.to_undirected
+    reverse = turning.reverse
+
+    def _induced(self, kept: Array) -> Graph:
+        """The subgraph of the nodes at some sorted positions."""
         if self._typed_edges is None:
             values = self._declared_values()[kept][:, kept]
             source, target, entries = _pairs(values, self._directed)
@@ -166,23 +176,26 @@ class Graph:
         node_data = {name: column[kept] for name, column in self._node_data.items()}
         return Graph(self._nodes.subset(kept), edges, self._directed, node_data, self._note)
 
-    def to_undirected(self, *, duplicates: Duplicates | None = None) -> Graph:
-        """The graph without direction. The strengths of opposite edges add up, and lengths keep the least."""
-        if not self._directed:
-            return self
-        edges = self.edge_table()
-        if duplicates is None and edges.values is not None and not edges.is_length:
-            # With all rows turned one way, a symmetric graph is not taken for a list of each edge twice.
-            low, high = np.minimum(edges.source, edges.target), np.maximum(edges.source, edges.target)
-            edges = replace(edges, source=low, target=high)
-        return self._rebuilt(edges, False, duplicates)
+    def _with_edge_table(self, edges: EdgeTable, *, directed: bool | None = None, note: bool = True) -> Graph:
+        """The same nodes with the edges of a canonical table."""
+        directed = self._directed if directed is None else directed
+        return Graph(self._nodes, edges, directed, self._node_data, self._note if note else "")
 
-    def reverse(self) -> Graph:
-        """The graph with every edge turned round."""
-        if not self._directed:
-            return self
-        edges = self.edge_table()
-        return self._rebuilt(replace(edges, source=edges.target, target=edges.source), True)
+    def _with_names(self, nodes: Nodes, node_data: Mapping[Any, Array]) -> Graph:
+        """The same edges, shared rather than copied, with other names or attributes."""
+        graph = Graph.__new__(Graph)
+        for slot in Graph.__slots__[1:]:
+            setattr(graph, slot, getattr(self, slot))
+        graph._nodes, graph._node_data, graph._cache = nodes, NodeData(nodes, node_data), {}
+        return graph
+
+    def _patched(self, nodes: Nodes, edges: EdgeTable, node_data: Mapping[Any, Array]) -> Graph:
+        """This graph, which has no types or lengths, with a few edges set and perhaps more nodes."""
+        graph = self._with_names(nodes, node_data)
+        few = to_matrix(edges, edges.strengths(), len(nodes), self._directed)
+        graph._adjacency, graph._remarks = _locked(with_entries(self._adjacency, few)), ()
+        graph._n_edges += int(np.count_nonzero(~row_search(self._adjacency, edges.source, edges.target)[1]))
+        return graph
 
     def to_pandas(self) -> Any:
         """The edges as a DataFrame: ``source``, ``target``, and any ``weight``, ``length``, ``edge_type``."""
@@ -249,13 +262,6 @@ class Graph:
 
     def _untyped_table(self, source: Array, target: Array, values: Array) -> EdgeTable:
         return EdgeTable(source, target, values if self._weighted else None, self.has_lengths)
-
-    def _rebuilt(self, edges: EdgeTable, directed: bool, duplicates: Duplicates | None = None) -> Graph:
-        def describe(row: int) -> str:
-            return f"the edge ({self._nodes[edges.source[row]]!r}, {self._nodes[edges.target[row]]!r})"
-
-        merged = canonical(edges, self.n_nodes, directed, duplicates, describe)
-        return Graph(self._nodes, merged, directed, self._node_data, "" if duplicates else self._note)
 
     def __len__(self) -> int:
         return self.n_nodes

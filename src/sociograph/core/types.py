@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 Direction: TypeAlias = Literal["out", "in", "both"]
-Duplicates: TypeAlias = Literal["sum", "min", "max", "mean", "count", "error"]
+Duplicates: TypeAlias = Literal["sum", "min", "max", "mean", "count", "first", "last", "error"]
 Progress: TypeAlias = bool | Callable[[int, int], object] | None
 Seed: TypeAlias = "int | np.random.Generator | None"
 GraphLike: TypeAlias = Any  # a Graph, a SciPy sparse matrix, a square array or a NetworkX graph

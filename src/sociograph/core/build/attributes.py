@@ -93,7 +93,7 @@ def keyed_lists(node_data: Any, nodes: Nodes) -> Any:
 def table_attributes(nodes: Nodes, names: Nodes, columns: Mapping[Any, Any]) -> dict[Any, Array]:
     """The columns of a node table, in node order."""
     positions = nodes.positions(names, "the node table")
-    return {name: _placed(column, positions, len(nodes)) for name, column in columns.items()}
+    return {name: placed(column, positions, len(nodes)) for name, column in columns.items()}
 
 
 def node_attributes(nodes: Nodes, node_data: Any) -> dict[Any, Array]:
@@ -113,10 +113,10 @@ def node_values(nodes: Nodes, values: Any, what: str) -> Array:
     if (own := nodes_of(values)) is not None and own != nodes:  # a column of another graph
         positions = nodes.find_all(own)
         if (found := positions >= 0).any():
-            return _placed(values[found], positions[found], len(nodes))
+            return placed(values[found], positions[found], len(nodes))
     if hasattr(values, "items"):
         names = Nodes.of(values.keys(), what)
-        return _placed([value for _, value in values.items()], nodes.positions(names, what), len(nodes))
+        return placed([value for _, value in values.items()], nodes.positions(names, what), len(nodes))
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise InputTypeError(f"{what} must be a dict by node name, or one value a node, not {values!r}.")
     array = attribute_array(values)
@@ -128,10 +128,11 @@ def node_values(nodes: Nodes, values: Any, what: str) -> Array:
     return array
 
 
-def _placed(values: Iterable[Any], positions: Array, n: int) -> Array:
+def placed(values: Iterable[Any], positions: Array, n: int) -> Array:
+    """An attribute of ``n`` nodes with the values at their positions, and None elsewhere."""
     array = attribute_array(values)
     if array.dtype == object or (array.dtype.kind == "f" and len(array) < n):
         array = object_array(None if is_missing(value) else value for value in array.tolist())
-    placed = np.empty(n, dtype=array.dtype if len(array) == n else object)
-    placed[positions] = array
-    return placed
+    column = np.empty(n, dtype=array.dtype if len(array) == n else object)
+    column[positions] = array
+    return column

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...core.build.columns import Columns
-from ...core.build.edge_tables import Roles, column_roles
+from ...core.build.roles import Roles, column_roles
 from ...core.errors import FileFormatError, InputError
 from .headers import ROW_NUMBERS, is_default_header
 from .lines import SAMPLE, Row

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from ...core.build.edge_tables import Roles
+from ...core.build.roles import Roles
 from ...core.errors import FileFormatError
 from ...core.nodes import number_names
 from ...core.types import Array

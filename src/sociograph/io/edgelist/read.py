@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 
 from ...core.arguments.options import check_choice, check_integer
-from ...core.build.columns import Columns
-from ...core.build.edge_tables import Column, Roles, graph_from_columns, side_tags
+from ...core.build.columns import Column, Columns
+from ...core.build.edge_tables import graph_from_columns
+from ...core.build.roles import Roles
+from ...core.build.rows import side_tags
 from ...core.errors import FileFormatError, InputError
 from ...core.graph import Graph
 from ...core.types import Array, Duplicates
