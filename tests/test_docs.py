@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import inspect
 import pkgutil
 import re
 from pathlib import Path
@@ -26,6 +27,15 @@ def scratch_folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize("module", MODULES)
 def test_docstrings(module):
     assert doctest.testmod(importlib.import_module(module), optionflags=FLAGS).failed == 0
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in sociograph.__all__ if inspect.isclass(getattr(sociograph, name))]
+)
+def test_docstrings_of_public_classes(name):
+    """They give the top package as their module, so ``testmod`` passes them over."""
+    examples = doctest.DocTestFinder().find(getattr(sociograph, name), module=False, globs={})
+    assert [own.name for own in examples if doctest.DocTestRunner(optionflags=FLAGS).run(own).failed] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -141,8 +141,7 @@ def test_integers_are_names_and_never_positions():
     assert graph.neighbors(1) == [20]
     for unknown in (0, -1, "10", [1], 2**70):
         assert unknown not in graph
-    with pytest.raises(sg.InputTypeError, match="mask"):
-        graph.subgraph(np.array([True, True, True]))
+    assert graph.subgraph(np.array([False, True, True])).nodes == [10, 20]
 
 
 def test_an_unknown_name_suggests_near_matches():

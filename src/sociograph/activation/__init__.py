@@ -1,5 +1,6 @@
 """What is related: spreading activation and recommendations."""
 
+from ..core.exports import publish
 from ._local_pagerank import local_pagerank
 from ._recommend.queries import pair_scores, recommend, recommend_many
 from ._recommend.results import Recommendation, Recommendations
@@ -28,3 +29,4 @@ __all__ = [
     "spread_activation",
     "subsumption_weights",
 ]
+publish(globals())

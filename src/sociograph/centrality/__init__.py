@@ -1,5 +1,6 @@
 """Who matters: centrality and prestige."""
 
+from ..core.exports import publish
 from ._centralization import centralization
 from ._pagerank import pagerank
 from .betweenness import betweenness_centrality, edge_betweenness_centrality
@@ -27,3 +28,4 @@ __all__ = [
     "reach_centrality",
     "strength",
 ]
+publish(globals())

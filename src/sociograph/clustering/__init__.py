@@ -1,5 +1,6 @@
 """What belongs together: vectors, collections of graphs, MajorClust."""
 
+from ..core.exports import publish
 from ._majorclust.connectivity import cluster_connectivity, edge_memberships, minimum_cut
 from ._majorclust.majorclust import fuzzy_majorclust, majorclust, multi_attribute_majorclust
 from .categories.assignment import Assignment, CategoryCover, assign_categories, total_fitness
@@ -39,3 +40,4 @@ __all__ = [
     "similarity_graph",
     "total_fitness",
 ]
+publish(globals())

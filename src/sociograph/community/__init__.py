@@ -1,5 +1,6 @@
 """What belongs together: communities in one network."""
 
+from ..core.exports import publish
 from ._girvan_newman.girvan_newman import girvan_newman
 from ._modularity import leiden, louvain, modularity
 from .comparison import adjusted_rand, normalized_mutual_info, overlapping_nmi
@@ -37,3 +38,4 @@ __all__ = [
     "trawl",
     "volume",
 ]
+publish(globals())

@@ -13,26 +13,39 @@ from .errors import (
     SociographError,
     UnknownNodeError,
 )
+from .exports import publish
 from .graph import Graph
+from .node_data import NodeData
+from .nodes import Nodes
 from .results._table import table
 from .results.cover import Cover
 from .results.hierarchy import Hierarchy
+from .results.labelled import EdgeNames
 from .results.partition import Partition
 from .results.scores import Scores
+from .types import GraphLike, NodeSet, NodeValues, PartitionLike, Sources
 
 __all__ = [
     "ConvergenceError",
     "Cover",
+    "EdgeNames",
     "FileFormatError",
     "Graph",
+    "GraphLike",
     "Hierarchy",
     "InputError",
     "InputTypeError",
     "LimitError",
     "MissingExtraError",
+    "NodeData",
+    "NodeSet",
+    "NodeValues",
+    "Nodes",
     "Partition",
+    "PartitionLike",
     "Scores",
     "SociographError",
+    "Sources",
     "UnknownNodeError",
     "from_adjacency",
     "from_biadjacency",
@@ -41,3 +54,4 @@ __all__ = [
     "table",
     "to_networkx",
 ]
+publish(globals())

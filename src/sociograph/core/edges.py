@@ -222,17 +222,6 @@ def merge_remarks(before: EdgeTable, after: EdgeTable) -> tuple[str, ...]:
     return tuple(remark for remark, count in remarks.items() if count)
 
 
-def listed_both_ways(edges: EdgeTable, keys: Array) -> bool:
-    """Whether each row has a mirror image with the same value."""
-    assert edges.values is not None
-    forward, backward = edges.source < edges.target, edges.source > edges.target
-    if not forward.any() or forward.sum() != backward.sum():
-        return False
-    one_way = _sorted_rows(keys[forward], edges.values[forward])
-    other_way = _sorted_rows(keys[backward], edges.values[backward])
-    return all(map(np.array_equal, one_way, other_way))
-
-
 def _refuse_duplicates(keys: Array, describe: Callable[[int], str]) -> None:
     order = keys.argsort(kind="stable")
     repeats = order[~run_starts(keys[order])]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from types import MappingProxyType
 from typing import Any, TypeVar, get_args
 
@@ -216,8 +216,10 @@ class Graph:
             matrix = self._adjacency
         elif direction == "in":
             matrix = self.cached("transpose", lambda: _locked(self._adjacency.T.tocsr()))
-        else:
-            return self.cached("undirected", self.to_undirected).matrix("out", weighted)
+        elif weighted or not self._weighted:
+            return self.cached("undirected", self.to_undirected).matrix()
+        else:  # unused weights must not add up to infinity
+            return self.cached("strongest", lambda: self.to_undirected(duplicates="max")).matrix("out", False)
         if self._weighted and not weighted:
             return with_values(matrix, self.cached("ones", lambda: read_only(np.ones(matrix.nnz))))
         return copy.copy(matrix)  # SciPy's in-place methods swap arrays, so each caller gets its own shell
@@ -272,9 +274,20 @@ class Graph:
     def __contains__(self, node: object) -> bool:
         return node in self._nodes
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __getstate__(self) -> dict[str, Any]:
         edges = self.edge_table()
-        return Graph, (self._nodes, edges, self._directed, dict(self._node_data), self._note, self._remarks)
+        return {
+            "nodes": self._nodes.array,
+            "edges": {field.name: getattr(edges, field.name) for field in fields(edges)},
+            "directed": self._directed,
+            "node_data": dict(self._node_data),
+            "note": self._note,
+            "remarks": self._remarks,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = state | {"nodes": Nodes(state["nodes"]), "edges": EdgeTable(**state["edges"])}
+        Graph.__init__(self, **state)
 
     def _facts(self) -> list[str]:
         weights = "lengths" if self.has_lengths else "weighted" if self._weighted else "unweighted"

@@ -43,13 +43,13 @@ class _Storage(np.ndarray):
 
 
 def _column_of(nodes: Nodes, values: Array) -> Array:
-    if nodes_of(values) is nodes:
+    if owner_of(values) is nodes:
         return values
     storage = _Storage(values.shape, values.dtype)
     storage[...], storage.nodes = values, nodes
     return read_only(storage).view(np.ndarray)
 
 
-def nodes_of(values: object) -> Nodes | None:
+def owner_of(values: object) -> Nodes | None:
     """The nodes of an array from ``graph.node_data``; None for any other, even a slice or copy of one."""
     return values.base.nodes if isinstance(values, np.ndarray) and type(values.base) is _Storage else None

@@ -1,7 +1,7 @@
 """Type names shared by every package."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,35 @@ Direction: TypeAlias = Literal["out", "in", "both"]
 Duplicates: TypeAlias = Literal["sum", "min", "max", "mean", "count", "first", "last", "error"]
 Progress: TypeAlias = bool | Callable[[int, int], object] | None
 Seed: TypeAlias = "int | np.random.Generator | None"
-GraphLike: TypeAlias = Any  # a Graph, a SciPy sparse matrix, a square array or a NetworkX graph
+
+
+class HasNodes(Protocol):
+    """A ``Graph``, or a graph on a cluster."""
+
+    @property
+    def n_nodes(self) -> int: ...
+
+
+class SparseMatrix(Protocol):
+    """A SciPy sparse array or matrix."""
+
+    def tocsr(self) -> Any: ...
+
+
+class DenseMatrix(Protocol):
+    """A NumPy array or a labelled table."""
+
+    def __array__(self) -> Any: ...
+
+
+class NetworkXGraph(Protocol):
+    """A NetworkX graph of any class."""
+
+    def is_multigraph(self) -> bool: ...
+
+
+MatrixLike: TypeAlias = SparseMatrix | DenseMatrix | list[list[float]] | list[list[int]]
+GraphLike: TypeAlias = HasNodes | MatrixLike | NetworkXGraph
 
 # A pandas Series and a table of one column are iterables too; they are matched by their index.
 NodeSet: TypeAlias = Hashable | Iterable[Hashable]  # one name, names, or a boolean mask

@@ -1,5 +1,6 @@
 """Pictures, drawn with matplotlib."""
 
+from ..core.exports import publish
 from .activation import plot_activation
 from .adjacency import plot_adjacency
 from .dendrogram import plot_dendrogram
@@ -17,3 +18,4 @@ __all__ = [
     "plot_fiedler",
     "plot_memberships",
 ]
+publish(globals())

@@ -7,12 +7,13 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from ...core.arguments.graphs import as_undirected
+from ...core.arguments.partitions import as_labels, is_groups
 from ...core.arrays import entry_rows, keep_entries, one_hot, with_values, without_loops
 from ...core.errors import InputError, LimitError
 from ...core.nodes import Nodes
 from ...core.results.cover import Cover
 from ...core.results.labelled import EdgeNames
-from ...core.results.partition import Partition, as_labels, is_groups
+from ...core.results.partition import Partition
 from ...core.types import Array, GraphLike, PartitionLike
 from ..alignment import is_default_index, label_order
 from ..categories.criteria import (

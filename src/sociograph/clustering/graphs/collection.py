@@ -43,7 +43,7 @@ def as_collection(graphs: Graphs) -> tuple[Nodes, list[Graph]]:
         advice = " To cluster the nodes of one graph, use majorclust() or leiden()." * is_one
         raise InputTypeError(f"Expected a list or dict of graphs, not {type(graphs).__name__}.{advice}")
     is_named = isinstance(graphs, Mapping) or hasattr(graphs, "iloc")
-    pairs = list(islice(graphs.items() if is_named else enumerate(graphs), MOST_GRAPHS + 1))  # type: ignore[attr-defined]
+    pairs = list(islice(graphs.items() if is_named else enumerate(graphs), MOST_GRAPHS + 1))  # type: ignore[union-attr]
     if len(pairs) > MOST_GRAPHS:
         count = f"{len(graphs):,}" if isinstance(graphs, Sized) else "so many"
         raise LimitError(

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..build.attributes import node_values
 from ..errors import InputError, InputTypeError
+from ..node_data import owner_of
 from ..nodes import Nodes
 from ..types import Array, NodeValues
 from .labels import entries_of, is_collection, is_result
@@ -62,6 +63,8 @@ def given_values(
         return GivenValues(None, node_attribute(graph, values, what), values)
     if not is_collection(values):
         raise _wrong_kind(values, what)
+    if owner_of(values) is not None:  # a column of some graph's node_data
+        return GivenValues(None, node_values(nodes, values, what), "")
     entries, title = entries_of(values, what), getattr(values, "name", "")
     title = title if isinstance(title, str) else ""
     if is_result(values) and (any_graph or not isinstance(entries.labels, Nodes)):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, InputTypeError
-from ..node_data import NodeData, nodes_of
+from ..node_data import NodeData, owner_of
 from ..nodes import Nodes, is_missing, name_array, object_array, plain
 from ..types import Array
 from .columns import Columns, dict_columns, frame_columns
@@ -27,7 +27,7 @@ def attribute_array(values: Iterable[Any]) -> Array:
     return name_array(items)
 
 
-def node_table(node_data: Any, nodes: Nodes | None = None) -> tuple[Nodes, dict[Any, Any]] | None:
+def node_table(node_data: Any, nodes: Nodes) -> tuple[Nodes, dict[Any, Any]] | None:
     """The names and the other columns, if ``node_data`` is a table with a row for each of ``nodes``."""
     if isinstance(node_data, NodeData):
         return (node_data.nodes, dict(node_data)) if node_data else None
@@ -37,7 +37,7 @@ def node_table(node_data: Any, nodes: Nodes | None = None) -> tuple[Nodes, dict[
     if not columns.names and not hasattr(node_data, "iloc"):
         raise InputError("The node table has no columns.")
     index = node_data.index if hasattr(node_data, "iloc") else None
-    key = _name_column(columns, index, nodes or Nodes.range(0))
+    key = _name_column(columns, index, nodes)
     names = list(node_data.index) if key is None else columns.fetch(key)
     others = {}
     for i, name in enumerate(columns.names):
@@ -110,7 +110,7 @@ def node_attributes(nodes: Nodes, node_data: Any) -> dict[Any, Array]:
 
 def node_values(nodes: Nodes, values: Any, what: str) -> Array:
     """One value a node, from a mapping or Series by name (None where absent), or a list in node order."""
-    if (own := nodes_of(values)) is not None and own != nodes:  # a column of another graph
+    if (own := owner_of(values)) is not None and own != nodes:  # a column of another graph
         positions = nodes.find_all(own)
         if (found := positions >= 0).any():
             return placed(values[found], positions[found], len(nodes))

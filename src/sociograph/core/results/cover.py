@@ -8,19 +8,20 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from ..arguments.options import check_number
-from ..arrays import entry_rows, keep_entries, read_only, run_starts, top_positions, with_values
-from ..display import ROWS_SHOWN, cell, html_table
+from ..arrays import entry_rows, keep_entries, run_starts, top_positions, with_values
+from ..display import ROWS_SHOWN, cell, counted
 from ..errors import InputError, InputTypeError
 from ..extras import require
 from ..nodes import Nodes
 from ..types import Array
 from ._comparisons import is_comparable
+from .base import Preview, Result
 from .partition import Partition, largest_first
 
 _ROUNDING = 1e-12  # shares this close, relatively, count as equal
 
 
-class Cover(Mapping[Any, dict[int, float]]):
+class Cover(Result, Mapping[Any, dict[int, float]]):
     """A read-only mapping from each name to its ``{cluster: share}``. A name's shares add up to 1.
 
     Clusters are numbered from 0, largest first, by how many members have their greatest share in them,
@@ -124,10 +125,10 @@ class Cover(Mapping[Any, dict[int, float]]):
 
     def overlaps(self, threshold: float | None = None) -> dict[Any, dict[int, float]]:
         """``{name: {cluster: share}}`` for the members of more than one of ``groups(threshold)``."""
-        counted = self._counted(threshold)
-        rows = np.flatnonzero(np.diff(counted.indptr) > 1)
+        shares = self._counted(threshold)
+        rows = np.flatnonzero(np.diff(shares.indptr) > 1)
         return {
-            name: _row(counted, row) for name, row in zip(self._nodes.take(rows), rows.tolist(), strict=True)
+            name: _row(shares, row) for name, row in zip(self._nodes.take(rows), rows.tolist(), strict=True)
         }
 
     def harden(self) -> Partition:
@@ -156,16 +157,6 @@ class Cover(Mapping[Any, dict[int, float]]):
         dense = self._shares.toarray() if issparse(self._shares) else self._shares
         return np.array(dense, dtype=dtype, copy=copy)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        self._lock()
-
-    def _lock(self) -> None:
-        for value in vars(self).values():
-            for array in (value.data, value.indices, value.indptr) if issparse(value) else (value,):
-                if isinstance(array, np.ndarray):
-                    read_only(array)
-
     def _counted(self, threshold: float | None) -> csr_array:
         """The shares that make a node a member."""
         least: Any = 0.0 if threshold is None else check_number("threshold", threshold, at_least=0, at_most=1)
@@ -176,16 +167,13 @@ class Cover(Mapping[Any, dict[int, float]]):
         return csr_array(np.where(self._shares >= least * (1 - _ROUNDING), self._shares, 0.0))
 
     def _title(self) -> str:
-        clusters = f"{self.n_clusters:,} cluster{'s' * (self.n_clusters != 1)}"
+        clusters = counted(self.n_clusters, "cluster")
         shared = np.count_nonzero(np.diff(self._counted(None).indptr) > 1)
         figures = {"fuzziness": self._fuzziness, "objective": self._objective}
         rest = "".join(f", {word} {value:.4g}" for word, value in figures.items() if value is not None)
         return f"Cover: {self._name}, {len(self):,} in {clusters}, {shared:,} in several{rest}"
 
-    def __repr__(self) -> str:
-        return f"<{self._title()}>"
-
-    def _repr_html_(self) -> str:
+    def _preview(self) -> Preview:
         rows = []
         for cluster, size in enumerate(self._sizes[:ROWS_SHOWN].tolist()):
             column = self._shares[:, [cluster]]
@@ -193,7 +181,7 @@ class Cover(Mapping[Any, dict[int, float]]):
             count = int(np.count_nonzero(shares))
             members = self._nodes.take(top_positions(shares, min(count, 5)))
             rows.append((cluster, size, ", ".join(map(cell, members)) + ", ..." * (count > 5)))
-        return html_table(self._title(), ["cluster", "size", "strongest members"], rows, self.n_clusters)
+        return Preview(["cluster", "size", "strongest members"], rows, self.n_clusters)
 
 
 def _own_matrix(memberships: Any) -> Any:

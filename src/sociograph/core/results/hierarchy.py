@@ -7,17 +7,18 @@ import numpy as np
 
 from ..arguments.options import check_integer
 from ..arrays import read_only
-from ..display import ROWS_SHOWN, html_table
+from ..display import ROWS_SHOWN, counted
 from ..errors import InputError
 from ..extras import require
 from ..nodes import Nodes
 from ..types import Array
+from .base import Preview, Result
 from .partition import Partition
 
 _SAME_MODULARITY = 1e-12  # a smaller difference is rounding
 
 
-class Hierarchy:
+class Hierarchy(Result):
     """The levels of a divisive clustering, from the connected components down, one split at a time.
 
     >>> import sociograph as sg
@@ -66,7 +67,7 @@ class Hierarchy:
         """A new linkage matrix for ``scipy.cluster.hierarchy``, with a row for each of the n - 1 merges.
 
         The last split has height 1, the one before it 2, and so on, so the level with k clusters lies just
-        above height ``levels[-1] - k``. Nodes that were never parted join at 0, and components at the top.
+        above height ``levels[-1] - k``. Nodes that were never separated join at 0, and components at the top.
         """
         n = len(self._nodes)
         rows: list[tuple[int, int, int, int]] = []
@@ -97,12 +98,12 @@ class Hierarchy:
         n_clusters = check_integer("n_clusters", n_clusters)
         if not self._fewest <= n_clusters <= self._most:
             if n_clusters < self._fewest:
-                cause = f"the graph has {self._fewest:,} connected component{'s' * (self._fewest != 1)}"
+                cause = f"the graph has {counted(self._fewest, 'connected component')}"
             else:
                 stopped = self._most < len(self._nodes)
                 cause = "the splitting was stopped early" if stopped else "there are not that many nodes"
             raise InputError(
-                f"There is no level with {n_clusters:,} cluster{'s' * (n_clusters != 1)}, because {cause}. "
+                f"There is no level with {counted(n_clusters, 'cluster')}, because {cause}. "
                 f"Choose from {self._fewest:,} to {self._most:,}."
             )
         ancestors = np.append(np.arange(n_clusters), self._parents[n_clusters:])
@@ -124,8 +125,8 @@ class Hierarchy:
     def _best_level(self) -> int:
         return int(np.argmax(self._modularities >= self._modularities.max() - _SAME_MODULARITY))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Hierarchy, (self._nodes, self._labels, self._parents, self._modularities, self._name)
+    def _content(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("nodes", "levels", "modularities", "linkage")}
 
     def _title(self) -> str:
         best = self._best_level()
@@ -134,9 +135,6 @@ class Hierarchy:
             f"best {self._fewest + best:,}, modularity {self._modularities[best]:.4g}"
         )
 
-    def __repr__(self) -> str:
-        return f"<{self._title()}>"
-
-    def _repr_html_(self) -> str:
+    def _preview(self) -> Preview:
         rows = zip(self.levels[:ROWS_SHOWN].tolist(), self._modularities[:ROWS_SHOWN].tolist(), strict=True)
-        return html_table(self._title(), ["clusters", "modularity"], rows, len(self._modularities))
+        return Preview(["clusters", "modularity"], rows, len(self._modularities))

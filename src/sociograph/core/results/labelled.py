@@ -16,6 +16,7 @@ from ..graph import Graph
 from ..nodes import Nodes
 from ..types import Array, NodeValues
 from ._comparisons import compared
+from .base import Result
 
 Value = TypeVar("Value")
 
@@ -66,7 +67,7 @@ class EdgeNames:
         return self.source.astype(np.int64) * len(self.nodes) + self.target
 
 
-class Labelled(Mapping[Any, Value]):
+class Labelled(Result, Mapping[Any, Value]):
     """One value for each name. No Python object exists for a node until it is asked for."""
 
     def __init__(self, nodes: Nodes | EdgeNames, values: Array, name: str) -> None:
@@ -114,11 +115,6 @@ class Labelled(Mapping[Any, Value]):
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.array(self._values, dtype=dtype, copy=copy)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # Arrays come out of a pickle writable.
-        for key, value in state.items():
-            self.__dict__[key] = read_only(value) if isinstance(value, np.ndarray) else value
 
     def values(self) -> ValuesView[Value]:
         """The values, in node order."""

@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments.partitions import as_labels as as_labels
-from ..arguments.partitions import is_groups as is_groups
 from ..arrays import read_only
-from ..display import ROWS_SHOWN, cell, html_table
+from ..display import ROWS_SHOWN, cell, counted
 from ..nodes import Nodes
 from ..types import Array
+from .base import Preview
 from .labelled import Labelled
 
 
@@ -79,18 +78,18 @@ class Partition(Labelled[int]):
 
     def _title(self) -> str:
         objective = "" if self._objective is None else f", objective {self._objective:.4g}"
-        clusters = f"{self.n_clusters:,} cluster{'s' * (self.n_clusters != 1)}"
+        clusters = counted(self.n_clusters, "cluster")
         return f"{type(self).__name__}: {self._name}, {len(self):,} in {clusters}{objective}"
 
-    def __repr__(self) -> str:
-        return f"<{self._title()}; sizes {Nodes(self._sizes)!r}>"
+    def _detail(self) -> str:
+        return f"sizes {Nodes(self._sizes)!r}"
 
-    def _repr_html_(self) -> str:
+    def _preview(self) -> Preview:
         rows = []
         for cluster, size in enumerate(self._sizes[:ROWS_SHOWN].tolist()):
             members = self._nodes.take(np.flatnonzero(self._values == cluster)[:5])
             rows.append((cluster, size, ", ".join(map(cell, members)) + ", ..." * (size > 5)))
-        return html_table(self._title(), ["cluster", "size", "members"], rows, self.n_clusters)
+        return Preview(["cluster", "size", "members"], rows, self.n_clusters)
 
 
 def largest_first(labels: Array) -> tuple[Array, Array]:

@@ -6,9 +6,10 @@ import numpy as np
 
 from ..arguments.options import check_integer
 from ..arrays import read_only, top_positions
-from ..display import ROWS_SHOWN, cell, html_table
+from ..display import ROWS_SHOWN, cell, counted
 from ..nodes import Nodes
 from ..types import Array
+from .base import Preview
 from .labelled import EdgeNames, Labelled
 
 
@@ -47,14 +48,15 @@ class Scores(Labelled[float]):
         best = top_positions(self._values, check_integer("k", k))
         return list(zip(self._nodes.take(best), self._values[best].tolist(), strict=True))
 
+    def _kind(self) -> str:
+        return "edge" if isinstance(self._nodes, EdgeNames) else "node"
+
     def _title(self) -> str:
-        kind = "edge" if isinstance(self._nodes, EdgeNames) else "node"
-        return f"{type(self).__name__}: {self._name} of {len(self):,} {kind}{'s' * (len(self) != 1)}"
+        return f"{type(self).__name__}: {self._name} of {counted(len(self), self._kind())}"
 
-    def __repr__(self) -> str:
+    def _detail(self) -> str:
         best = ", ".join(f"{cell(repr(name))} {score:.4g}" for name, score in self.top(3))
-        return f"<{self._title()}{'; top ' + best if best else ''}>"
+        return best and f"top {best}"
 
-    def _repr_html_(self) -> str:
-        kind = "edge" if isinstance(self._nodes, EdgeNames) else "node"
-        return html_table(self._title(), [kind, self._name], self.top(ROWS_SHOWN), len(self))
+    def _preview(self) -> Preview:
+        return Preview([self._kind(), self._name], self.top(ROWS_SHOWN), len(self))

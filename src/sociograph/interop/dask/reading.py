@@ -10,9 +10,9 @@ import numpy as np
 
 from ...core.arrays import index_type
 from ...core.build.columns import Columns, edge_columns, frame_columns
-from ...core.build.edge_tables import numbered_ends, numbered_types, numeric_column, renumbered
 from ...core.build.evidence import check_one_mode
 from ...core.build.roles import Roles
+from ...core.build.rows import numbered_ends, numbered_types, numeric_column, renumbered
 from ...core.edges import EdgeTable, check_values
 from ...core.errors import UnknownNodeError
 from ...core.extras import require
