@@ -1,4 +1,5 @@
 import multiprocessing
+import os
 import pickle
 import time
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
@@ -20,10 +21,14 @@ def pool():
         yield pool
 
 
+@pytest.fixture(autouse=True)
+def one_core(monkeypatch):
+    """An executor is taken to be as large as the machine."""
+    monkeypatch.setattr(os, "cpu_count", lambda: 1)
+
+
 class Inline(Executor):
     """Runs each task at once, and notes how many bytes it would have sent."""
-
-    _max_workers = 1
 
     def __init__(self):
         self.sizes = []
@@ -68,6 +73,13 @@ def test_quick_batches_share_tasks_and_few_tasks_carry_the_data():
     )
     assert len(executor.sizes) < 200
     assert sum(size > 100_000 for size in executor.sizes) == 2
+
+
+@pytest.mark.parametrize(("workers", "in_flight"), [(1, 2), (5, 10)])
+def test_workers_say_how_large_an_executor_is(workers, in_flight):
+    executor = Inline()
+    next(map_batches(pow, 2, range(100), executor=executor, workers=workers))
+    assert len(executor.sizes) == in_flight
 
 
 def test_slow_batches_get_a_task_each(monkeypatch):

@@ -1,3 +1,4 @@
+import os
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -56,7 +57,8 @@ def test_results_keep_their_order_when_a_later_batch_ends_first():
     assert list(map_batches(kernel, threading.Event(), [0, 1], workers=2)) == [(0, True), (1, True)]
 
 
-def test_an_error_stops_the_rest_and_leaves_the_users_executor_open():
+def test_an_error_stops_the_rest_and_leaves_the_users_executor_open(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
     started = []
 
     def kernel(_, batch):

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from ..arguments.options import check_integer
 from ..types import Progress
-from .allocator import expect_large_arrays
 from .executors import Runner, runner_for
 from .progress import reporting
+from .stopping import checkpoint
 
 Shared = TypeVar("Shared")
 Batch = TypeVar("Batch")
@@ -44,11 +44,11 @@ def map_batches(
 
     For an ``executor`` in other processes, the kernel must be a module's function, and ``shared`` and
     the batches picklable. Two tasks are in flight for each that can run, and leaving early cancels those.
+    Those that run on threads of this process end at the kernel's next ``checkpoint``.
     """
     with ExitStack() as stack:
         report = stack.enter_context(reporting(progress, len(batches), label))
         if executor is None and min(workers, len(batches)) > 1:
-            expect_large_arrays()
             executor = ThreadPoolExecutor(workers, thread_name_prefix="sociograph")
             stack.callback(executor.shutdown, wait=False, cancel_futures=True)
         if executor is None:
@@ -56,6 +56,7 @@ def map_batches(
         else:
             results = _in_order(runner_for(executor, kernel, shared, workers), list(batches))
         for done, result in enumerate(stack.enter_context(closing(results)), 1):
+            checkpoint()
             report(done)
             yield result
 
@@ -75,7 +76,6 @@ def thread_map(workers: int) -> Iterator[Map]:
     def on_threads(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
         return list(pool.map(function, items)) if len(items) > 1 else in_turn(function, items)
 
-    expect_large_arrays()
     with ThreadPoolExecutor(workers, thread_name_prefix="sociograph") as pool:
         yield on_threads
 

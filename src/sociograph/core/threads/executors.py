@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import pickle
-import platform
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -15,7 +14,7 @@ from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from ..errors import InputError, InputTypeError
-from .allocator import reusing_memory
+from .stopping import result_of, until
 
 Kernel = Callable[[Any, Any], Any]
 
@@ -31,37 +30,45 @@ class Runner:
         self.executor, self.kernel, self.shared = executor, kernel, shared
         self.slots = slots  # how many tasks can run at once
         self.batches_a_task = 1
+        self._stop = threading.Event()
 
     def submit(self, batches: Sequence[Any]) -> Any:
         """Start a task, and give its future."""
-        return self.executor.submit(_run, self.kernel, self.shared, batches)
+        return self.executor.submit(until, self._stop, _run, self.kernel, self.shared, batches)
 
     def results(self, future: Any) -> list[Any]:
         """Wait for a task, and give the result of each of its batches."""
-        return future.result().results
+        return result_of(future).results
 
     def close(self) -> None:
-        """Let go of what the workers hold for us."""
+        """Stop what still runs, and let go of what the workers hold for us."""
+        self._stop.set()
 
 
-class _DistantRunner(Runner):
-    """For other processes, which keep the shared data under a token so that later tasks travel light."""
+class _ProcessRunner(Runner):
+    """For other processes, which keep the shared data under a token so that later tasks travel light.
+
+    A pool cannot address a process. So the first tasks carry the data, and so do the next ones after a task
+    has met a process without it.
+    """
 
     def __init__(self, executor: Any, kernel: Kernel, shared: Any, slots: int) -> None:
         super().__init__(executor, kernel, shared, slots)
         self._token = os.urandom(16)
         self._batches: dict[Any, Sequence[Any]] = {}
+        self._to_supply = 2 * slots
 
-    def submit(self, batches: Sequence[Any], with_data: bool = False) -> Any:
-        future = self._start(batches, with_data)
+    def submit(self, batches: Sequence[Any]) -> Any:
+        future = self._start(batches, self._to_supply > 0)
+        self._to_supply -= 1
         self._batches[future] = batches
         return future
 
     def results(self, future: Any) -> list[Any]:
         done, batches = future.result(), self._batches.pop(future)
-        self._note(future, done)
         if done is None:  # it met a new process, or one that had let the data go
-            return self.results(self.submit(batches, with_data=True))
+            self._to_supply = 2 * self.slots
+            return self.results(self.submit(batches))
         # Quick batches share a task. Each keeps its own result, so no sum depends on how they are grouped.
         fitting = int(len(batches) * _TASK_SECONDS / max(done.seconds, 1e-6))
         self.batches_a_task = max(min(fitting, 4 * len(batches)), 1)
@@ -72,32 +79,11 @@ class _DistantRunner(Runner):
             future.cancel()
 
     def _start(self, batches: Sequence[Any], with_data: bool) -> Any:
-        raise NotImplementedError
-
-    def _note(self, future: Any, done: Done | None) -> None:
-        """Learn from a finished task who has the data."""
-        raise NotImplementedError
-
-
-class _PoolRunner(_DistantRunner):
-    """A pool cannot address a process, so tasks carry the shared data until every process has it."""
-
-    def __init__(self, executor: Any, kernel: Kernel, shared: Any, slots: int) -> None:
-        super().__init__(executor, kernel, Parcel.of(shared), slots)
-        self._supplied: set[tuple[str, int]] = set()
-
-    def _start(self, batches: Sequence[Any], with_data: bool) -> Any:
-        shared = self.shared if with_data or len(self._supplied) < self.slots else None
+        shared = self.shared if with_data else None
         return self.executor.submit(_run_in_pool, self.kernel, self._token, shared, batches)
 
-    def _note(self, future: Any, done: Done | None) -> None:
-        if done is None:
-            self._supplied.clear()
-        else:
-            self._supplied.add(done.process)
 
-
-class _DaskRunner(_DistantRunner):
+class _DaskRunner(_ProcessRunner):
     """Gives each worker the shared data, and each task to the least busy worker.
 
     Were the data only a dependency of the tasks, Dask would keep short tasks with its first copy, and
@@ -108,7 +94,14 @@ class _DaskRunner(_DistantRunner):
         super().__init__(client, kernel, upload(client, shared), 1)
         self._places: dict[Any, str | None] = {}
         self._copies: dict[str | None, Any] = {}
+        self._to_supply = 0
         self._look_for_workers()
+
+    def results(self, future: Any) -> list[Any]:
+        done, worker = future.result(), self._places.pop(future)
+        if done is None:
+            self._copies.pop(worker, None)
+        return super().results(future)
 
     def close(self) -> None:
         self.shared.cancel()  # and with it the copies
@@ -130,11 +123,6 @@ class _DaskRunner(_DistantRunner):
         self._places[future] = worker
         return future
 
-    def _note(self, future: Any, done: Done | None) -> None:
-        worker = self._places.pop(future)
-        if done is None:
-            self._copies.pop(worker, None)
-
     def _look_for_workers(self) -> None:
         self._threads, self._looked = self.executor.nthreads(), monotonic()
         self._copies = {worker: copy for worker, copy in self._copies.items() if worker in self._threads}
@@ -142,7 +130,7 @@ class _DaskRunner(_DistantRunner):
 
 
 def runner_for(executor: Any, kernel: Kernel, shared: Any, workers: int) -> Runner:
-    """The way to run a kernel on an executor. ``workers`` stands in for a size that it does not tell."""
+    """The way to run a kernel on an executor. A pool is taken to have ``workers`` or this machine's cores."""
     if is_dask_client(executor):
         return _DaskRunner(check_client(executor), kernel, shared)
     if isinstance(executor, type) or not callable(getattr(executor, "submit", None)):
@@ -150,9 +138,10 @@ def runner_for(executor: Any, kernel: Kernel, shared: Any, workers: int) -> Runn
             "executor must be a Dask Client or a concurrent.futures executor, such as "
             f"Client(cluster) or ProcessPoolExecutor(), not {executor!r}."
         )
-    slots = getattr(executor, "_max_workers", None) or max(workers, os.cpu_count() or 1)
-    kind = Runner if isinstance(executor, ThreadPoolExecutor) else _PoolRunner
-    return kind(executor, kernel, shared, slots)
+    slots = max(workers, os.cpu_count() or 1)
+    if isinstance(executor, ThreadPoolExecutor):
+        return Runner(executor, kernel, shared, slots)
+    return _ProcessRunner(executor, kernel, Parcel.of(shared), slots)
 
 
 def is_dask_client(executor: Any) -> bool:
@@ -216,11 +205,10 @@ def upload(client: Any, value: Any) -> Any:
 
 
 class Done(NamedTuple):
-    """The results of a task's batches, the time that they took, and where they ran."""
+    """The results of a task's batches, and the time that they took."""
 
     results: list[Any]
     seconds: float
-    process: tuple[str, int]
 
 
 # Data stays here while something else holds it: on Dask the result of a task, in a pool a timer.
@@ -239,14 +227,12 @@ def _found(token: bytes, shared: Parcel | None) -> Parcel | None:
 def _run(kernel: Kernel, shared: Any, batches: Sequence[Any]) -> Done:
     started = perf_counter()
     results = [kernel(shared, batch) for batch in batches]
-    return Done(results, perf_counter() - started, (platform.node(), os.getpid()))
+    return Done(results, perf_counter() - started)
 
 
 def _run_on_dask(kernel: Kernel, token: bytes, shared: Parcel | None, batches: Parcel) -> Done | None:
-    if (shared := _found(token, shared)) is None:
-        return None
-    with reusing_memory():
-        return _run(kernel, shared.value, batches.value)
+    shared = _found(token, shared)
+    return None if shared is None else _run(kernel, shared.value, batches.value)
 
 
 def _run_in_pool(kernel: Kernel, token: bytes, shared: Parcel | None, batches: Sequence[Any]) -> Done | None:
