@@ -75,7 +75,7 @@ class Scorer:
     workers: int | None
 
     def __call__(self, piece: Piece) -> tuple[Piece, Array]:
-        """The piece, with what was learnt about its depth, and the score of each of its edges."""
+        """The piece, with what was learnt about its depth, and numbers that rank its edges by score."""
         n = len(piece.nodes)
         sampled = self.n_samples is not None and self.n_samples < n
         credits = np.ones(1) if n == 2 else None
@@ -84,7 +84,7 @@ class Scorer:
         if credits is None:
             piece = replace(piece, too_deep=True)
             credits = self._sparse_credits(piece, self.n_samples if sampled else None)
-        return piece, _rounded(credits / self.strengths[piece.edges])
+        return piece, _ranks(credits, self.strengths[piece.edges])
 
     def _sparse_credits(self, piece: Piece, n_samples: int | None) -> Array:
         upper = piece.upper(np.ones(len(piece.edges)))
@@ -148,8 +148,13 @@ def _dense_levels(n_nodes: int, n_edges: int) -> int:
     return min(int((4e7 + 400 * n_nodes * n_edges) / n_nodes**3) + 2, _MOST_DENSE_LEVELS)
 
 
-def _rounded(scores: Array) -> Array:
-    """Scores without their last digits, which depend on the order of summing."""
-    fractions, exponents = np.frexp(scores)
+def _ranks(credits: Array, strengths: Array) -> Array:
+    """Numbers in the order of ``credits / strengths``, which itself may be past the range of floats.
+
+    The last digits, which depend on the order of summing, play no part.
+    """
+    digits, scales = np.frexp(strengths)
+    fractions, exponents = np.frexp(credits / digits)
     # Halves and quarters are common scores, so the step from one value to the next is put elsewhere.
-    return np.ldexp(np.floor(fractions * 2.0**_TIE_BITS + np.pi / 7), exponents - _TIE_BITS)
+    fractions = np.floor(fractions * 2.0**_TIE_BITS + np.pi / 7) / 2.0**_TIE_BITS
+    return np.where(credits > 0, exponents - scales + 2 * fractions, -np.inf)

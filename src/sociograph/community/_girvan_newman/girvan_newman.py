@@ -17,8 +17,6 @@ from ...kernels.modularity import modularity_of
 from ..cuts import check_n_clusters, node_volumes
 from .edge_removal import Piece, Scorer, ranked_splits, recomputed_splits
 
-_WEAKEST = 1e-280  # beside a strongest edge of 1, so that scores stay finite
-
 
 def girvan_newman(
     graph: GraphLike,
@@ -53,18 +51,18 @@ def girvan_newman(
     most = graph.n_nodes if n_clusters is None else check_n_clusters(n_clusters, graph.n_nodes)
     n_samples = None if n_samples is None else check_integer("n_samples", n_samples, 1)
     count_workers(workers)  # a bad value is an error on small graphs too
-    matrix = rescaled(graph.matrix(weighted=weighted))
+    matrix = graph.matrix(weighted=weighted)
     rows = entry_rows(matrix)
     upper = rows < matrix.indices
     whole = Piece(np.arange(graph.n_nodes), np.arange(upper.sum()), rows[upper], matrix.indices[upper])
     pieces = whole.components()
-    score = Scorer(matrix.data[upper].clip(min=_WEAKEST), n_samples, as_generator(rng), workers)
+    score = Scorer(matrix.data[upper], n_samples, as_generator(rng), workers)
     with reporting(progress, len(whole.edges), "Girvan-Newman") as report:
         if recompute:
             splits = recomputed_splits(pieces, score, report)
         else:
             splits = ranked_splits(whole, pieces, score, report)
-        levels = _levels(matrix, pieces, islice(splits, max(most - len(pieces), 0)))
+        levels = _levels(rescaled(matrix), pieces, islice(splits, max(most - len(pieces), 0)))
         report(len(whole.edges))
     return Hierarchy(graph.nodes, *levels, "community")
 
