@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.sparse import csgraph
 
 import sociograph as sg
+from sociograph.kernels.paths import single_source
 from sociograph.kernels.paths.distances import Sweeps, hop_type
 from tests.centrality.shapes import SHAPES, assert_agrees, shaped, with_lengths
 from tests.graphs import LINKS, graphs, parse
@@ -172,3 +173,42 @@ def test_a_long_directed_graph_is_not_searched_level_by_level(direction, steps, 
     graph = sg.from_edges([(i, i + 1) for i in range(n - 1)] + [(n - 1, n), (n - 1, n + 1)], directed=True)
     reached = sg.reach_centrality(graph, direction=direction, steps=steps).array[:n] * (n + 1)
     assert_allclose(reached, n + 1 - np.arange(n) if direction == "out" else np.arange(n))
+
+
+@pytest.mark.parametrize("function", [sg.closeness_centrality, sg.harmonic_centrality])
+@given(graph=graphs(min_nodes=4, max_nodes=25), n_samples=st.integers(2, 6), seed=st.integers(0, 9))
+def test_only_an_exact_score_has_an_error_of_zero(function, graph, n_samples, seed):
+    estimate = function(graph, n_samples=n_samples, rng=seed)
+    certain = estimate.standard_error == 0
+    assert np.isfinite(estimate.standard_error).all()
+    assert_allclose(estimate.array[certain], function(graph).array[certain])
+
+
+@pytest.mark.parametrize("function", [sg.closeness_centrality, sg.harmonic_centrality])
+@pytest.mark.parametrize("directed", [False, True])
+def test_the_error_covers_nodes_that_see_little_of_the_sample(function, directed):
+    """Leaves of a star reach only the hub, or see the whole sample at one distance."""
+    graph = sg.from_edges([(leaf, 0) for leaf in range(1, 500)], directed=directed)
+    estimate = function(graph, n_samples=10)
+    missed = np.abs(estimate.array - function(graph).array)
+    assert missed.any()
+    assert (missed <= 2 * estimate.standard_error + 1e-12).all()
+
+
+@given(graphs(min_nodes=1, max_nodes=40), st.integers(1, 3))
+def test_rounds_give_the_digits_of_dijkstra(graph, most):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(single_source, "_ROUND_NODES", (1, most))
+        distances = single_source._in_rounds(graph.lengths(), np.array([0]))
+    assert distances.tolist() == csgraph.dijkstra(graph.lengths(), indices=0).tolist()
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("shape", ["social", "strip"])
+def test_the_methods_for_large_graphs_give_the_same_scores(shape, directed, monkeypatch):
+    graph = shaped(shape, directed, True)
+    calls = [(sg.closeness_centrality, None), (sg.betweenness_centrality, None), (sg.harmonic_centrality, 8)]
+    expected = [function(graph, n_samples=size).array for function, size in calls]
+    monkeypatch.setattr(single_source, "_LARGE_COST", 0)
+    for (function, size), scores in zip(calls, expected, strict=True):
+        assert_allclose(function(graph, n_samples=size).array, scores, rtol=1e-11)

@@ -3,14 +3,17 @@
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import as_generator, check_integer
-from ..core.arrays import entry_rows
+from ..core.arrays import entry_rows, with_values, without_loops
+from ..core.graph import Graph
 from ..core.results.labelled import EdgeNames
 from ..core.results.scores import Scores
-from ..core.types import GraphLike, Progress, Seed
+from ..core.types import Direction, GraphLike, Progress, Seed
 from ..kernels.paths.brandes.credits import betweenness_credits, edge_credits
+from ..kernels.paths.scaling import in_range
 from ..kernels.paths.sources import Sample
 
 
@@ -27,12 +30,38 @@ def betweenness_centrality(
 ) -> Scores:
     """How often each node lies between others: the sum over pairs of its share of their shortest paths.
 
-    A strong tie is a short one (length = 1/strength). Paths whose lengths differ only by rounding tie.
-    ``normalized`` divides by the number of pairs of other nodes. ``n_samples`` gives an unbiased estimate
-    from that many random sources in each component; smaller components are exact.
+    Paths whose lengths differ only by rounding tie. The scale of the weights changes nothing.
 
-    Freeman (1977), by the algorithm of Brandes (2001).
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    normalized : bool, default True
+        Divide by the number of pairs of other nodes.
+    weighted : bool, default True
+        A strong tie is a short one (length = 1/strength). False counts hops.
+    n_samples : int, optional
+        Give an unbiased estimate from that many random sources in each component. Smaller components
+        are exact.
+    rng : int or numpy.random.Generator, default 0
+        Draws the sample.
+    workers : int, optional
+        The number of threads. By default all cores, if the work is large enough.
+    executor : Dask Client or concurrent.futures.Executor, optional
+        Where to run the searches. The scores are the same.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
+    Returns
+    -------
+    Scores
+
+    References
+    ----------
+    L. C. Freeman, "A set of measures of centrality based on betweenness", Sociometry 40 (1977).
+    U. Brandes, "A faster algorithm for betweenness centrality", Journal of Mathematical Sociology 25 (2001).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.betweenness_centrality(sg.datasets.chain(4), normalized=False).array
     array([0., 2., 2., 0.])
@@ -40,7 +69,7 @@ def betweenness_centrality(
     graph = as_graph(graph)
     n = graph.n_nodes
     credits = betweenness_credits(
-        graph.lengths("out", weighted),
+        scaled_lengths(graph, "out", weighted)[0],
         graph.directed,
         False,
         sources=sample_of(n, n_samples, rng),
@@ -65,16 +94,33 @@ def edge_betweenness_centrality(
 ) -> Scores:
     """For each edge ``(u, v)``, the sum over pairs of nodes of its share of their shortest paths.
 
-    ``normalized`` divides by the number of pairs. A self-loop scores 0. The other options are those of
-    ``betweenness_centrality``.
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    normalized : bool, default True
+        Divide by the number of pairs of nodes.
+    weighted, n_samples, rng, workers, executor, progress
+        As in ``betweenness_centrality``.
 
+    Returns
+    -------
+    Scores
+        By edge. A self-loop scores 0.
+
+    References
+    ----------
+    U. Brandes, "On variants of shortest-path betweenness centrality and their generic computation",
+    Social Networks 30 (2008).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.edge_betweenness_centrality(sg.datasets.chain(4), normalized=False)[2, 1]
     4.0
     """
     graph = as_graph(graph)
     n = graph.n_nodes
-    lengths, edges = graph.lengths("out", weighted), EdgeNames(graph)
+    lengths, edges = scaled_lengths(graph, "out", weighted)[0], EdgeNames(graph)
     credits = edge_credits(
         lengths,
         graph.directed,
@@ -88,6 +134,16 @@ def edge_betweenness_centrality(
     if normalized:
         scores /= max(n * (n - 1) / (1 if graph.directed else 2), 1)
     return Scores(edges, scores, name="edge betweenness")
+
+
+def scaled_lengths(graph: Graph, direction: Direction, weighted: bool) -> tuple[csr_array, int]:
+    """The lengths of the edges over a power of two that keeps them in range, and its exponent."""
+    if not (weighted and graph.weighted):
+        return graph.lengths(direction, False), 0
+    if graph.has_lengths:
+        return in_range(graph.lengths(direction))
+    strengths, exponent = in_range(without_loops(graph.matrix(direction)))
+    return with_values(strengths, 1 / strengths.data), -exponent
 
 
 def sample_of(n: int, n_samples: int | None, rng: Seed, least: int = 1) -> Sample | None:

@@ -3,16 +3,19 @@
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import check_integer
 from ..core.arrays import with_values
+from ..core.errors import InputError
 from ..core.graph import Graph
 from ..core.results.scores import Scores
 from ..core.types import Array, Direction, GraphLike, Progress, Seed
-from ..kernels.paths.distance_sums import Totals, distance_totals
-from ..kernels.paths.sources import Sample
-from .betweenness import sample_of
+from ..kernels.paths.distance_sums import distance_totals
+from ..kernels.paths.reach import reach_counts
+from ..kernels.paths.sampling_error import closeness_error, harmonic_error
+from .betweenness import sample_of, scaled_lengths
 
 
 def closeness_centrality(
@@ -29,11 +32,38 @@ def closeness_centrality(
     """One over a node's mean distance to the nodes it reaches, times the share of the others it reaches.
 
     That is Wasserman and Faust's (1994) form, which suits disconnected graphs; a node that reaches nobody
-    scores 0. A strong tie is a short one (length = 1/strength). ``direction="in"`` measures to the node.
+    scores 0.
 
-    ``n_samples`` estimates it from the distances to that many random nodes of each component (Eppstein and
-    Wang, 2001), and ``.standard_error`` of the result gives each estimate's error.
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    direction : {"out", "in", "both"}, default "out"
+        Measure from the node, to it, or without regard to direction.
+    weighted : bool, default True
+        A strong tie is a short one (length = 1/strength). False counts hops.
+    n_samples : int, optional
+        Estimate the scores from the distances to that many random nodes of each component, at least 2.
+    rng : int or numpy.random.Generator, default 0
+        Draws the sample.
+    workers : int, optional
+        The number of threads. By default all cores, if the work is large enough.
+    executor : Dask Client or concurrent.futures.Executor, optional
+        Where to run the searches. The scores are the same.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
+    Returns
+    -------
+    Scores
+        Its ``.standard_error`` gives the error of each estimate, which is 0 only for an exact score.
+
+    References
+    ----------
+    S. Wasserman and K. Faust, "Social Network Analysis" (1994), chapter 5.
+    D. Eppstein and J. Wang, "Fast approximation of centrality", SODA (2001).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.closeness_centrality(sg.datasets.chain(4)).array
     array([0.5 , 0.75, 0.75, 0.5 ])
@@ -41,12 +71,21 @@ def closeness_centrality(
     graph = as_graph(graph)
     sample = sample_of(graph.n_nodes, n_samples, rng, least=2)
     powers = (0, 1) if sample is None else (0, 1, 2)
-    totals, unit = _totals(graph, direction, weighted, powers, sample, workers, executor, progress)
+    lengths, unit = _lengths(graph, direction, weighted)
+    totals = distance_totals(
+        lengths,
+        graph.directed and direction != "both",
+        powers,
+        sources=sample,
+        workers=workers,
+        executor=executor,
+        progress=progress,
+    )
     reached, distance = totals.sums[0], np.where(totals.sums[0] > 0, totals.sums[1], 1.0)
-    share = reached * (totals.others / totals.tried) / max(graph.n_nodes - 1, 1)
-    scores = share * (reached / distance) / unit
-    error = np.zeros(len(scores)) if sample is None else scores * _relative_error(totals, 1)
-    return Scores(graph.nodes, scores, name="closeness", standard_error=error)
+    others = max(graph.n_nodes - 1, 1)
+    scores = reached * (totals.others / totals.tried) / others * (reached / distance)
+    error = np.zeros(len(scores)) if sample is None else closeness_error(lengths, totals) / others
+    return _in_true_units(graph, "closeness", scores, error, unit)
 
 
 def harmonic_centrality(
@@ -61,24 +100,48 @@ def harmonic_centrality(
     executor: Any = None,
     progress: Progress = None,
 ) -> Scores:
-    """The sum of the reciprocal distances from each node to all others (Marchiori and Latora, 2000).
+    """The sum of the reciprocal distances from each node to all others. A node out of reach adds 0.
 
-    A node out of reach adds 0. ``normalized`` divides by the number of other nodes. The other options are
-    those of ``closeness_centrality``; the estimate from ``n_samples`` is unbiased.
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    normalized : bool, default False
+        Divide by the number of other nodes.
+    direction, weighted, n_samples, rng, workers, executor, progress
+        As in ``closeness_centrality``. The estimate from ``n_samples`` is unbiased.
 
+    Returns
+    -------
+    Scores
+        Its ``.standard_error`` gives the error of each estimate, which is 0 only for an exact score.
+
+    References
+    ----------
+    M. Marchiori and V. Latora, "Harmony in the small-world", Physica A 285 (2000).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.harmonic_centrality(sg.datasets.chain(3)).array
     array([1.5, 2. , 1.5])
     """
     graph = as_graph(graph)
     sample = sample_of(graph.n_nodes, n_samples, rng, least=2)
-    powers = (-1,) if sample is None else (-1, -2)
-    totals, unit = _totals(graph, direction, weighted, powers, sample, workers, executor, progress)
-    scores = totals.sums[-1] * (totals.others / totals.tried) / unit
-    if normalized:
-        scores /= max(graph.n_nodes - 1, 1)
-    error = np.zeros(len(scores)) if sample is None else scores * _relative_error(totals, -1)
-    return Scores(graph.nodes, scores, name="harmonic", standard_error=error)
+    powers = (-1,) if sample is None else (0, -1, -2)
+    lengths, unit = _lengths(graph, direction, weighted)
+    totals = distance_totals(
+        lengths,
+        graph.directed and direction != "both",
+        powers,
+        sources=sample,
+        workers=workers,
+        executor=executor,
+        progress=progress,
+    )
+    scale = max(graph.n_nodes - 1, 1) if normalized else 1
+    scores = totals.sums[-1] * (totals.others / totals.tried) / scale
+    error = np.zeros(len(scores)) if sample is None else harmonic_error(lengths, totals) / scale
+    return _in_true_units(graph, "harmonic", scores, error, unit)
 
 
 def reach_centrality(
@@ -90,61 +153,56 @@ def reach_centrality(
     executor: Any = None,
     progress: Progress = None,
 ) -> Scores:
-    """The share of the other nodes that each node reaches within ``steps`` steps, or at all with None.
+    """The share of the other nodes that each node reaches within some steps.
 
-    Steps are counted, so weights play no part.
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        Steps are counted, so weights play no part.
+    steps : int or None, default 2
+        The most steps to take; None sets no limit.
+    direction, workers, executor, progress
+        As in ``closeness_centrality``.
 
+    Returns
+    -------
+    Scores
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.reach_centrality(sg.datasets.chain(5), steps=2).array
     array([0.5 , 0.75, 1.  , 0.75, 0.5 ])
     """
     graph = as_graph(graph)
-    totals = distance_totals(
+    counts = reach_counts(
         graph.lengths(direction, False),
         graph.directed and direction != "both",
-        (0,),
-        max_steps=None if steps is None else check_integer("steps", steps),
+        None if steps is None else check_integer("steps", steps),
         workers=workers,
         executor=executor,
         progress=progress,
     )
-    return Scores(graph.nodes, totals.sums[0] / max(graph.n_nodes - 1, 1), name="reach")
+    return Scores(graph.nodes, counts / max(graph.n_nodes - 1, 1), name="reach")
 
 
-def _totals(
-    graph: Graph,
-    direction: Direction,
-    weighted: bool,
-    powers: tuple[int, ...],
-    sample: Sample | None,
-    workers: int | None,
-    executor: Any,
-    progress: Progress,
-) -> tuple[Totals, float]:
-    """The totals in a unit of length that keeps their squares in range, and that unit."""
-    lengths, unit = graph.lengths(direction, weighted), 1.0
-    if weighted and graph.weighted and lengths.nnz:
-        shortest, longest = lengths.data.min(), lengths.data.max()
-        unit = (
-            shortest
-            if shortest == longest
-            else 2.0 ** ((np.frexp(shortest)[1] + np.frexp(longest)[1]) // 2 - 1)
+def _lengths(graph: Graph, direction: Direction, weighted: bool) -> tuple[csr_array, tuple[float, int]]:
+    """The lengths, and their unit as a factor and a power of two. Equal ones become 1, to count hops."""
+    lengths, exponent = scaled_lengths(graph, direction, weighted)
+    longest = lengths.data.max(initial=0.0)
+    if longest != 1 and longest == lengths.data.min(initial=np.inf):
+        return with_values(lengths, np.ones(lengths.nnz)), (longest, exponent)
+    return lengths, (1.0, exponent)
+
+
+def _in_true_units(graph: Graph, name: str, scores: Array, error: Array, unit: tuple[float, int]) -> Scores:
+    """The result, from scores that are one over a length in some ``unit``."""
+    with np.errstate(over="ignore"):
+        true, true_error = np.ldexp(np.array([scores, error]) / unit[0], -unit[1])
+    if (lost := np.isinf(true) | ((true == 0) & (scores > 0))).any():
+        raise InputError(
+            f"The {name} centrality of {graph.nodes[int(lost.argmax())]!r} is outside the range of floats. "
+            "It is in proportion to the strengths: bring the weights nearer to 1, or pass weighted=False."
         )
-        lengths = with_values(lengths, lengths.data / unit)
-    totals = distance_totals(
-        lengths,
-        graph.directed and direction != "both",
-        powers,
-        sources=sample,
-        workers=workers,
-        executor=executor,
-        progress=progress,
-    )
-    return totals, unit
-
-
-def _relative_error(totals: Totals, power: int) -> Array:
-    """The standard error of a mean of sampled terms, as a share of it; to first order, also closeness'."""
-    tried, total, squares = totals.tried, totals.sums[power], totals.sums[2 * power]
-    variation = np.divide(tried * squares, total**2, out=np.ones(len(total)), where=total > 0) - 1
-    return np.sqrt(variation.clip(min=0) / np.maximum(tried - 1, 1) * (1 - tried / totals.others))
+    true_error = np.maximum(true_error, (error > 0) * np.finfo(np.float64).smallest_subnormal)
+    return Scores(graph.nodes, true, name=name, standard_error=true_error)

@@ -9,8 +9,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.arrays import keep_entries, row_entries
+from ...core.threads.stopping import checkpoint
 from ...core.types import Array
-from .padded_rows import by_falling_degree, inverse, slabs
+from .padded_rows import Gatherer, by_falling_degree, inverse, slabs
 from .sources import located
 
 _PUSH_COST = 30  # of sending one word along an edge, against fetching it with all the others
@@ -52,8 +53,10 @@ class BitSearch:
         unseen = np.full((len(self.position), self.words), np.iinfo(np.uint64).max, dtype=np.uint64)
         unseen[self.position[nodes], words] ^= bits
         unseen, frontier = unseen[: len(self.order)], self._send(nodes, words, bits)
+        gather = Gatherer(self.slabs, frontier)
         sums = np.zeros((len(powers), len(self.position)))
         for distance in range(1, self.max_steps + 1):
+            checkpoint()
             frontier &= unseen
             counts = np.einsum("ij->i", np.bitwise_count(frontier).astype(np.uint16))
             if not counts.any():
@@ -62,10 +65,10 @@ class BitSearch:
                 total[: len(counts)] += counts * float(distance) ** power
             unseen ^= frontier
             if distance < self.max_steps:
-                frontier = self._step(frontier)
+                frontier = self._step(frontier, gather)
         return sums[:, self.position]
 
-    def _step(self, frontier: Array) -> Array:
+    def _step(self, frontier: Array, gather: Gatherer) -> Array:
         if _PUSH_COST * np.count_nonzero(frontier) < 2 * frontier.size:
             rows, words = np.divmod(np.flatnonzero(frontier != 0), self.words)
             nodes, indptr = self.order.take(rows), self.reverse.indptr
@@ -73,7 +76,7 @@ class BitSearch:
                 return self._send(nodes, words, frontier[rows, words])
         arrived = np.zeros_like(frontier)
         for slab in self.slabs:
-            np.bitwise_or.reduce(frontier.take(slab.neighbors, axis=0), axis=0, out=arrived[slab.rows])
+            np.bitwise_or.reduce(gather(frontier, slab), axis=0, out=arrived[slab.rows])
         return arrived
 
     def _send(self, nodes: Array, words: Array, bits: Array) -> Array:

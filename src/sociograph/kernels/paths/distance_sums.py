@@ -8,12 +8,17 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.threads.batches import count_workers, map_batches
+from ...core.threads.stopping import interruptibly
 from ...core.types import Array, Progress
+from .balls import BallSearch
 from .bit_parallel_bfs import BitSearch
 from .distances import Distances, hop_type, plan_distances, search_depth, useful_entries
+from .single_source import is_large
 from .sources import SMALL, Part, Sources, landmark_distances, nearby_order, split_parts
 
 _DEEP = 40  # levels from a hub, below which nothing beats the bit search
+
+_Method = BallSearch | BitSearch | Distances
 
 
 @dataclass(frozen=True)
@@ -39,11 +44,13 @@ def distance_totals(
     executor: Any = None,
     progress: Progress = False,
 ) -> Totals:
-    """Row i of ``lengths`` holds the steps that leave node i. ``max_steps`` needs lengths of 1."""
+    """Row i of ``lengths`` holds the steps that leave node i. ``max_steps`` is only for counting: it needs
+    lengths of 1, the power 0 alone, and all sources.
+    """
     n = lengths.shape[0]
     sums, tried, others = np.zeros((len(powers), n)), np.ones(n), np.ones(n)
-    parts = list(split_parts(lengths, directed, sources))
-    plans = [_plan(part, directed, max_steps) for part in parts]
+    parts = interruptibly(lambda: list(split_parts(lengths, directed, sources)), is_large(lengths))
+    plans = interruptibly(lambda: [_plan(part, directed, max_steps) for part in parts], is_large(lengths))
     batches = [
         (index, table[:, start : start + method.width])
         for index, (method, table) in enumerate(plans)
@@ -60,8 +67,9 @@ def distance_totals(
         label="distances",
     )
     part_sums = [np.zeros((len(powers), part.n)) for part in parts]
-    for result, (index, _) in zip(results, batches, strict=True):
-        part_sums[index] += result
+    for result, (index, table) in zip(results, batches, strict=True):
+        nodes = table[0] if isinstance(plans[index][0], BallSearch) else slice(None)
+        part_sums[index][:, nodes] += result
     for part, part_sum in zip(parts, part_sums, strict=True):
         n_sources, sizes = part.sample_sizes()
         sums[:, part.nodes] = part_sum
@@ -70,11 +78,14 @@ def distance_totals(
     return Totals(dict(zip(powers, sums, strict=True)), tried, others)
 
 
-def _search(shared: tuple[list[BitSearch | Distances], Sequence[int]], batch: tuple[int, Array]) -> Array:
-    return shared[0][batch[0]].power_sums(batch[1], shared[1])
+def _search(shared: tuple[list[_Method], Sequence[int]], batch: tuple[int, Array]) -> Array:
+    method, sources = shared[0][batch[0]], batch[1]
+    return (
+        method.counts(sources[0]) if isinstance(method, BallSearch) else method.power_sums(sources, shared[1])
+    )
 
 
-def _plan(part: Part, directed: bool, max_steps: int | None) -> tuple[BitSearch | Distances, Array]:
+def _plan(part: Part, directed: bool, max_steps: int | None) -> tuple[_Method, Array]:
     """The cheapest method for a part, and its sources in the order that suits it."""
     lengths, sources = part.lengths, part.sources
     connected = len(sources) == 1
@@ -82,9 +93,15 @@ def _plan(part: Part, directed: bool, max_steps: int | None) -> tuple[BitSearch 
         sources = sources[:, np.bincount(lengths.indices, minlength=part.n)[sources[0]] > 0]
     n_sources = max(sources.shape[1], 1)
     unit = bool((lengths.data == 1).all())
-    if max_steps is not None and max_steps >= part.n - 1:  # no path is longer
-        max_steps = None
-    depth = search_depth(lengths, directed) if unit and max_steps is None else 0
+    depth = search_depth(lengths, directed) if unit else 0
+    if max_steps is not None:
+        max_steps = min(max_steps, part.n - 1)  # no path is longer
+        depth = min(depth, max_steps)
+        # The other methods cost at least a pass over the nodes for each source, a word or a bit at a time.
+        rival = min(BitSearch.cost(lengths, depth), 3.0 * lengths.nnz) * n_sources / part.n
+        balls = BallSearch(lengths, directed, max_steps)
+        if part.n > SMALL and balls.is_cheaper(rival):
+            return balls, np.arange(part.n)[None]
     if unit and depth < _DEEP:
         return BitSearch(lengths, directed, n_sources, max_steps), sources
     if not unit:
@@ -93,9 +110,8 @@ def _plan(part: Part, directed: bool, max_steps: int | None) -> tuple[BitSearch 
     dtype = hop_type(part.n) if unit else np.float64
     method = plan_distances(lengths.T.tocsr() if directed else lengths, n_sources, connected, dtype)
     if unit and BitSearch.cost(lengths, depth) < method.cost:
-        return BitSearch(lengths, directed, n_sources), sources
+        return BitSearch(lengths, directed, n_sources, max_steps), sources
+    method.max_steps = max_steps
     if connected and n_sources > 8 * SMALL:
-        sources = sources[
-            :, nearby_order(landmark_distances(lengths, directed, True)[sources[0]], method.width)
-        ]
+        sources = sources[:, nearby_order(landmark_distances(lengths, directed)[sources[0]], method.width)]
     return method, sources

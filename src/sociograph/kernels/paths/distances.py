@@ -13,9 +13,11 @@ import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from ...core.arrays import entry_rows, keep_entries, run_starts
+from ...core.threads.stopping import checkpoint
 from ...core.types import Array
 from .elimination import Round, eliminate
-from .padded_rows import Slab, by_falling_degree, inverse, slabs
+from .padded_rows import Gatherer, Slab, by_falling_degree, inverse, slabs
+from .single_source import dijkstra_cost, distances_from, is_large
 from .sources import SMALL, located
 from .trees import depths
 
@@ -34,6 +36,7 @@ class Distances(ABC):
     width: int  # columns in a batch
     cost: float  # roughly the nanoseconds for each source
     far: Any = np.inf
+    max_steps: int | None = None  # beyond which ``power_sums`` counts nothing
 
     @abstractmethod
     def from_sources(self, sources: Array) -> Array:
@@ -48,7 +51,7 @@ class Distances(ABC):
         step = max((1 << 17) // distances.shape[1], 1)
         for start in range(0, len(distances), step):
             chunk = distances[start : start + step]
-            reached = chunk < self.far
+            reached = chunk < (self.far if self.max_steps is None else self.max_steps + 1)
             for total, power in zip(sums, powers, strict=True):
                 total[start : start + step] = _row_power_sums(chunk, reached, power)
         return sums[:, self.position]
@@ -67,23 +70,19 @@ def _row_power_sums(distances: Array, reached: Array, power: int) -> Array:
 
 
 class Dijkstra(Distances):
-    """SciPy's search, one source after another."""
+    """One source after another."""
 
     def __init__(self, lengths: csr_array) -> None:
         n = lengths.shape[0]
         self.lengths, self.position = lengths, np.arange(n)
-        self.cost = 60.0 * n + 5.0 * lengths.nnz
-        self.width = int(
-            np.clip(min(1e8 // self.cost, _BATCH_BYTES // (8 * n)), 1, 512)
-        )  # cannot be interrupted
+        self.cost = dijkstra_cost(lengths)
+        # SciPy's search of a batch cannot be interrupted.
+        self.width = int(np.clip(min(1e8 // self.cost, _BATCH_BYTES // (8 * n)), 1, 512))
 
     def from_sources(self, sources: Array) -> Array:
-        if len(sources) == 1:
+        if len(sources) == 1 and not is_large(self.lengths):
             return np.ascontiguousarray(csgraph.dijkstra(self.lengths, indices=sources[0]).T)
-        columns = [
-            csgraph.dijkstra(self.lengths, indices=nodes[nodes >= 0], min_only=True) for nodes in sources.T
-        ]
-        return np.column_stack(columns)
+        return np.column_stack([distances_from(self.lengths, nodes[nodes >= 0]) for nodes in sources.T])
 
 
 class Sweeps(Distances):
@@ -124,12 +123,12 @@ class Sweeps(Distances):
         distances = np.full((len(self.position), sources.shape[1]), self.far, dtype=self.dtype)
         distances[self.position[nodes], columns] = 0
         self._ascend(distances, self.position[nodes])
+        gather = Gatherer(self.core + self.descent, distances)
         if self.table is None:
-            self._settle_core(distances)
+            self._settle_core(distances, gather)
         else:
             self._look_up_core(distances[: self.n_core], self.table)
-        for slab in self.descent:
-            np.minimum(distances[slab.rows], _offers(distances, slab), out=distances[slab.rows])
+        _relax(distances, self.descent, gather)
         return distances
 
     def _upward_edges(self, removed: Round) -> tuple[Array, Array, Array]:
@@ -151,12 +150,12 @@ class Sweeps(Distances):
                 distances[rows] = np.minimum(distances[rows], distances[tails[turn]] + lengths[turn])
             touched[heads[used]] = True
 
-    def _settle_core(self, distances: Array) -> None:
+    def _settle_core(self, distances: Array, gather: Gatherer) -> None:
         """Bellman and Ford's method; each slab already sees what the earlier ones found."""
+        before = np.empty_like(distances[: self.n_core])
         for _ in range(self.n_core):
-            before = distances[: self.n_core].copy()
-            for slab in self.core:
-                np.minimum(distances[slab.rows], _offers(distances, slab), out=distances[slab.rows])
+            before[:] = distances[: self.n_core]
+            _relax(distances, self.core, gather)
             if np.array_equal(before, distances[: self.n_core]):
                 break
 
@@ -182,10 +181,13 @@ class Sweeps(Distances):
         core[:] = best.T
 
 
-def _offers(distances: Array, slab: Slab) -> Array:
-    offers = distances.take(slab.neighbors, axis=0)
-    offers += slab.lengths
-    return offers[0] if len(offers) == 1 else np.minimum.reduce(offers, axis=0)
+def _relax(distances: Array, slabs: list[Slab], gather: Gatherer) -> None:
+    for slab in slabs:
+        checkpoint()
+        offers = gather(distances, slab)
+        offers += slab.lengths
+        best = offers[0] if len(offers) == 1 else np.minimum.reduce(offers, axis=0)
+        np.minimum(distances[slab.rows], best, out=distances[slab.rows])
 
 
 def plan_distances(lengths: csr_array, n_sources: int, connected: bool, dtype: Any = np.float64) -> Distances:
@@ -211,8 +213,15 @@ def search_depth(lengths: csr_array, directed: bool, weighted: bool = False) -> 
         return 0
 
     def depth_from(node: int) -> int:
-        if weighted:
+        if weighted and not is_large(lengths):
             return int(depths(csgraph.dijkstra(lengths, indices=node, return_predecessors=True)[1]).max())
+        if weighted:
+            tails, distances = entry_rows(lengths), distances_from(lengths, node)
+            offers, parent = distances[tails], np.full(len(distances), -1)
+            ends = distances[lengths.indices]
+            on_path = (offers < ends) & (offers + lengths.data == ends)
+            parent[lengths.indices[on_path]] = tails[on_path]
+            return int(depths(parent).max())
         return int(depths(csgraph.breadth_first_order(lengths, node)[1]).max())
 
     degrees = np.diff(lengths.indptr)
@@ -233,7 +242,7 @@ def useful_entries(lengths: csr_array, directed: bool, n_sources: int) -> tuple[
     for hub in np.unique(
         np.random.default_rng(0).choice(len(degrees), _PRUNING_HUBS, p=degrees / lengths.nnz)
     ):
-        onward = csgraph.dijkstra(lengths, indices=hub)
-        inward = onward if reverse is None else csgraph.dijkstra(reverse, indices=hub)
+        onward = distances_from(lengths, hub)
+        inward = onward if reverse is None else distances_from(reverse, hub)
         useful &= lengths.data <= (inward[tails] + onward[lengths.indices]) * (1 + 1e-9)
     return np.flatnonzero(useful), keep_entries(lengths, useful)

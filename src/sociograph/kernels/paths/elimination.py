@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.arrays import entry_rows, from_sorted_entries, keep_entries, row_entries, run_starts
+from ...core.threads.stopping import checkpoint
 from ...core.types import Array
 
 _MAX_ROUNDS = 120
@@ -40,6 +41,7 @@ def eliminate(
     nodes, rounds = np.arange(lengths.shape[0]), list[Round]()
     removed_edges, least_cost, best = 0, _CORE_SWEEPS * lengths.nnz, (0, nodes, lengths)
     while len(nodes) > small_core:
+        checkpoint()
         reverse = lengths.T.tocsr()
         chosen = _cheap_independent_nodes(lengths, reverse, generator)
         if len(rounds) == _MAX_ROUNDS or 200 * chosen.sum() < len(nodes) or lengths.nnz > 2 * best[2].nnz:
@@ -105,6 +107,7 @@ def _without_dispensable(lengths: csr_array) -> csr_array:
     by_length = (tails + lengths.data / lengths.data.max() / 2).argsort()
     keep = np.ones(lengths.nnz, dtype=bool)
     for rank in range(_DETOURS):
+        checkpoint()
         first = by_length[lengths.indptr[:-1][degrees > max(rank, 1)] + rank]
         # Every neighbour of a hub going through all its edges would take quadratic time.
         first = first[degrees[lengths.indices[first]] <= 4 * degrees[tails[first]]]

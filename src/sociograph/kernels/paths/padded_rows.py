@@ -24,6 +24,19 @@ class Slab:
     lengths: Array
 
 
+class Gatherer:
+    """Fetches the rows of each slab's neighbours into one buffer, as fresh memory has to be faulted in."""
+
+    def __init__(self, slabs: list[Slab], like: Array) -> None:
+        most = max((slab.neighbors.size for slab in slabs), default=0)
+        self.buffer = np.empty((most, like.shape[1]), dtype=like.dtype)
+
+    def __call__(self, values: Array, slab: Slab) -> Array:
+        """``values[slab.neighbors]``, until the next call."""
+        out = self.buffer[: slab.neighbors.size].reshape(*slab.neighbors.shape, -1)
+        return values.take(slab.neighbors, axis=0, out=out, mode="clip")  # "raise" would copy
+
+
 def by_falling_degree(matrix: csr_array) -> Array:
     """The order of rows that ``slabs`` needs."""
     return (-np.diff(matrix.indptr)).argsort(kind="stable")

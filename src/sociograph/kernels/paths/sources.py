@@ -12,8 +12,10 @@ import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from ...core.arrays import from_sorted_entries, row_entries, run_starts
+from ...core.threads.stopping import checkpoint
 from ...core.types import Array
 from ..components import components
+from .single_source import distances_from
 
 SMALL = 128  # nodes in a graph on which no preparation pays
 _ALONE = 1024  # nodes in a component that is a part by itself
@@ -80,6 +82,7 @@ def split_parts(lengths: csr_array, directed: bool, sources: Sources) -> Iterato
         searched &= np.bincount(component, sources) > 0
     order = order[searched[component[order]]]
     for nodes in np.split(order, _part_starts(component[order], sizes))[1:]:
+        checkpoint()
         local = run_starts(component[nodes]).cumsum() - 1
         table = _source_table(local, sources[nodes] if isinstance(sources, np.ndarray) else sources)
         yield Part(nodes, *_submatrix(lengths, nodes), local, table)
@@ -91,10 +94,12 @@ def located(sources: Array) -> tuple[Array, Array]:
     return sources[rows, columns], columns
 
 
-def landmark_distances(lengths: csr_array, directed: bool, weighted: bool) -> Array:
+def landmark_distances(lengths: csr_array, directed: bool) -> Array:
     """The distance of each node of a component, without direction, from a few nodes spread over it."""
     landmarks = np.random.default_rng(0).choice(lengths.shape[0], _LANDMARKS, replace=False)
-    return csgraph.dijkstra(lengths, directed=not directed, indices=landmarks, unweighted=not weighted).T
+    if directed:
+        lengths = lengths.maximum(lengths.T)  # where an edge goes both ways, either length will do
+    return np.column_stack([distances_from(lengths, landmark) for landmark in landmarks])
 
 
 def nearby_order(places: Array, group: int) -> Array:
@@ -107,6 +112,7 @@ def nearby_order(places: Array, group: int) -> Array:
     places = (places / (np.abs(places).max() or 1.0)).astype(np.float32)
     run = group << ((n - 1) // group).bit_length()
     while run > group:
+        checkpoint()
         starts, which = np.arange(0, n, run), np.arange(n) // run
         points = places[order]
         points -= (np.add.reduceat(points, starts) / np.diff(starts, append=n)[:, None])[which]

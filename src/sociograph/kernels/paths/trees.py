@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...core.threads.stopping import checkpoint
 from ...core.types import Array
 
 
@@ -9,6 +10,7 @@ def from_roots(parent: Array, values: Array) -> Array:
     """The sum of ``values`` over each node and its ancestors. A root has a negative parent."""
     totals, ancestor = values.copy(), parent.copy()
     while len(below := np.flatnonzero(ancestor >= 0)):
+        checkpoint()
         above = ancestor[below]
         totals[below] += totals[above]
         ancestor[below] = ancestor[above]
@@ -19,6 +21,7 @@ def over_subtrees(parent: Array, values: Array, combine: np.ufunc) -> Array:
     """``values`` combined over each node and its descendants."""
     totals, ancestor = values.copy(), parent.copy()
     while len(below := np.flatnonzero(ancestor >= 0)):
+        checkpoint()
         above = ancestor[below]
         combine.at(totals, above, totals[below])
         ancestor[below] = ancestor[above]

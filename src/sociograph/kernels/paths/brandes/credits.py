@@ -6,12 +6,15 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ....core.arrays import rescaled, with_values
+from ....core.arrays import with_values
 from ....core.threads.batches import count_workers, map_batches
+from ....core.threads.stopping import interruptibly
 from ....core.types import Array, Progress
 from ..biconnected import split_blocks
 from ..distances import Dijkstra, plan_distances, search_depth, useful_entries
 from ..leaves import fold_leaves
+from ..scaling import in_range
+from ..single_source import is_large
 from ..sources import SMALL, Part, Sample, Sources, landmark_distances, nearby_order, split_parts
 from .unweighted import GROUP_SIZES, LevelSearch
 from .weighted import TightSearch
@@ -50,22 +53,28 @@ def betweenness_credits(
     n = lengths.shape[0]
     uniform = lengths.data.min(initial=np.inf) >= lengths.data.max(initial=0.0)
     if not uniform:
-        lengths = _centered(lengths)
+        lengths = in_range(lengths)[0]
     elif lengths.nnz and lengths.data[0] != 1:
         lengths = with_values(lengths, np.ones(lengths.nnz))
     credits, places = np.zeros(lengths.nnz if on_edges else n), None
     shares = weights = np.ones(n)  # how many nodes each stands for, as a source and as a target
     reduced = None
     if sources is None and n > SMALL:
-        reduced = fold_leaves(lengths, workers) if directed else split_blocks(lengths)
+        reduced = interruptibly(
+            lambda: fold_leaves(lengths, workers) if directed else split_blocks(lengths), is_large(lengths)
+        )
     if reduced is not None:
         lengths, shares, weights = reduced.lengths, reduced.shares, reduced.weights
         credits += reduced.entry_credits if on_edges else reduced.node_credits
         places = reduced.entries if on_edges else reduced.original
-    plans = [
-        _plan(part, shares[part.nodes], weights[part.nodes], directed, isinstance(sources, Sample), on_edges)
-        for part in split_parts(lengths, directed, sources)
-    ]
+    sampled = isinstance(sources, Sample)
+    plans = interruptibly(
+        lambda: [
+            _plan(part, shares[part.nodes], weights[part.nodes], directed, sampled, on_edges)
+            for part in split_parts(lengths, directed, sources)
+        ],
+        is_large(lengths),
+    )
     batches = [
         (index, slice(start, start + plan.search.width))
         for index, plan in enumerate(plans)
@@ -110,11 +119,6 @@ def edge_credits(
     return credits if directed else (credits + with_values(lengths, credits).T.tocsr().data) / 2
 
 
-def _centered(lengths: csr_array) -> csr_array:
-    """Lengths whose sums cannot overflow."""
-    return rescaled(lengths) if lengths.data.max() > 1e290 else lengths
-
-
 def _search(plans: list[_Plan], batch: tuple[int, slice]) -> Array:
     plan = plans[batch[0]]
     sources, shares = plan.sources[:, batch[1]], plan.shares[:, batch[1]]
@@ -136,7 +140,7 @@ def _plan(part: Part, shares: Array, weights: Array, directed: bool, sampled: bo
         sources = sources[:, np.diff(lengths.indptr)[sources[0]] > 0]
     spread = None
     if connected and sources.shape[1] > 4 * SMALL and sources.shape[1] * 16 > part.n:
-        places = landmark_distances(lengths, directed, not unit)[sources[0]]
+        places = landmark_distances(lengths, directed)[sources[0]]
         order = nearby_order(_sides_apart(places) if unit else places, GROUP_SIZES[0])
         sources, spread = sources[:, order], places[order]
     entries: Array | slice = slice(None)

@@ -17,6 +17,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ....core.arrays import distinct, entry_rows, index_type
+from ....core.threads.stopping import checkpoint
 from ....core.types import Array
 from ..sources import located
 
@@ -96,6 +97,7 @@ class LevelSearch:
         # What a cell's node and everything behind it earn, for each path that arrives there.
         per_path = np.zeros((0, self.group))
         while levels:
+            checkpoint()
             level = levels.pop()
             if level.entries is not None:
                 products = _edge_products(level.onward, self._rows(level, level.counts), per_path)
@@ -127,6 +129,7 @@ class LevelSearch:
         slot = np.empty(len(self.weights), dtype=index_type(len(self.weights)))
         levels: list[_Level] = []
         while len(nodes):
+            checkpoint()
             arrived = np.packbits(walks > 0).view(word) & unseen.take(nodes)
             cells = np.flatnonzero(np.unpackbits(arrived.view(np.uint8)).view(bool))
             counts = walks.take(cells)
@@ -159,6 +162,7 @@ def _edge_products(edges: csr_array, at_tails: Array, at_heads: Array) -> Array:
     products = np.empty(len(tails))
     step = _CHUNK_CELLS // at_tails.shape[1]
     for start in range(0, len(tails), step):
+        checkpoint()
         chunk = slice(start, start + step)
         left, right = at_tails.take(tails[chunk], axis=0), at_heads.take(edges.indices[chunk], axis=0)
         np.einsum("ij,ij->i", left, right, out=products[chunk])

@@ -9,13 +9,15 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ....core.arrays import distinct, entry_rows, row_entries
+from ....core.threads.stopping import checkpoint
 from ....core.types import Array
 from ..distances import Distances
 from ..sources import located
-from .exact import exact_credits
+from .exact import ExactSearch
 
 _CHUNK_CELLS = 1 << 16
-_SHARP = 1e-6  # a tie is trusted if its slack is below this share of the shortest edge
+# A tie is trusted if its slack is below these shares of the longest edge that ends it, and of every edge.
+_SHARP, _VISIBLE = 1e-6, 1 / 16
 
 
 class TightSearch:
@@ -29,7 +31,11 @@ class TightSearch:
         self.width, self.position = distances.width, distances.position
         self.tails, self.heads = self.position[entry_rows(lengths)], self.position[lengths.indices]
         self.node_at = self.position.argsort()
-        self.slack = _rounding_slack(lengths)
+        shortest, slack = _rounding(lengths, component)
+        self.shortest, self.slack = (
+            shortest[component[self.node_at], None],
+            slack[component[self.node_at], None],
+        )
 
     def credits(self, sources: Array, shares: Array) -> Array:
         """The credit of each node or entry, from sources weighted by ``shares``."""
@@ -41,7 +47,7 @@ class TightSearch:
         entries, columns = self._tight_edges(distances)
         tails, heads = self.tails.take(entries) * width + columns, self.heads.take(entries) * width + columns
         waiting = np.bincount(heads, minlength=distances.size)
-        blurred = self._blurred_columns(distances, waiting)
+        blurred = self._blurred_columns(distances, waiting, entries, heads)
         nodes, source_columns = located(np.where(blurred, -1, sources))
         starts = self.position[nodes] * width + source_columns
         waves = _waves(tails, heads, starts, waiting)
@@ -53,6 +59,7 @@ class TightSearch:
         for (edges, wave_tails, wave_heads), share in zip(
             waves[::-1], _path_shares(waves, starts, distances.size)[::-1], strict=True
         ):
+            checkpoint()
             share *= earned.take(wave_heads) + behind.take(wave_heads)
             np.add.at(behind, wave_tails, share)
             if on_edges:
@@ -61,37 +68,52 @@ class TightSearch:
             behind[starts] = 0.0
             credits = np.einsum("ij->i", behind.reshape(-1, width))[self.position]
         if (redo := blurred & (sources >= 0)).any():
-            credits += exact_credits(self.lengths, self.weights, sources[redo], shares[redo], on_edges)
+            search = ExactSearch(self.lengths, self.slack.max())
+            for source, worth in zip(sources[redo].tolist(), shares[redo].tolist(), strict=True):
+                search.add_credits(credits, source, worth * self.weights, on_edges)
         return credits
 
     def _tight_edges(self, distances: Array) -> tuple[Array, Array]:
         width = distances.shape[1]
-        limits = distances * (1 + self.slack) if self.slack else distances
-        tight = np.empty((len(self.tails), width), dtype=bool)
+        limits = distances * (1 + self.slack) if self.slack.any() else distances
         step = max(_CHUNK_CELLS // width, 1)
+        # The chunks share their buffers: fresh memory would have to be faulted in page by page.
+        buffers = np.empty((2, min(step, len(self.tails)), width))
+        found = []
         for start in range(0, len(self.tails), step):
-            chunk = slice(start, start + step)
-            offers = distances.take(self.tails[chunk], axis=0)
-            offers += self.lengths.data[chunk, None]
-            np.less_equal(offers, limits.take(self.heads[chunk], axis=0), out=tight[chunk])
-        cells = np.flatnonzero(tight)
+            checkpoint()
+            tails, heads = self.tails[start : start + step], self.heads[start : start + step]
+            offers, allowed = buffers[:, : len(tails)]
+            distances.take(tails, axis=0, out=offers, mode="clip")
+            offers += self.lengths.data[start : start + step, None]
+            limits.take(heads, axis=0, out=allowed, mode="clip")
+            found.append(np.flatnonzero(offers <= allowed) + start * width)
+        cells = np.concatenate(found)
         entries = cells // width
         return entries, cells - entries * width
 
-    def _blurred_columns(self, distances: Array, n_tight: Array) -> Array:
-        """Columns with a tie so far from the source that short edges are lost in the rounding."""
-        horizon = _SHARP * self.lengths.data.min() / self.slack if self.slack else np.inf
-        if not np.nanmax(distances) > horizon:
+    def _blurred_columns(self, distances: Array, n_tight: Array, entries: Array, heads: Array) -> Array:
+        """Columns with a tie so far from the source that the edges which decide it are lost in rounding."""
+        if not (np.nanmax(distances) * self.slack > _SHARP * self.shortest).any():
             return np.zeros(distances.shape[1], dtype=bool)
-        return np.logical_or.reduce((distances > horizon) & (n_tight.reshape(distances.shape) > 1))
+        last = np.zeros(distances.shape)
+        np.maximum.at(last.ravel(), heads, self.lengths.data.take(entries))
+        lost = distances * self.slack > np.minimum(_SHARP * last, _VISIBLE * self.shortest)
+        return np.logical_or.reduce(lost & (n_tight.reshape(distances.shape) > 1))
 
 
-def _rounding_slack(lengths: csr_array) -> float:
-    """The share by which rounding can part two equal path lengths: none if all sums are exact."""
-    grain = np.ldexp(1.0, np.frexp(lengths.data.max() * lengths.shape[0])[1] - 53)
-    if not np.fmod(lengths.data, grain).any():
-        return 0.0
-    return float(np.finfo(np.float64).eps * np.clip(lengths.shape[0], 8, 4096))
+def _rounding(lengths: csr_array, component: Array) -> tuple[Array, Array]:
+    """For each component, its shortest edge and the share by which rounding can part two equal paths."""
+    sizes, owner = np.bincount(component), component.repeat(np.diff(lengths.indptr))
+    shortest, longest = np.full(len(sizes), np.inf), np.zeros(len(sizes))
+    np.minimum.at(shortest, owner, lengths.data)
+    np.maximum.at(longest, owner, lengths.data)
+    # Sums of multiples of the grain are exact. Unless they are whole numbers, lengths need some digits to
+    # spare as well, or they might be such multiples by chance.
+    grain = np.ldexp(1.0, np.frexp(longest * sizes)[1] - 53)
+    grain = np.where(grain > 1, 256 * grain, np.minimum(256 * grain, 1))[owner]
+    is_rounded = np.bincount(owner, np.rint(lengths.data / grain) * grain != lengths.data, len(sizes)) > 0
+    return shortest, is_rounded * np.finfo(np.float64).eps * np.clip(sizes, 8, 4096)
 
 
 def _waves(tails: Array, heads: Array, starts: Array, waiting: Array) -> list[tuple[Array, Array, Array]]:
@@ -101,6 +123,7 @@ def _waves(tails: Array, heads: Array, starts: Array, waiting: Array) -> list[tu
     slot = np.empty(len(waiting), dtype=np.int32)
     waves, ready = [], starts
     while len(ready):
+        checkpoint()
         places, degrees = row_entries(by_tail.indptr, ready)
         reached = by_tail.data.take(places)
         waves.append((by_tail.indices.take(places), ready.repeat(degrees), reached))
@@ -116,6 +139,7 @@ def _path_shares(waves: list[tuple[Array, Array, Array]], starts: Array, n_state
     carried = []
     with np.errstate(over="ignore"):
         for _, tails, heads in waves:
+            checkpoint()
             carried.append(counts.take(tails))
             np.add.at(counts, heads, carried[-1])
     if counts.max() < np.inf:

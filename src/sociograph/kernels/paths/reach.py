@@ -1,0 +1,42 @@
+"""How many nodes each node reaches."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import block_diag, csgraph, csr_array
+
+from ...core.arrays import entry_rows, keep_entries
+from ...core.types import Array
+from ..components import components
+from .distance_sums import distance_totals
+
+
+def reach_counts(steps: csr_array, directed: bool, max_steps: int | None, **options: Any) -> Array:
+    """The number of other nodes within ``max_steps`` of each. ``steps`` has a 1 for each edge."""
+    n = steps.shape[0]
+
+    def search(matrix: csr_array, limit: int) -> Array:
+        return distance_totals(matrix, directed, (0,), max_steps=limit, **options).sums[0]
+
+    if not steps.nnz or (max_steps is not None and max_steps < n - 1):
+        return search(steps, max_steps or 0)
+    if not directed:
+        search(csr_array((n, n)), 0)  # nothing to search, but bad options are still errors
+        component = components(steps)
+        return np.bincount(component)[component] - 1.0
+    # Whoever reaches the largest strong component reaches all that it does, so no search need cross it.
+    strong = csgraph.connected_components(steps, connection="strong")[1]
+    hub = int(np.bincount(strong)[strong].argmax())
+    after, before = _reached(steps, hub), _reached(steps.T.tocsr(), hub)
+    if np.count_nonzero(after & before) == 1:
+        return search(steps, n)
+    # The nodes before it search a copy without those after it. The others never come to a node before it.
+    copies = keep_entries(steps, ~after[steps.indices]), keep_entries(steps, ~before[entry_rows(steps)])
+    counts = search(block_diag(copies, format="csr"), n)
+    return np.where(before, counts[:n] + np.count_nonzero(after) - after, counts[n:])
+
+
+def _reached(steps: csr_array, source: int) -> Array:
+    reached = np.zeros(steps.shape[0], dtype=bool)
+    reached[csgraph.breadth_first_order(steps, source, return_predecessors=False)] = True
+    return reached
