@@ -7,7 +7,7 @@ Wagner, "Finding, counting and listing all triangles in large graphs", 2005).
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -92,16 +92,13 @@ class Ties:
     def two_steps(self, first: Array, second: Array, workers: int | None) -> Array:
         """For each way i to j along a tie, the sum of first[i to q] * second[q to j] over all q."""
         sums = np.zeros(self.ends.shape)
-        for uv, uw, vw in self.triangles(workers):
-            for way, tie, (out_way, out), (on_way, on) in (
-                (0, uv, (0, uw), (1, vw)),
-                (1, uv, (0, vw), (1, uw)),
-                (0, uw, (0, uv), (0, vw)),
-                (1, uw, (1, vw), (1, uv)),
-                (0, vw, (1, uv), (0, uw)),
-                (1, vw, (1, uw), (0, uv)),
-            ):
-                np.add.at(sums[way], tie, first[out_way].take(out) * second[on_way].take(on))
+        for block in self.triangles(workers):
+            steps = triangle_steps(*block)
+            firsts = {step: first[way].take(tie) for step, (way, tie) in steps.items()}
+            seconds = firsts if second is first else {s: second[w].take(t) for s, (w, t) in steps.items()}
+            for i, q, j in permutations("uvw"):
+                way, tie = steps[i, j]
+                np.add.at(sums[way], tie, firsts[i, q] * seconds[q, j])
         return sums
 
     def _largest(self, values: Array) -> Array:
@@ -109,6 +106,12 @@ class Ties:
         largest = np.zeros(self.n)
         np.maximum.at(largest, self.ends.ravel(), np.broadcast_to(values, self.ends.shape).ravel())
         return largest.take(self.ends)
+
+
+def triangle_steps(uv: Array, uw: Array, vw: Array) -> dict[tuple[str, str], tuple[int, Array]]:
+    """The way and the ties that lead from each corner of a block of triangles to each other."""
+    sides = {("u", "v"): uv, ("u", "w"): uw, ("v", "w"): vw}
+    return {step: (way, tie) for (i, j), tie in sides.items() for way, step in enumerate([(i, j), (j, i)])}
 
 
 def _closed_pairs(shared: tuple[csr_array, Array], block: tuple[int, int]) -> tuple[Array, Array, Array]:

@@ -16,7 +16,7 @@ from ..core.graph import Graph
 from ..core.nodes import Nodes
 from ..core.results.scores import Scores
 from ..core.types import Array, GraphLike, PartitionLike
-from ..kernels.triangles import Ties
+from ..kernels.triangles import Ties, triangle_steps
 from ._tables import json_keys, text_table
 
 ROLES = ("coordinator", "gatekeeper", "representative", "consultant", "liaison")
@@ -130,15 +130,13 @@ def brokerage(graph: GraphLike, classes: PartitionLike, *, workers: int | None =
     mutual = linked.all(axis=0)
     for end in ties.ends:  # a -> b -> a
         discount(end[mutual], across[mutual], across[mutual], np.zeros(mutual.sum(), dtype=bool))
-    for uv, uw, vw in ties.triangles(workers):
-        corners = ties.ends[0].take(uv), *ties.ends.take(vw, axis=1)
-        leads, crosses = {}, {}
-        for (i, j), tie in ((0, 1), uv), ((0, 2), uw), ((1, 2), vw):
-            leads[i, j], leads[j, i] = linked.take(tie, axis=1)
-            crosses[i, j] = crosses[j, i] = across.take(tie)
-        for a, b, c in permutations(range(3)):
-            closed = leads[a, b] & leads[b, c] & leads[a, c]
-            discount(corners[b][closed], crosses[a, b][closed], crosses[b, c][closed], crosses[a, c][closed])
+    for block in ties.triangles(workers):
+        steps = triangle_steps(*block)
+        leads = {step: linked[way].take(tie) for step, (way, tie) in steps.items()}
+        for a, b, c in permutations("uvw"):
+            closed = np.flatnonzero(leads[a, b] & leads[b, c] & leads[a, c])
+            ab, bc, ac = (steps[step][1].take(closed) for step in [(a, b), (b, c), (a, c)])
+            discount(ties.ends[steps[b, c][0]].take(bc), across.take(ab), across.take(bc), across.take(ac))
     return Brokerage(graph.nodes, counts)
 
 

@@ -244,6 +244,8 @@ def _numbers(graph: Graph, given: Any, required: bool) -> Array | None:
     if not required and (declared or (isinstance(given, list) and is_groups(given))):
         return None
     values = as_node_values(graph, given)
+    if values.dtype == bool and not required:
+        return None
     if values.dtype == object:
         kinds = Real, Decimal, date, timedelta, np.datetime64, np.timedelta64
         missing = np.fromiter(map(is_missing, values), bool)
@@ -267,7 +269,10 @@ def _numbers(graph: Graph, given: Any, required: bool) -> Array | None:
         return np.ldexp(values.astype(np.float64), -np.frexp(np.abs(values).max(initial=0.0))[1])
     if values.dtype.kind in "biu":  # shifted first, as a float may not hold every digit
         return (values.astype(np.uint64) - values.min().astype(np.uint64)).astype(np.float64)
-    shifted = values - values.min()
+    try:
+        shifted = values - values.min(keepdims=True)
+    except TypeError as error:
+        raise InputError(f"values must all be of one kind, such as numbers or dates: {error}.") from error
     return (shifted / shifted.max()).astype(np.float64) if shifted.max() else np.zeros(len(values))
 
 
