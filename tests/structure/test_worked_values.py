@@ -186,7 +186,7 @@ def test_brokerage_as_a_table():
     assert roles.to_pandas().loc["<b>"].to_dict() == roles["<b>"] == roles.to_dict()["<b>"]
     assert roles.scores().top(1) == roles.scores("liaison").top(1) == [("<b>", 1)]
     assert len(json.loads(json.dumps(roles.to_dict()))) == 3
-    assert repr(roles).splitlines()[1].split() == ["<b>", "0", "0", "0", "0", "1"]
+    assert repr(roles).endswith("consultant 0, liaison 1>")
     assert "&lt;b&gt;" in roles._repr_html_()
     assert sg.table(as_=roles).shape == (3, 5)
     with pytest.raises(sg.InputError, match="role must be one of"):

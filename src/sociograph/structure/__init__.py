@@ -1,5 +1,6 @@
 """How a network is built: cohesion, triangles, cores, mixing and structural holes."""
 
+from ..core.exports import publish
 from ._brokerage import Brokerage, brokerage
 from ._triangles import clustering_coefficient, transitivity, triangles
 from .cohesion import articulation_points, bridges, density, reciprocity
@@ -27,3 +28,4 @@ __all__ = [
     "triad_census",
     "triangles",
 ]
+publish(globals())

@@ -10,20 +10,20 @@ from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import check_choice
 from ..core.arguments.partitions import as_labels
 from ..core.arrays import one_hot, read_only, top_positions, without_loops
-from ..core.display import ROWS_SHOWN, html_table
+from ..core.display import ROWS_SHOWN, counted
 from ..core.extras import require
 from ..core.graph import Graph
 from ..core.nodes import Nodes
+from ..core.results.base import Preview, Result
 from ..core.results.scores import Scores
 from ..core.types import Array, GraphLike, PartitionLike
 from ..kernels.triangles import Ties, triangle_steps
-from ._tables import json_keys, text_table
 
 ROLES = ("coordinator", "gatekeeper", "representative", "consultant", "liaison")
 
 
-class Brokerage(Mapping[Any, dict[str, int]]):
-    """A read-only mapping from each node to ``{role: count}``. It prints the busiest brokers as a table.
+class Brokerage(Result, Mapping[Any, dict[str, int]]):
+    """A read-only mapping from each node to ``{role: count}``. A notebook shows the busiest brokers.
 
     >>> import sociograph as sg
     >>> roles = sg.brokerage(sg.datasets.karate_club(), "club")
@@ -57,11 +57,6 @@ class Brokerage(Mapping[Any, dict[str, int]]):
         pandas = require("pandas", "pandas")
         return pandas.DataFrame(self._array.copy(), index=self._nodes.to_pandas(pandas), columns=ROLES)
 
-    def to_dict(self) -> dict[Any, dict[str, int]]:
-        """``{node: {role: count}}``, in plain values that ``json.dumps`` takes."""
-        rows = (dict(zip(ROLES, row, strict=True)) for row in self._array.tolist())
-        return dict(zip(json_keys(self._nodes), rows, strict=True))
-
     def __getitem__(self, node: Any) -> dict[str, int]:
         return dict(zip(ROLES, self._array[self._nodes.index(node)].tolist(), strict=True))
 
@@ -71,18 +66,17 @@ class Brokerage(Mapping[Any, dict[str, int]]):
     def __len__(self) -> int:
         return len(self._nodes)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Brokerage, (self._nodes, self._array)
+    def _title(self) -> str:
+        return f"Brokerage: roles of {counted(len(self), 'node')}"
 
-    def _busiest(self) -> tuple[list[str], list[list[Any]], int]:
+    def _detail(self) -> str:
+        return ", ".join(f"{role} {total:,}" for role, total in zip(ROLES, self._array.sum(0), strict=True))
+
+    def _preview(self) -> Preview:
         best = top_positions(self._array.sum(axis=1), ROWS_SHOWN)
-        return ["node", *ROLES], [[self._nodes[i], *self._array[i].tolist()] for i in best], len(self)
-
-    def __repr__(self) -> str:
-        return text_table(*self._busiest())
-
-    def _repr_html_(self) -> str:
-        return html_table("Brokerage", *self._busiest())
+        return Preview(
+            ["node", *ROLES], [[self._nodes[i], *self._array[i].tolist()] for i in best], len(self)
+        )
 
 
 def brokerage(graph: GraphLike, classes: PartitionLike, *, workers: int | None = None) -> Brokerage:

@@ -16,19 +16,21 @@ from ..core.arguments.node_values import as_node_values
 from ..core.arguments.options import check_choice
 from ..core.arguments.partitions import as_clusters, as_labels, is_groups, listed
 from ..core.arrays import entry_rows, read_only, rescaled, without_loops
-from ..core.display import ROWS_SHOWN, cell, html_table
+from ..core.display import ROWS_SHOWN, cell
 from ..core.errors import InputError, LimitError, UnknownNodeError
 from ..core.extras import require
 from ..core.graph import Graph
 from ..core.nodes import Nodes, is_missing, name_array, plain
+from ..core.results.base import Preview, Result
 from ..core.types import Array, GraphLike, PartitionLike
-from ._tables import json_keys, text_table
 
 MAX_CLASSES = 5_000
 
 
-class MixingMatrix(Mapping[tuple[Any, Any], float]):
+class MixingMatrix(Result, Mapping[tuple[Any, Any], float]):
     """A read-only mapping from ``(class, class)`` to the ties from the first to the second.
+
+    ``to_dict()`` nests it, as ``{class: {class: value}}``.
 
     >>> import sociograph as sg
     >>> mixing = sg.mixing_matrix(sg.datasets.karate_club(), "club", normalized=False)
@@ -55,12 +57,6 @@ class MixingMatrix(Mapping[tuple[Any, Any], float]):
         index = self._classes.to_pandas(pandas).set_names(None)
         return pandas.DataFrame(self._array.copy(), index=index, columns=index)
 
-    def to_dict(self) -> dict[Any, dict[Any, float]]:
-        """``{class: {class: value}}``, in plain values that ``json.dumps`` takes."""
-        keys = json_keys(self._classes)
-        rows = (dict(zip(keys, row, strict=True)) for row in self._array.tolist())
-        return dict(zip(keys, rows, strict=True))
-
     def __getitem__(self, pair: tuple[Any, Any]) -> float:
         found = [self._classes.find(name) for name in pair] if isinstance(pair, tuple) else []
         if len(found) != 2 or min(found) < 0:
@@ -76,20 +72,25 @@ class MixingMatrix(Mapping[tuple[Any, Any], float]):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.array(self._array, dtype=dtype, copy=copy)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return MixingMatrix, (self._classes, self._array)
+    def _content(self) -> dict[Any, dict[Any, float]]:
+        rows = (dict(zip(self._classes, row, strict=True)) for row in self._array.tolist())
+        return dict(zip(self._classes, rows, strict=True))
 
-    def _corner(self) -> tuple[list[Any], list[list[Any]], int]:
+    def _title(self) -> str:
+        return f"MixingMatrix: {len(self._classes):,} by {len(self._classes):,} classes"
+
+    def _preview(self) -> Preview:
         names, n = list(self._classes[:ROWS_SHOWN]), len(self._classes)
         more = ["..."] * (n > ROWS_SHOWN)
         rows = [[name, *self._array[i, :ROWS_SHOWN].tolist(), *more] for i, name in enumerate(names)]
-        return ["from \\ to", *names, *more], rows, n
+        return Preview(["from / to", *names, *more], rows, n)
 
     def __repr__(self) -> str:
-        return text_table(*self._corner())
-
-    def _repr_html_(self) -> str:
-        return html_table("Mixing matrix", *self._corner())
+        header, rows, total = self._preview()
+        texts = [list(map(cell, row)) for row in (header, *rows)]
+        widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+        lines = ["  ".join(map(str.rjust, row, widths)) for row in texts]
+        return "\n".join(lines + [f"and {total - ROWS_SHOWN:,} more"] * (total > ROWS_SHOWN))
 
 
 def assortativity(
@@ -178,7 +179,7 @@ def mixing_matrix(
     --------
     >>> import sociograph as sg
     >>> sg.mixing_matrix(sg.datasets.karate_club(), "club", normalized=False)
-    from \\ to  Mr. Hi  Officer
+    from / to  Mr. Hi  Officer
        Mr. Hi      70       11
       Officer      11       64
     """
