@@ -23,6 +23,7 @@ from .results.hierarchy import Hierarchy
 from .results.labelled import EdgeNames
 from .results.partition import Partition
 from .results.scores import Scores
+from .results.steps import Step
 from .types import GraphLike, NodeSet, NodeValues, PartitionLike, Sources
 
 __all__ = [
@@ -46,6 +47,7 @@ __all__ = [
     "Scores",
     "SociographError",
     "Sources",
+    "Step",
     "UnknownNodeError",
     "from_adjacency",
     "from_biadjacency",
