@@ -12,7 +12,7 @@ from scipy.sparse.linalg import splu
 
 import sociograph as sg
 from sociograph.kernels.linalg import direct
-from sociograph.kernels.linalg.operator import MatrixOperator
+from sociograph.kernels.linalg.operator import MatrixOperator, Operator
 from tests.graphs import parse
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -209,3 +209,28 @@ else:
     os._exit(2)
 """
     assert subprocess.run([sys.executable, "-c", script], check=False, timeout=60).returncode == 0
+
+
+def test_an_eigenvector_may_span_more_than_floating_point():
+    n, steps = 1000, np.arange(1000)
+    expected = np.sin((steps + 1) * np.pi / (n + 1)) * np.sqrt(0.1) ** steps[::-1]
+    scores = sg.eigenvector_centrality(banded(n, {1: 1, -1: 0.1}))
+    assert_allclose(scores.array, expected / np.linalg.norm(expected), atol=1e-10)
+
+
+def test_long_paths_between_junctions_are_cheap_to_eliminate():
+    ring = banded(10_000, {1: 1, -9999: 1}).adjacency
+    assert direct.plan_elimination(ring + random_arcs(10_000, 300, 0)).is_cheap
+    assert direct.plan_elimination(random_arcs(20_000, 100_000, 0)) is None
+
+
+def test_products_alone_serve_extreme_weights():
+    """An operator on a cluster cannot rescale its entries, and has only the base class's methods."""
+    for weight in (1e308, 1e-320):
+        operator = MatrixOperator(parse(f"0>1:{weight} 0>2:{weight} 2>3:{weight}").adjacency, False)
+        scaled = Operator.scaled(operator, operator.exponent())
+        sums = scaled.row_sums()
+        assert 0.1 < sums[2] < 2
+        assert_allclose(sums / sums[2], [2, 0, 1, 0])
+        assert_allclose(scaled.transposed().row_sums() / sums[2], [0, 1, 1, 1])
+        assert scaled.reached(np.arange(4) == 3).tolist() == [True, False, True, True]

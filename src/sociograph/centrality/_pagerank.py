@@ -84,8 +84,8 @@ def pagerank(
         matrix, visits = outward.matrix, restart.copy()
         visits[inner] = 0.0
         start, elsewhere = (restart + (factor * visits) @ matrix)[inner], visits.sum()
-        inward = MatrixOperator(matrix[inner][:, inner].T.tocsr(), False, workers)
-        visits[inner] = visits_of(inward, factor[inner], start, elsewhere)
+        core = MatrixOperator(matrix[inner][:, inner].T.tocsr(), False, workers)
+        visits[inner] = visits_of(core, factor[inner], start, elsewhere)
         visits = restart + (factor * visits) @ matrix
     else:
         inward = operator_of(graph, "in", weighted, workers) if outward is given else outward.transposed()

@@ -185,7 +185,7 @@ def _passed_on(
         return scores + solve(others, ~leads / value, inflow, excess, "Eigenvector centrality").clip(0)
 
     def count(mask: Array) -> int:
-        return np.count_nonzero(np.bincount(labels, mask))
+        return int(np.count_nonzero(np.bincount(labels, mask)))
 
     last = leads
     if count(leads) > 1:

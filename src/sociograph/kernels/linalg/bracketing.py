@@ -16,36 +16,79 @@ from .operator import Operator
 
 _TIE = 1e-10  # bounds as near as this have met, once they come no nearer
 _FLOOR = 1e-290  # of an entry, beside the largest of its component
-_JUDGED = 1e-250  # smaller entries feel the floor, and bound nothing
+_JUDGED = 1e-250  # smaller entries are not waited for, once they are shown not to matter
 _PRODUCTS = 40  # before each run of Arnoldi's method
 _RESTARTS = 30
 _ROUNDS_BEFORE_FACTORING = 8  # where that is possible, but not cheap
-_MAX_ROUNDS = 500
+_MAX_ROUNDS = 200
+_MAX_FACTORINGS = 1000
+
+Pair = tuple[float, Array]
 
 
-def bracketed_eigenpair(operator: Operator, elimination: Elimination | None) -> tuple[float, Array]:
+def bracketed_eigenpair(operator: Operator, elimination: Elimination | None) -> Pair:
     """For a matrix without entries between strong components. Those that lead peak at 1, the rest are 0."""
-    labels = operator.strong_components()
-    vector, previous = np.ones(operator.n), np.inf
+    labels, pair = operator.strong_components(), None
     with np.errstate(all="ignore"):  # a breakdown shows as bounds that are not finite
-        for count in range(_MAX_ROUNDS):
-            ratios, judged = operator.multiply(vector) / vector, vector > _JUDGED
-            low = -_largest(labels, np.where(judged, -ratios, -np.inf))
-            high = _largest(labels, np.where(judged, ratios, 0.0))
-            leading = high >= (1 - _TIE) * low.max()
-            widths = np.where(leading, 1 - low / high, 0.0)
-            width = np.nanmax(widths, initial=0.0)
-            if not 0 < high.max() < np.inf:
-                break
-            if width <= ROUNDING or previous / 2 < width <= _TIE:
-                return float(high.max()), vector * (leading[labels] & judged)
-            previous, unsettled = width, (widths > width / 1000)[labels]
-            if elimination and (elimination.is_cheap or count >= _ROUNDS_BEFORE_FACTORING):
-                vector = elimination.solve(leading[labels] / (high[labels] * (1 + 1e-13) + _FLOOR), vector)
-            else:
-                vector = _krylov_round(operator, labels, vector, unsettled)
-            vector = _levelled(labels, vector)
-    raise no_convergence()
+        if elimination is None or not elimination.is_cheap:
+            rounds = _MAX_ROUNDS if elimination is None else _ROUNDS_BEFORE_FACTORING
+            pair = _by_products(operator, labels, rounds)
+            if pair and (pair[1] == _FLOOR).any():
+                # The floor did no harm if the left vector gives those entries no weight beside the others.
+                left = _by_products(operator.transposed(), labels, rounds)
+                pair = pair if left and (left[1] * pair[1]).max() > 1e30 * _JUDGED else None
+        if pair is None and elimination is not None:
+            pair = _by_elimination(elimination, labels)
+    if pair is None:
+        raise no_convergence()
+    return pair[0], pair[1] * (pair[1] > _JUDGED)
+
+
+class _Bounds:
+    """Each component's upper bound, whether it may lead, and how far its lower bound is behind."""
+
+    def __init__(self, labels: Array, ratios: Array, judged: Array) -> None:
+        low = -_largest(labels, np.where(judged, -ratios, -np.inf))
+        self.high = _largest(labels, ratios)
+        self.value = float(self.high.max())
+        self.leading = self.high >= (1 - _TIE) * low.max()
+        self.widths = np.where(self.leading & (self.high > 0), 1 - low / self.high, 0.0)
+        self.width = self.widths.max()
+
+    def have_met(self, previous_width: float) -> bool:
+        return self.width <= ROUNDING or previous_width / 2 < self.width <= _TIE
+
+
+def _by_elimination(elimination: Elimination, labels: Array) -> Pair | None:
+    """Each step's vector is folded into the matrix and kept as logarithms, so no entry underflows."""
+    ones, logs, previous = np.ones(len(labels)), np.zeros(len(labels)), np.inf
+    for _ in range(_MAX_FACTORINGS):
+        bounds = _Bounds(labels, elimination.row_sums(), logs > np.log(_JUDGED))
+        if not 0 < bounds.value < np.inf:
+            break
+        met, previous = bounds.have_met(previous), bounds.width
+        factor = (bounds.leading / (bounds.high * (1 + 1e-13) + _FLOOR))[labels]
+        # Only below the eigenvalue does the series diverge, and leave a solution that is not positive.
+        if met and not (elimination.solve(factor * (1 + 10 * _TIE), ones) > 0).all():
+            return bounds.value, np.exp(logs) * bounds.leading[labels]
+        step = np.abs(elimination.solve(factor, ones))
+        elimination, logs = elimination.balanced(step), logs + np.log(step)
+        logs -= _largest(labels, logs)[labels]
+    return None
+
+
+def _by_products(operator: Operator, labels: Array, rounds: int) -> Pair | None:
+    vector, previous = np.ones(operator.n), np.inf
+    for _ in range(rounds):
+        judged = vector > _JUDGED
+        bounds = _Bounds(labels, judged * operator.multiply(vector) / vector, judged)
+        if not 0 < bounds.value < np.inf:
+            break
+        if bounds.have_met(previous):
+            return bounds.value, vector * bounds.leading[labels]
+        previous, unsettled = bounds.width, (bounds.widths > bounds.width / 1000)[labels]
+        vector = _levelled(labels, _krylov_round(operator, labels, vector, unsettled))
+    return None
 
 
 def _krylov_round(operator: Operator, labels: Array, vector: Array, unsettled: Array) -> Array:

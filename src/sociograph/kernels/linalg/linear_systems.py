@@ -56,7 +56,7 @@ def solve(
             return x
         return in_range(x + elimination.solve(factor, residual), what)
 
-    attempts = (
+    attempts: tuple[Callable[[Array, Array], Array], ...] = (
         partial(krylov, limit=_SLOW_STEPS),
         partial(eliminate, if_cheap=True),
         *[krylov] * 3,

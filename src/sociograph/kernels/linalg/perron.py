@@ -14,11 +14,9 @@ from scipy.sparse import block_array
 
 from ...core.types import Array
 from .arnoldi import ROUNDING, Multiply, arnoldi, unit
-from .bracketing import bracketed_eigenpair, no_convergence
+from .bracketing import Pair, bracketed_eigenpair, no_convergence
 from .linear_systems import dot
 from .operator import MatrixOperator, Operator
-
-Pair = tuple[float, Array]
 
 _TIE = 1e-11  # eigenvalues as near as this are equal, unless a product's rounding can be larger
 _ROUGH = 1e-3  # the tolerance for a vector that only checks another
