@@ -109,7 +109,7 @@ def test_real_graphs_agree_with_networkx(data, name):
         sg.eigenvector_centrality(graph), nx.eigenvector_centrality(G, weight="weight", **exact), 1e-8
     )
     assert_agrees(sg.degree_centrality(graph), nx.degree_centrality(G))
-    for ours, theirs in zip(sg.hits(graph), nx.hits(G, **exact), strict=True):
+    for ours, theirs in zip(sg.hits(graph), nx.hits(G, tol=1e-12, max_iter=5000), strict=True):
         assert_agrees(ours, theirs)
 
 
