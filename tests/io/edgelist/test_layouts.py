@@ -205,6 +205,15 @@ def test_a_name_far_down_shows_that_the_first_row_is_an_edge():
     assert read(f"hub,rim\n{rows}7,hub").n_edges == 5_002
 
 
+def test_a_usual_heading_that_recurs_is_a_node():
+    rows = "".join(f"{i},{i + 1}\n" for i in range(50))
+    assert read(f"start,end\n{rows}start,7").n_edges == 52
+
+
+def test_a_hub_numbered_zero_makes_no_matrix():
+    assert read("".join(f"0 {i} {i % 2} {i % 3}\n" for i in range(1, 40))).n_edges == 39
+
+
 def test_a_hashtag_far_down_is_a_name():
     rows = "".join(f"a{i},a{i + 1}\n" for i in range(5_000))
     assert ("#tag", "a7", 1.0) in read(f"{rows}#tag,a7").edges()

@@ -69,6 +69,8 @@ def test_the_advice_for_a_matrix_gives_its_graph(kind, layout, corner, tmp_path)
         ("A,B,C,D\n0,2,1,0\n1,0,0,1\n1,0,0,0\n0,1,0,0", 4, 6),
         ("id,golf,tea,jazz\n11,1,0,1\n12,0,1,1\n13,0,1,0", 6, 5),
         ('"a" "b" "c"\n"a" 0 2 1\n"b" 2 0 0\n"c" 1 0 0', 3, 2),
+        ("a,0,2,1\nb,2,0,0\nc,1,0,0", 3, 2),
+        ("0.2,0.5,0.1\n0.7,0.3,0.4", 5, 6),
         (",a,b,c\na,,,\nb,2,,\nc,1,3,", 3, 3),
     ],
 )
@@ -76,6 +78,14 @@ def test_other_matrices(text, n_nodes, n_edges, tmp_path):
     (tmp_path / "matrix.csv").write_text(text)
     graph = advised(tmp_path / "matrix.csv")
     assert (graph.n_nodes, graph.n_edges) == (n_nodes, n_edges)
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+def test_a_matrix_larger_than_the_sample(labelled, tmp_path):
+    matrix = np.random.default_rng(0).binomial(1, 0.02, (320, 320))
+    pd.DataFrame(matrix).to_csv(tmp_path / "matrix.csv", header=labelled, index=labelled)
+    edges = [(int(u), int(v), w) for u, v, w in advised(tmp_path / "matrix.csv").edges()]
+    assert edges == sg.from_adjacency(matrix).edges()
 
 
 def test_a_real_two_mode_matrix(data):

@@ -295,6 +295,8 @@ def test_bad_options(option):
         ("midsize/tech-RL-caida.edges.gz", {}, 190_914, 607_610, False, False),
         ("ldbc/example/example-directed.e", {"directed": True}, 10, 17, True, True),
         ("ldbc/example/example-undirected.e", {}, 9, 12, False, True),
+        ("ldbc/sssp/dir-input.e", {"directed": True}, 10, 13, True, True),
+        ("field/bitcoinotc.csv.gz", {"directed": True, "weight": False}, 5_881, 35_592, True, False),
         ("formats/got-edges.csv", {}, 107, 352, False, True),
         ("formats/foodweb-baydry.konect", {}, 128, 2_137, True, True),
         ("formats/out.ucidata-zachary", {}, 34, 78, False, False),

@@ -1,8 +1,6 @@
 """Which columns of a sheet hold the edges, and names that a program has garbled."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -11,29 +9,28 @@ import numpy as np
 
 from ...core.build.columns import Columns
 from ...core.build.roles import Roles, column_roles
-from ...core.errors import FileFormatError, InputError
+from ...core.errors import FileFormatError
 from .headers import ROW_NUMBERS, is_default_header
 from .lines import SAMPLE, Row
 from .sheet import Sheet
 from .values import Cells, all_numbers, as_cells, as_text
 
 _EXPONENT = re.compile(r"-?(\d(?:[.,]\d{1,30})?)([eE])\+(\d\d)")
-_POSITION = re.compile(r"\b(source=|target=|weight=|length=|edge_type=|column )(\d+)\b")
 
 
 def assign_columns(
-    sheet: Sheet, chosen: dict[str, Any], used: int | None
-) -> tuple[Sheet, list[str | None], Roles, list[int]]:
+    sheet: Sheet, chosen: dict[str, Any], used: int | None, bipartite: bool | None
+) -> tuple[Sheet, Columns, Roles]:
     """Drop empty columns, row numbers and a ``used`` one, and settle which of the rest holds what.
 
-    ``chosen`` has the options of ``column_roles``. Positions in it count all the columns of the file, as
-    do those of the kept columns, which are returned last.
+    ``chosen`` has the options of ``column_roles``. Positions in it count all the columns of the file.
     """
     if not (width := len(sheet.columns)):
-        nothing = np.zeros(0, dtype=np.int64)
-        return replace(sheet, columns=[nothing] * 2), [None, None], Roles(0, 1, None, False, None, ""), []
+        sheet = replace(sheet, columns=[np.zeros(0, dtype=np.int64)] * 2)
+        return sheet, Columns([None, None], sheet.columns.__getitem__), Roles(0, 1, None, False, None, "")
     header = sheet.header or [""] * width
-    names = [None] * width if is_default_header(header) else [own or None for own in header]
+    is_unnamed = is_default_header(header)
+    names = [None if is_unnamed else own or None for own in header]
     names[0] = names[0] and (header[0].lstrip("#% ") or header[0])  # a comment mark is no part of a heading
     everything = Columns(names, sheet.columns.__getitem__)
     asked = {
@@ -44,32 +41,21 @@ def assign_columns(
         if own is not None and not isinstance(own, bool)
     }
     kept = [i for i in range(width) if i in asked.values() or not (i == used or sheet.is_empty(i))]
-    if len(kept) < 2:
+    if len(ends := [i for i in kept if header[i].casefold() != "weight" or i in asked.values()]) < 2:
         cells = sheet.header or sheet.row(0)
-        raise sheet.dialect.wrong_width(Row(sheet.start, [own for own in cells if own]), None)
+        raise sheet.dialect.wrong_width(Row(sheet.start, [cells[i] for i in ends] or [""]), None)
     remarks = sheet.remarks
     while len(kept) > 2 and kept[0] not in asked.values() and _starts_with_row_numbers(sheet, kept):
         kept, remarks = kept[1:], (*sheet.remarks, "row numbers skipped")
     columns, names = [sheet.columns[i] for i in kept], [names[i] for i in kept]
     sheet = replace(sheet, header=None, columns=columns, remarks=remarks)
     chosen = chosen | {role: kept.index(position) for role, position in asked.items()}
-    with file_positions(kept):
-        roles = column_roles(Columns(names, columns.__getitem__, sheet.place), **chosen)
+    table = Columns(names, columns.__getitem__, sheet.place, origin=kept)
+    roles = column_roles(table, **chosen, bipartite=bipartite)
     for end in (roles.source, roles.target):
         columns[end] = _without_exponents(columns[end], sheet)
     _refuse_float_names(columns[roles.source], columns[roles.target], sheet)
-    return sheet, names, roles, kept
-
-
-@contextmanager
-def file_positions(kept: list[int]) -> Iterator[None]:
-    """Make the advice in an error count columns as the options do, and not only the ``kept`` ones."""
-    try:
-        yield
-    except InputError as error:
-        moved = {str(i): str(position) for i, position in enumerate(kept)}
-        error.args = (_POSITION.sub(lambda own: own[1] + moved.get(own[2], own[2]), str(error)),)
-        raise
+    return sheet, table, roles
 
 
 def _starts_with_row_numbers(sheet: Sheet, kept: list[int]) -> bool:
@@ -109,7 +95,8 @@ def _refuse_float_names(source: Cells, target: Cells, sheet: Sheet) -> None:
         return
     floats = as_text(others[:SAMPLE])
     if all(own.endswith(".0") for own in floats):
-        for row in np.flatnonzero(np.isin([own[:-2] for own in floats], np.unique(integers).astype(str))):
+        twins = np.isin([own[:-2] for own in floats], np.unique(integers).astype(str))
+        if twins[row := int(twins.argmax())]:
             raise FileFormatError(
                 f"The name {floats[row]} in {sheet.place(row)} is written {floats[row][:-2]} in the other "
                 "column, and would be another node. Save both columns as integers."

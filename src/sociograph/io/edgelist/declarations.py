@@ -28,6 +28,7 @@ _OTHER_FORMATS = {
     r"(?i:<!doctype html|<html)": "a web page. Download the raw file instead",
     r'\{\s*"[^"\n]*"\s*:|\[\s*[\[{]': "JSON. Load it with the json module, and use from_edges()",
     r"(strict )?(di)?graph( \S+)?\s*\{": "a Graphviz file. Load it with NetworkX, and use from_networkx()",
+    r"(?i:dl[\s,]+n[rcm]?\s*=)": "UCINET DL. For a list of edges in it, pass directed=True and skip_lines=",
     r"version https://git-lfs": "a Git LFS pointer. Fetch the file with git lfs pull",
 }
 

@@ -92,7 +92,8 @@ def is_edge_header(top: Top) -> bool | None:
     if any(map(is_number, cells)) and not names_ends(cells):
         return [own.casefold() for own in ends] == ["source", "target"] and not any(map(top.recurs, ends))
     above_numbers = [own for own, column in zip(cells, below, strict=True) if _heads_numbers(own, column)]
-    if any(map(is_heading, above_numbers)) or len(set(above_numbers) - set(ends)) > 1:
+    beside_ends = set(above_numbers) - set(ends)
+    if len(beside_ends) > 1 or any(map(is_heading, beside_ends)):
         return True
     stems = {_stem(name) for name in names if name not in ends and _stem(name) != name}
     if not above_numbers and not stems.isdisjoint(map(_stem, ends)):
@@ -101,7 +102,8 @@ def is_edge_header(top: Top) -> bool | None:
         return not any(own[-1:].isdigit() and top.recurs(own) for own in ends)  # node1 may be a node
     if not all(ends) or any(map(top.recurs, ends)):
         return False
-    if len(above_numbers) > 1 or any(own not in ends or len(below[0]) >= 5 for own in above_numbers):
+    is_sure = len(above_numbers) > 1 or len(below[0]) >= 5 or any(map(is_heading, above_numbers))
+    if beside_ends or (above_numbers and is_sure):
         return True
     is_pair = _stem(ends[0]) == _stem(ends[1]) and (ends[0][-1] + ends[1][-1]).lower() in ("12", "ab")
     plainer = [_look(cells[i]) < min(map(_look, below[i]), default=0) for i in (0, 1)]
@@ -119,7 +121,7 @@ def is_odd_edge(top: Top) -> bool:
     if any(map(is_heading, cells[:2])) or looks[0].isdisjoint(looks[1]):
         return True
     isolated = sum(counts[u] == counts[v] == 1 for u, v in pairs)
-    return top.dialect.delimiter != BLANKS and 2 * isolated < len(pairs)  # spaces seldom part a header
+    return top.dialect.delimiter != BLANKS and 2 * isolated < len(pairs)  # such files seldom have a header
 
 
 def _look(name: str) -> int:
@@ -203,11 +205,8 @@ def _first_row(top: Top, width: int, seek_header: bool) -> int:
             return i
         if seek_header and first is None and lacks_corner(table):
             return i
-        if not (
-            filled(cells) <= width <= len(cells)
-            and any(cells[1:])
-            and (width == 2 or sum(map(bool, cells)) > 1)
-        ):
+        is_full = filled(cells) <= width <= len(cells) and any(cells[1:])
+        if not is_full or (width > 2 and sum(map(bool, cells)) < 2):
             continue
         if first is None:
             is_prose = is_numeric and re.fullmatch(r"[A-Z][a-z]+( [a-z]+){2,}", " ".join(cells))

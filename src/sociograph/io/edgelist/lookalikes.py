@@ -63,7 +63,7 @@ def _refuse_matrix(sheet: Sheet, encoding: str, choose: str) -> None:
     used = [i for i in range(len(sheet.columns)) if not sheet.is_empty(i)]
     if len(used) < 3 or len(sheet.lines) < 2:
         return
-    cells = np.array([as_text(sheet.columns[i][:SAMPLE]) for i in used[:SAMPLE]]).T
+    cells = np.array([as_text(sheet.columns[i][:SAMPLE]) for i in used[: SAMPLE + 1]]).T
     heads = [sheet.header[i] for i in used] if sheet.header else []
     side = cells[:, 0].tolist()
     is_mirrored = len(heads) == len(sheet.lines) + 1 and set(side) <= set(heads[1:])
@@ -74,13 +74,16 @@ def _refuse_matrix(sheet: Sheet, encoding: str, choose: str) -> None:
     is_named = has_labels and not all_numbers(side)
     has_corner = heads[:1] == [""] and (is_named or (all_numbers(heads[1:]) and not is_default_header(heads)))
     is_labelled = has_corner or (is_mirrored and (is_named or len(side) > 2))
-    is_numbered = not has_labels and len(set(side)) == len(side) and values[:, 0].all() and len(used) > 3
-    if is_numbered and (heads or not is_square) and _are_cells(values[:, 1:]):
+    may_be_dense = is_named or not heads or is_default_header(heads) or values.shape[1] > 4
+    is_numbered = not has_labels and len(set(filter(str.isdecimal, side)) - {"0"}) == len(side)
+    if is_numbered and len(used) > 3 and (heads or not is_square) and _are_cells(values[:, 1:]):
         has_labels, is_square = True, len(used) - 1 == len(sheet.lines)
-    elif not (is_labelled or _are_cells(values, is_square, is_named or not heads, 3 if is_named else 4)):
+    elif not (is_labelled or _are_cells(values, is_square, may_be_dense, 3 if is_named else 4)):
         return
     is_one_mode = is_square and (is_mirrored or not (heads and has_labels))
     loader = _loader(sheet, used, has_labels, set(cells[:, has_labels:].flat), encoding)
+    if is_one_mode and has_labels and not heads:
+        loader += ".pipe(lambda table: table.set_axis(table.index, axis=1))"
     other = " (from_biadjacency if rows and columns are different things)" * (is_one_mode and not is_mirrored)
     raise sheet.dialect.error(
         sheet.start,
@@ -93,7 +96,7 @@ def _numbers(cells: Array) -> Array | None:
     """Roughly the values of cells that could be those of a matrix."""
     try:
         rows = [[_MARKS.get(own.casefold(), own.replace(",", ".")) for own in row] for row in cells]
-        return np.array(rows, dtype=object).astype(float)
+        return np.nan_to_num(np.array(rows, dtype=object).astype(float))
     except ValueError:
         return None
 
@@ -101,21 +104,28 @@ def _numbers(cells: Array) -> Array | None:
 def _are_cells(values: Array, is_square: bool = False, may_be_dense: bool = False, wide: int = 4) -> bool:
     """Whether all columns hold the same kind of number, where a list has names and then something else.
 
-    With fewer than ``wide`` columns, only a square or a table of zeros and ones can be told from a list.
+    With fewer than ``wide`` columns, only a square, zeros and ones, or fractions can be told from a list.
     """
-    (height, width), zeros, tops = values.shape, values == 0, np.abs(values).max(axis=0)
+    (height, width), zeros = values.shape, values == 0
     if is_square and width > 2:
-        is_symmetric = (values == values.T).all() and (width > 3 or len(set(values.diagonal())) == 1)
+        corner = values[:height, :height]  # of a large table, only a sample is here
+        is_symmetric = (corner == corner.T).all() and (width > 3 or len(set(values.diagonal())) == 1)
         if is_symmetric or zeros.diagonal().all() or (may_be_dense and width > 5):
             return True
     if (values == values[0]).all():
         return False
     if np.isin(values, (0, 1)).all() and zeros[:, min(2, width - 1) :].any():
         return True
+    if (values != values.round()).any(axis=0).all():
+        return True  # fractions where names should be
     if width < wide:
         return False
-    is_sparse = min(zeros[:, :2].mean(), zeros[:, 2:].mean(), zeros.any(axis=0).mean() / 3) >= 0.25
-    return bool(is_sparse or (may_be_dense and height > 2 and 3 * tops.min() >= tops.max()))
+    # Node 0 may fill one column of a list, but hardly both.
+    empty, middle = zeros.mean(axis=0), np.median(values)
+    is_sparse = empty[:2].min() >= 0.2 and empty[2:].mean() >= 0.25 and np.mean(empty > 0) >= 0.75
+    alike = np.mean((values.min(axis=0) <= middle) & (middle <= values.max(axis=0)))
+    is_dense = may_be_dense and 2 < height < 25 * width and alike > (0.8 if width < 8 else 0.5)
+    return bool(is_sparse or is_dense)
 
 
 def _loader(sheet: Sheet, used: list[int], has_labels: bool, cells: set[str], encoding: str) -> str:
@@ -137,10 +147,8 @@ def _loader(sheet: Sheet, used: list[int], has_labels: bool, cells: set[str], en
     usual = {"sep": ",", "skiprows": 0, "header": 0, "decimal": ".", "na_values": [], "encoding": "utf-8-sig"}
     is_plain = all_numbers(cells) and options["decimal"] == "." and len(skipped) < sheet.start
     if is_plain and not (sheet.header or has_labels or options["usecols"] or delimiter[1:]):
-        split = f"delimiter={delimiter!r}, " * (delimiter != BLANKS) + f"skiprows={len(skipped)}, " * bool(
-            skipped
-        )
-        return f"numpy.loadtxt(path, {split}max_rows={len(rows)}, encoding={encoding!r})"
+        split = f"delimiter={delimiter!r}, " * (delimiter != BLANKS)
+        return f"numpy.loadtxt(path, {split}skiprows={len(skipped)}, max_rows={len(rows)}, {encoding=})"
     listed = ", ".join(f"{name}={value!r}" for name, value in options.items() if value != usual.get(name))
     filled = ".notna()" if cells & {"x", "X"} else ".fillna(0)" * bool(words)
     return f"pandas.read_csv(path, {listed}){filled}{'.to_numpy()' * (not sheet.header and not has_labels)}"

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...core.arguments.options import check_choice, check_integer
-from ...core.build.columns import Column, Columns
+from ...core.build.columns import Column
 from ...core.build.edge_tables import graph_from_columns
 from ...core.build.roles import Roles
 from ...core.build.rows import side_tags
@@ -17,7 +17,7 @@ from ...core.errors import FileFormatError, InputError
 from ...core.graph import Graph
 from ...core.types import Array, Duplicates
 from ..source import Source, read_text, source_name
-from .columns import assign_columns, file_positions
+from .columns import assign_columns
 from .declarations import Preamble, both_ways, is_listed_both_ways, read_preamble, row_directions
 from .dialect import find_dialect
 from .dicts import with_dict_columns
@@ -109,13 +109,13 @@ def read_edgelist(
     if weight is None and length is None and edge_type is None:
         chosen["weight"] = usual_weight
     type_column, arrows = (None if directed is False else row_directions(sheet)) or (None, None)
-    sheet, names, roles, kept = assign_columns(sheet, chosen, type_column)
+    bipartite = preamble.bipartite if bipartite is None else bipartite
+    sheet, columns, roles = assign_columns(sheet, chosen, type_column, bipartite)
     if arrows is not None and arrows.any():
         sheet, directed = sheet if arrows.all() else both_ways(sheet, roles, ~arrows), True
-    bipartite = preamble.bipartite if bipartite is None else bipartite
 
     values = _typed_values(sheet, roles, decimal)
-    columns = Columns(names, lambda i: values.get(i, sheet.columns[i]), sheet.place)
+    columns = replace(columns, fetch=lambda i: values.get(i, sheet.columns[i]), place=sheet.place)
     ends = [sheet.columns[roles.source], sheet.columns[roles.target]]
     table = None
     if isinstance(node_data, str | os.PathLike) or hasattr(node_data, "read"):
@@ -131,8 +131,7 @@ def read_edgelist(
         remarks += ("direction from a comment" if directed else "called directed, but listed both ways",)
     directed = preamble.directed if directed is None else directed
     roles = replace(roles, remarks=remarks + roles.remarks)
-    with file_positions(kept):
-        return graph_from_columns(columns, roles, directed, nodes, node_data, bipartite, duplicates)
+    return graph_from_columns(columns, roles, directed, nodes, node_data, bipartite, duplicates)
 
 
 def _check_options(delimiter: Any, comments: Any, decimal: Any, **flags: Any) -> None:

@@ -1,6 +1,5 @@
 """The table in a text: its header, its columns of cells, and the line of each row."""
 
-import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -92,12 +91,17 @@ def _parts(
 
     def one_by_one(lines: Iterable[str]) -> Iterator[Part]:
         rows = dialect.rows(lines, line)
-        while batch := list(itertools.islice(rows, max(_BATCH // width, 100))):
-            repeats.extend(number for number, cells in batch if cells == header)
-            batch = [row for row in batch if row[1] != header]
-            flat = [own for row in batch for own in _fitted(*row, model, dialect)]
-            numbers = np.array([number for number, _ in batch], dtype=np.uint32)
-            yield numbers, [as_cells(flat[i::width], known) for i in range(width)]
+        while True:
+            numbers: list[int] = []
+            flat: list[str] = []
+            for number, cells in rows:
+                (repeats if cells == header else numbers).append(number)
+                flat += () if cells == header else _fitted(number, cells, model, dialect)
+                if len(flat) >= max(_BATCH, 100 * width):
+                    break
+            if not numbers:
+                return
+            yield np.array(numbers, dtype=np.uint32), [as_cells(flat[i::width], known) for i in range(width)]
 
     for block in blocks(text, start):
         columns = number_columns(block, dialect.delimiter, width)
