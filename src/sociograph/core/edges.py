@@ -65,22 +65,29 @@ def one_way(edges: EdgeTable) -> EdgeTable:
     return replace(edges, source=low, target=high)
 
 
-def check_values(edges: EdgeTable, describe: Callable[[int], str]) -> None:
+def check_values(edges: EdgeTable, describe: Callable[[int], str], signed: bool = False) -> None:
     """Refuse the first weight that no method can take. ``describe(row)`` names an edge and its place."""
     if edges.values is None:
         return
-    least = np.finfo(np.float64).tiny if edges.is_length else 0.0
+    if signed and edges.is_length:
+        raise InputError("A length cannot be negative, so signed=True needs weight= rather than length=.")
+    least = np.finfo(np.float64).tiny if edges.is_length else np.finfo(np.float64).min if signed else 0.0
     usable = (edges.values >= least) & (edges.values < np.inf)
     if edges.is_length and not usable.all():
         usable |= (edges.values == 0) & (edges.source == edges.target)  # a node's distance from itself
     if not usable.all():
         row = int(usable.argmin())
-        kind, rule = ("length", "above zero") if edges.is_length else ("weight", "zero or more")
-        raise InputError(
-            f"The {kind} of {describe(row)} is {edges.values[row]:g}. A {kind} must be finite and {rule}: "
-            f"correct or remove that edge, or ignore the {kind}s"
-            f"{': leave out length= and pass' if edges.is_length else ' with'} weight=False."
-        )
+        value = edges.values[row]
+        if edges.is_length:
+            problem = f"The length of {describe(row)} is {value:g}. A length must be finite and above zero"
+            advice = "correct or remove that edge, or leave out length= and pass weight=False"
+        elif -np.inf < value < 0:
+            problem = f"The weight of {describe(row)} is {value:g}. A weight must be zero or more"
+            advice = "correct it, ignore the weights with weight=False, or for negative ties pass signed=True"
+        else:
+            problem = f"The weight of {describe(row)} is {value:g}. A weight must be finite"
+            advice = "correct or remove that edge, or ignore the weights with weight=False"
+        raise InputError(f"{problem}: {advice}.")
 
 
 def canonical(
@@ -98,6 +105,10 @@ def canonical(
     counting = duplicates == "count" or (duplicates == "sum" and values is None)
     is_length = edges.is_length and not counting
     if counting:
+        if values is not None and (values < 0).any():
+            raise InputError(
+                f"Counting would make {describe(int(values.argmin()))}, a negative tie, positive."
+            )
         keys, counts = np.unique(keys, return_counts=True)
         values = counts.astype(np.float64)
     elif values is None:
@@ -114,7 +125,7 @@ def canonical(
             row = int((row_keys(edges, n, directed) == keys[np.isfinite(values).argmin()]).argmax())
             raise InputError(f"The weights of {describe(row)} add up to infinity. Scale the weights down.")
         if not values.all():
-            keys, values = keys[values > 0], values[values > 0]
+            keys, values = keys[values != 0], values[values != 0]
     source, target, type_codes = _unpack(keys, n, typed=edges.type_codes is not None)
     return EdgeTable(source, target, values, is_length, type_codes, edges.types)
 
@@ -186,7 +197,7 @@ def _merge(keys: Array, values: Array, rule: str) -> tuple[Array, Array]:
 def mirrored_pairs(edges: EdgeTable, n: int) -> tuple[int, int]:
     """How many pairs of different nodes have the same weight both ways, and how many are linked at all."""
     assert edges.values is not None
-    keys, linked = row_keys(edges, n, False), edges.values > 0
+    keys, linked = row_keys(edges, n, False), edges.values != 0
     (forward, there), (backward, back) = (
         _merge(keys[rows], edges.values[rows], "sum")
         for rows in (linked & (edges.source < edges.target), linked & (edges.source > edges.target))

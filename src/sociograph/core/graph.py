@@ -6,7 +6,7 @@ import copy
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import fields, replace
 from types import MappingProxyType
-from typing import Any, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -22,6 +22,9 @@ from .node_data import NodeData
 from .nodes import Nodes, object_array
 from .types import Array, Direction
 
+if TYPE_CHECKING:
+    import pandas
+
 Value = TypeVar("Value")
 
 
@@ -29,8 +32,11 @@ class Graph:
     """An immutable network: a sparse matrix of strengths, and the names of its nodes.
 
     Make one with ``from_edges``, ``read_edgelist``, ``read_graph``, ``from_adjacency``,
-    ``from_biadjacency`` or ``from_networkx``.
+    ``from_biadjacency`` or ``from_networkx``. Every edit returns a new graph, and keeps direction,
+    lengths, edge types, attributes and isolated nodes.
 
+    Examples
+    --------
     >>> import sociograph as sg
     >>> graph = sg.from_edges([("Ann", "Bo", 2), ("Bo", "Cy", 1)])
     >>> graph
@@ -50,6 +56,7 @@ class Graph:
         "_nodes",
         "_note",
         "_remarks",
+        "_signed",
         "_typed_edges",
         "_weighted",
     )
@@ -78,6 +85,7 @@ class Graph:
                 if array is not None:
                     read_only(array)
         self._weighted = edges.values is not None
+        self._signed = edges.values is not None and bool(edges.values.min(initial=0.0) < 0)
         pairs, strengths = edges, edges.strengths()
         if edges.type_codes is not None:
             summed = canonical(EdgeTable(edges.source, edges.target, strengths), n, True, "sum")
@@ -122,6 +130,11 @@ class Graph:
         return self._weighted
 
     @property
+    def signed(self) -> bool:
+        """Whether some ties are negative, which ``signed=True`` allows."""
+        return self._signed
+
+    @property
     def has_lengths(self) -> bool:
         """Whether the weights were declared as distances, with ``length=``."""
         return self._lengths is not None
@@ -137,12 +150,28 @@ class Graph:
         return MappingProxyType({}) if self._typed_edges is None else _Layers(self, self._typed_edges)
 
     def neighbors(self, node: Hashable, *, direction: Direction = "out") -> list[Any]:
-        """The names of the nodes that ``node`` is linked to."""
+        """The names of the nodes that ``node`` is linked to.
+
+        Parameters
+        ----------
+        node : name
+        direction : {"out", "in", "both"}, default "out"
+            Which way edges are followed.
+
+        Returns
+        -------
+        list
+        """
         matrix, row = self.matrix(direction), self._nodes.index(node)
         return self._nodes.take(matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]])
 
     def edges(self) -> list[tuple[Any, Any, float]]:
-        """Every edge as ``(source, target, strength)``, an undirected one once."""
+        """Every edge as ``(source, target, strength)``, an undirected one once.
+
+        Returns
+        -------
+        list of tuple
+        """
         source, target, entries = self.pairs()
         strengths = self._adjacency.data[entries].tolist()
         return list(zip(self._nodes.take(source), self._nodes.take(target), strengths, strict=True))
@@ -197,8 +226,13 @@ class Graph:
         graph._n_edges += int(np.count_nonzero(~row_search(self._adjacency, edges.source, edges.target)[1]))
         return graph
 
-    def to_pandas(self) -> Any:
-        """The edges as a DataFrame: ``source``, ``target``, and any ``weight``, ``length``, ``edge_type``."""
+    def to_pandas(self) -> pandas.DataFrame:
+        """The edges as a DataFrame: ``source``, ``target``, and any ``weight``, ``length``, ``edge_type``.
+
+        Returns
+        -------
+        pandas.DataFrame
+        """
         edges = self.edge_table()
         columns = {"source": self._nodes.array[edges.source], "target": self._nodes.array[edges.target]}
         if edges.values is not None:
@@ -210,22 +244,48 @@ class Graph:
     # What kernels are given.
 
     def matrix(self, direction: Direction = "out", weighted: bool = True) -> csr_array:
-        """The read-only strengths, with row i holding the edges that lead from node i in a direction."""
+        """The read-only strengths, with row i holding the edges that lead from node i in a direction.
+
+        Parameters
+        ----------
+        direction : {"out", "in", "both"}, default "out"
+            Which way edges are followed.
+        weighted : bool, default True
+            False gives every edge the value 1, or -1 if it is negative.
+
+        Returns
+        -------
+        scipy.sparse.csr_array
+        """
         check_choice("direction", direction, get_args(Direction))
         if not self._directed or direction == "out":
             matrix = self._adjacency
         elif direction == "in":
             matrix = self.cached("transpose", lambda: _locked(self._adjacency.T.tocsr()))
-        elif weighted or not self._weighted:
-            return self.cached("undirected", self.to_undirected).matrix()
+        elif weighted or not self._weighted or self._signed:
+            return self.cached("undirected", self.to_undirected).matrix("out", weighted)
         else:  # unused weights must not add up to infinity
             return self.cached("strongest", lambda: self.to_undirected(duplicates="max")).matrix("out", False)
+        if self._signed and not weighted:
+            return with_values(matrix, np.sign(matrix.data))
         if self._weighted and not weighted:
             return with_values(matrix, self.cached("ones", lambda: read_only(np.ones(matrix.nnz))))
         return copy.copy(matrix)  # SciPy's in-place methods swap arrays, so each caller gets its own shell
 
     def lengths(self, direction: Direction = "out", weighted: bool = True) -> csr_array:
-        """As ``matrix``, but with the length of each edge, and without self-loops."""
+        """As ``matrix``, but with the length of each edge, and without self-loops.
+
+        Parameters
+        ----------
+        direction : {"out", "in", "both"}, default "out"
+            Which way edges are followed.
+        weighted : bool, default True
+            False gives every edge the value 1.
+
+        Returns
+        -------
+        scipy.sparse.csr_array
+        """
         matrix = self.matrix(direction, weighted and self._lengths is None)
         if not (weighted and self._weighted):
             return without_loops(matrix)
@@ -243,18 +303,27 @@ class Graph:
         return without_loops(lengths.T.tocsr() if self._directed and direction == "in" else lengths)
 
     def pairs(self) -> tuple[Array, Array, Array | slice]:
-        """The source and target positions of each edge, and where it stands in ``adjacency.data``."""
+        """The source and target positions of each edge, and where it stands in ``adjacency.data``.
+
+        :meta private:
+        """
         return _pairs(self._adjacency, self._directed)
 
     def edge_table(self) -> EdgeTable:
-        """The canonical edge table, with one row for each edge of each type."""
+        """The canonical edge table, with one row for each edge of each type.
+
+        :meta private:
+        """
         if self._typed_edges is not None:
             return self._typed_edges
         source, target, entries = self.pairs()
         return self._untyped_table(source, target, self._declared_values().data[entries])
 
     def cached(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """Something derived from this graph, computed once. Callers must not change it."""
+        """Something derived from this graph, computed once. Callers must not change it.
+
+        :meta private:
+        """
         if key not in self._cache:
             self._cache.setdefault(key, compute())
         return self._cache[key]
@@ -297,6 +366,8 @@ class Graph:
             "directed" if self._directed else "undirected",
             self._note or weights,
         ]
+        if self._signed:
+            facts.append(f"signed ({np.count_nonzero(self.edge_table().strengths() < 0):,} negative)")
         if n_loops := int(np.count_nonzero(self._adjacency.diagonal())):
             facts.append(counted(n_loops, "self-loop"))
         if n_types := len(self.layers):

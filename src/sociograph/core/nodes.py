@@ -22,19 +22,28 @@ _NAMES_SEARCHED = 50_000  # for a near match, so that the error stays quick on a
 
 
 class Nodes(Sequence[Any]):
-    """Distinct names in matrix order, held in one array: int64 if all fit it, otherwise objects."""
+    """A read-only sequence of distinct node names, in matrix order.
+
+    ``array`` holds them as int64 if all fit it, and otherwise as objects.
+    """
 
     def __init__(self, array: Array) -> None:
         self.array = read_only(array)
 
     @classmethod
     def range(cls, n: int) -> Nodes:
-        """The names 0 to n - 1."""
+        """The names 0 to n - 1.
+
+        :meta private:
+        """
         return cls(np.arange(n, dtype=np.int64))
 
     @classmethod
     def of(cls, names: Iterable[Hashable], what: str = "nodes") -> Nodes:
-        """A user's names, in the order given. A repeated or missing name is an error."""
+        """A user's names, in the order given. A repeated or missing name is an error.
+
+        :meta private:
+        """
         if isinstance(names, Nodes):
             return names
         if isinstance(names, str) or not isinstance(names, Iterable):
@@ -76,15 +85,30 @@ class Nodes(Sequence[Any]):
         return f"[{shown}]" if len(self) <= 10 else f"[{shown}, ... {len(self):,} in all]"
 
     def take(self, positions: Any) -> list[Any]:
-        """The names at some positions, as plain Python values."""
+        """The names at some positions, as plain Python values.
+
+        Parameters
+        ----------
+        positions : array of int, mask or slice
+
+        Returns
+        -------
+        list
+        """
         return self.array[positions].tolist()
 
     def subset(self, positions: Array) -> Nodes:
-        """The nodes at some distinct positions."""
+        """The nodes at some distinct positions.
+
+        :meta private:
+        """
         return Nodes(self.array[positions])
 
     def find(self, name: Any) -> int:
-        """The position of a name, or -1."""
+        """The position of a name, or -1.
+
+        :meta private:
+        """
         if self._sorted_integers and type(name) in _INTEGERS:
             name = int(name)
             if not self.array.item(0) <= name <= self.array.item(-1):
@@ -100,7 +124,10 @@ class Nodes(Sequence[Any]):
         return position
 
     def find_all(self, names: Iterable[Any]) -> Array:
-        """The position of each name, or -1."""
+        """The position of each name, or -1.
+
+        :meta private:
+        """
         array = name_array(names)
         if self._sorted_integers and array.dtype != object:
             positions = self.array.searchsorted(array).clip(max=len(self) - 1)
@@ -108,14 +135,36 @@ class Nodes(Sequence[Any]):
         return np.fromiter(map(self.find, array.tolist()), dtype=np.intp, count=len(array))
 
     def index(self, name: Any, start: int = 0, stop: int | None = None) -> int:
-        """The position of a name. An unknown one is an error that suggests near matches."""
+        """The position of a name. An unknown one is an error that suggests near matches.
+
+        Parameters
+        ----------
+        name : name
+        start, stop : int, optional
+            The range of positions to look in.
+
+        Returns
+        -------
+        int
+        """
         position = self.find(name)
         if position not in range(len(self))[start:stop]:
             raise self.unknown(name)
         return position
 
     def positions(self, names: Iterable[Any], what: str = "") -> Array:
-        """The position of each name. ``what`` says, in an error, where the names came from."""
+        """The position of each name. An unknown one is an error.
+
+        Parameters
+        ----------
+        names : iterable
+        what : str, optional
+            Where the names came from, for the error.
+
+        Returns
+        -------
+        numpy.ndarray
+        """
         array = name_array(names)
         positions = self.find_all(array)
         if (positions < 0).any():
@@ -123,11 +172,17 @@ class Nodes(Sequence[Any]):
         return positions
 
     def unknown(self, name: Any, what: str = "") -> UnknownNodeError:
-        """The error for a name that is not here."""
+        """The error for a name that is not here.
+
+        :meta private:
+        """
         return _UnknownName(self, plain(name), what)
 
     def near(self, name: Any) -> list[Any]:
-        """Up to three names that look like this one."""
+        """Up to three names that look like this one.
+
+        :meta private:
+        """
         text = str(name)
         other_types = [text, int(text)] if text.isdecimal() and len(text) < 20 else [text]
         if retyped := [other for other in other_types if other in self]:
@@ -141,7 +196,10 @@ class Nodes(Sequence[Any]):
         return [spellings[match] for match in difflib.get_close_matches(text.casefold(), spellings)]
 
     def to_pandas(self, pandas: Any) -> Any:
-        """The names as a pandas index."""
+        """The names as a pandas index.
+
+        :meta private:
+        """
         return pandas.Index(self.array.copy(), name="node", tupleize_cols=False)
 
     @cached_property

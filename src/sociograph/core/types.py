@@ -40,6 +40,8 @@ class NetworkXGraph(Protocol):
 
 MatrixLike: TypeAlias = SparseMatrix | DenseMatrix | list[list[float]] | list[list[int]]
 GraphLike: TypeAlias = HasNodes | MatrixLike | NetworkXGraph
+EdgesLike: TypeAlias = Iterable[Any] | DenseMatrix  # rows, an array, a dict of columns or a table
+NodeTable: TypeAlias = Mapping[Any, Any] | DenseMatrix  # a table with a row a node, or values by attribute
 
 # A pandas Series and a table of one column are iterables too; they are matched by their index.
 NodeSet: TypeAlias = Hashable | Iterable[Hashable]  # one name, names, or a boolean mask

@@ -1,5 +1,7 @@
 """The gate through which every function takes its graph."""
 
+from typing import Any
+
 from scipy.sparse import issparse
 
 from ..build.labelled_matrices import labelled_matrix
@@ -11,20 +13,27 @@ from ..nodes import Nodes, name_array
 from ..types import GraphLike
 
 
-def as_graph(graph: GraphLike, what: str = "This function") -> Graph:
+def as_graph(graph: GraphLike, what: str = "This function", *, signed: bool = False) -> Graph:
     """A ``Graph`` from a ``Graph``, a SciPy sparse matrix, a square array or a NetworkX graph.
 
-    ``what`` is the subject of the error for a graph on a cluster.
+    ``what`` is the subject of the error for a graph on a cluster. A graph with negative ties is refused,
+    unless the function says with ``signed`` that it takes them for what they are.
     """
     if isinstance(graph, Graph):
+        if graph.signed and not signed:
+            raise InputError(
+                f"{what} is not defined for negative ties, and this graph has some. For the positive ties "
+                "alone, pass graph.filter_edges(min_weight=0)."
+            )
         return graph
+    other: Any = graph
     if getattr(graph, "is_remote", False) is True:
         raise needs_memory(what)
     if is_networkx(graph):
-        return from_networkx(graph)
+        return from_networkx(other)
     if (table := labelled_matrix(graph)) is not None:
         if table.is_matched():
-            return from_adjacency(graph)
+            return from_adjacency(other)
         raise InputTypeError(
             f"Expected a graph, but this is a table with the columns {Nodes(name_array(table.table.names))!r}"
             ". If each row is an edge, pass from_edges(table). If it is a matrix, pass from_adjacency(table)."
@@ -32,16 +41,16 @@ def as_graph(graph: GraphLike, what: str = "This function") -> Graph:
     # A list of tuples is a list of edges, even where it happens to be square.
     nested_lists = isinstance(graph, list) and bool(graph) and all(isinstance(row, list) for row in graph)
     if issparse(graph) or nested_lists or hasattr(graph, "__array__"):
-        return from_adjacency(graph)
+        return from_adjacency(other)
     raise InputTypeError(
         f"Expected a Graph, a square matrix or a NetworkX graph, not {type(graph).__name__}. "
         "Build a graph with from_edges(), read_edgelist() or read_graph()."
     )
 
 
-def as_undirected(graph: GraphLike, method: str) -> Graph:
+def as_undirected(graph: GraphLike, method: str, *, signed: bool = False) -> Graph:
     """As ``as_graph``, for a method that is defined on undirected graphs only."""
-    graph = as_graph(graph)
+    graph = as_graph(graph, signed=signed)
     if graph.directed:
         raise InputError(f"{method} needs an undirected graph. Pass graph.to_undirected().")
     return graph

@@ -7,7 +7,7 @@ from ..arguments.options import check_choice
 from ..edges import canonical, merge_remarks
 from ..graph import Graph
 from ..nodes import Nodes
-from ..types import Duplicates
+from ..types import Duplicates, EdgesLike, NodeTable
 from .attributes import keyed_lists, node_attributes, node_table, table_attributes
 from .columns import Column, Columns, edge_columns
 from .evidence import check_one_mode
@@ -16,7 +16,7 @@ from .rows import numbered_ends, numbered_rows, renumbered, row_describer, side_
 
 
 def from_edges(
-    edges: Any,
+    edges: EdgesLike,
     *,
     directed: bool = False,
     source: Column = None,
@@ -25,9 +25,10 @@ def from_edges(
     length: Column = None,
     edge_type: Column = None,
     nodes: Iterable[Hashable] | None = None,
-    node_data: Any = None,
+    node_data: NodeTable | None = None,
     bipartite: bool | None = None,
     duplicates: Duplicates | None = None,
+    signed: bool = False,
 ) -> Graph:
     """Build a graph from ``(u, v)`` or ``(u, v, w)`` rows, an array, or a table with named columns.
 
@@ -62,6 +63,8 @@ def from_edges(
     duplicates : {"sum", "min", "max", "mean", "count", "first", "last", "error"}, optional
         How repeated edges merge. By default they collapse if they have no weights, strengths add up and
         lengths keep the least; an undirected table that lists every edge both ways holds each once.
+    signed : bool, default False
+        Allow negative weights, for ties such as distrust or negative correlation.
 
     Returns
     -------
@@ -82,7 +85,7 @@ def from_edges(
         columns, roles = Columns([None, None], lambda _: []), Roles(0, 1, None, False, None, "")
     else:
         roles = column_roles(columns, source, target, weight, length, edge_type, bipartite)
-    return graph_from_columns(columns, roles, directed, nodes, node_data, bipartite, duplicates)
+    return graph_from_columns(columns, roles, directed, nodes, node_data, bipartite, duplicates, signed)
 
 
 def graph_from_columns(
@@ -93,6 +96,7 @@ def graph_from_columns(
     node_data: Any,
     bipartite: bool | None,
     duplicates: Duplicates | None,
+    signed: bool = False,
 ) -> Graph:
     """The rest of ``from_edges``, once it is settled which column holds what."""
     check_choice("directed", directed, (True, False, None))  # the text "False" would count as true
@@ -105,7 +109,7 @@ def graph_from_columns(
     listed = node_table(node_data if nodes is not None else keyed_lists(node_data, names), names)
     if nodes is None and listed is not None:
         ends, names = renumbered(ends, names, with_listed(names, listed[0]), columns)
-    rows = numbered_rows(columns, roles, ends, names)
+    rows = numbered_rows(columns, roles, ends, names, signed)
     table = canonical(rows, len(names), directed, duplicates, row_describer(columns, ends, names))
     attributes = node_attributes(names, node_data) if listed is None else table_attributes(names, *listed)
     if bipartite:

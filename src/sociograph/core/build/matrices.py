@@ -11,11 +11,16 @@ from ..edges import ROUNDING, EdgeTable, check_values
 from ..errors import InputError, InputTypeError
 from ..graph import Graph
 from ..nodes import Nodes, name_array, object_array
+from ..types import MatrixLike
 from .labelled_matrices import labelled_matrix
 
 
 def from_adjacency(
-    matrix: Any, *, nodes: Iterable[Hashable] | None = None, directed: bool | None = None
+    matrix: MatrixLike,
+    *,
+    nodes: Iterable[Hashable] | None = None,
+    directed: bool | None = None,
+    signed: bool = False,
 ) -> Graph:
     """Build a graph from a square matrix of strengths, dense or sparse: ``[i, j]`` is the edge i -> j.
 
@@ -28,6 +33,8 @@ def from_adjacency(
         The names of the rows, by default 0, 1, ... For a labelled table, its labels in the order wanted.
     directed : bool, optional
         By default the graph is directed unless the matrix is symmetric, up to rounding.
+    signed : bool, default False
+        Allow negative weights, for ties such as distrust or negative correlation.
 
     Returns
     -------
@@ -45,8 +52,8 @@ def from_adjacency(
     """
     if (table := labelled_matrix(matrix)) is not None:
         matrix, nodes = table.square(nodes)
-    matrix = _as_numbers(matrix)
-    strengths = _as_csr(matrix)
+    numbers = _as_numbers(matrix)
+    strengths = _as_csr(numbers)
     n = strengths.shape[0]
     if strengths.shape != (n, n):
         raise InputError(
@@ -54,15 +61,15 @@ def from_adjacency(
             "Use from_edges() for a list of edges, or from_biadjacency() for two kinds of node."
         )
     names = _names(nodes, n, "nodes")
-    edges = _checked_edges(strengths, names, 0)
+    edges = _checked_edges(strengths, names, 0, signed)
     if not directed:
         rows, columns = (strengths != strengths.T).nonzero()
-        if len(rows) and matrix.dtype.kind == "f":
+        if len(rows) and numbers.dtype.kind == "f":
             there, back = strengths[rows, columns], strengths[columns, rows]
-            beyond = abs(there - back) > max(ROUNDING, 100 * float(np.finfo(matrix.dtype).eps)) * there
+            beyond = abs(there - back) > max(ROUNDING, 100 * float(np.finfo(numbers.dtype).eps)) * abs(there)
             rows, columns = rows[beyond], columns[beyond]
             if not len(rows):  # they differ by rounding alone
-                edges = _checked_edges(strengths.minimum(strengths.T).sorted_indices(), names, 0)
+                edges = _checked_edges(strengths.minimum(strengths.T).sorted_indices(), names, 0, signed)
         if len(rows) and directed is not None:
             row, column = rows[0], columns[0]
             raise InputError(
@@ -76,7 +83,11 @@ def from_adjacency(
 
 
 def from_biadjacency(
-    matrix: Any, *, rows: Iterable[Hashable] | None = None, columns: Iterable[Hashable] | None = None
+    matrix: MatrixLike,
+    *,
+    rows: Iterable[Hashable] | None = None,
+    columns: Iterable[Hashable] | None = None,
+    signed: bool = False,
 ) -> Graph:
     """Build an undirected two-mode graph from a matrix with one kind of node a side.
 
@@ -90,6 +101,8 @@ def from_biadjacency(
     rows, columns : iterable, optional
         The names of the nodes, by default their positions. For a labelled table, its labels in the order
         wanted.
+    signed : bool, default False
+        Allow negative weights, for ties such as distrust or negative correlation.
 
     Returns
     -------
@@ -108,7 +121,7 @@ def from_biadjacency(
     labels = [*_names(rows, n_rows, "rows"), *_names(columns, n_columns, "columns")]
     sides = object_array(["row", "column"]).repeat([n_rows, n_columns])
     names = Nodes(name_array(labels if len(set(labels)) == len(labels) else zip(sides, labels, strict=True)))
-    return Graph(names, _checked_edges(strengths, names, n_rows), False, {"type": sides})
+    return Graph(names, _checked_edges(strengths, names, n_rows, signed), False, {"type": sides})
 
 
 def _as_numbers(matrix: Any) -> Any:
@@ -151,8 +164,8 @@ def _names(given: Iterable[Hashable] | None, n: int, what: str) -> Nodes:
     return names
 
 
-def _checked_edges(strengths: sparse.csr_array, names: Nodes, first_column: int) -> EdgeTable:
+def _checked_edges(strengths: sparse.csr_array, names: Nodes, first_column: int, signed: bool) -> EdgeTable:
     source, target = entry_rows(strengths), strengths.indices + first_column
     edges = EdgeTable(source, target, None if (strengths.data == 1).all() else strengths.data)
-    check_values(edges, lambda row: f"the edge ({names[source[row]]!r}, {names[target[row]]!r})")
+    check_values(edges, lambda row: f"the edge ({names[source[row]]!r}, {names[target[row]]!r})", signed)
     return edges

@@ -1,15 +1,18 @@
 """To and from NetworkX graphs."""
 
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError, InputTypeError
 from ..extras import require
 from ..graph import Graph
-from ..types import Duplicates, GraphLike
+from ..types import Duplicates, GraphLike, NetworkXGraph
 from .attributes import attribute_array
 from .columns import Columns
 from .edge_tables import from_edges
+
+if TYPE_CHECKING:
+    import networkx
 
 
 def is_networkx(candidate: object) -> bool:
@@ -18,25 +21,46 @@ def is_networkx(candidate: object) -> bool:
 
 
 def from_networkx(
-    G: Any,
+    G: NetworkXGraph,
     *,
     weight: str | bool | None = None,
     length: str | None = None,
     edge_type: str | None = None,
     duplicates: Duplicates | None = None,
+    signed: bool = False,
 ) -> Graph:
     """Build a graph from a NetworkX graph, with its node order and node attributes.
 
-    The edge attribute ``weight`` (in any letter case) is the strength, and 1 where an edge lacks it.
-    The options name other attributes, and merge parallel edges, as in ``from_edges``.
+    Parameters
+    ----------
+    G : NetworkX graph
+        Of any class. It is directed if ``G`` is.
+    weight : str or bool, optional
+        The edge attribute that holds strengths; by default ``weight``, in any letter case. An edge that
+        lacks it has 1. False takes none.
+    length : str, optional
+        An edge attribute that holds distances, in place of ``weight``. Every edge needs it.
+    edge_type : str, optional
+        An edge attribute that gives each edge a type. Every edge needs it.
+    duplicates : str, optional
+        How parallel edges merge, as in ``from_edges``.
+    signed : bool, default False
+        Allow negative weights, for ties such as distrust or negative correlation.
 
+    Returns
+    -------
+    Graph
+
+    Examples
+    --------
     >>> import networkx as nx, sociograph as sg
     >>> sg.from_networkx(nx.path_graph(3)).edges()
     [(0, 1, 1.0), (1, 2, 1.0)]
     """
     if not is_networkx(G):
         raise InputTypeError(f"from_networkx takes a NetworkX graph, not {type(G).__name__}.")
-    rows = list(G.edges(data=True))
+    network: Any = G
+    rows = list(network.edges(data=True))
     keys = list({key: None for _, _, data in rows for key in data})
     if not rows:
         weight = length = edge_type = None
@@ -58,27 +82,39 @@ def from_networkx(
                         )
         return [data.get(key, 1.0) for _, _, data in rows]
 
-    attributes = {key: None for _, data in G.nodes(data=True) for key in data}
+    attributes = {key: None for _, data in network.nodes(data=True) for key in data}
+    columns: Any = Columns([None, None, *keys], cache(fetch), lambda _: "the NetworkX graph")
     return from_edges(
-        Columns([None, None, *keys], cache(fetch), lambda _: "the NetworkX graph"),
-        directed=G.is_directed(),
+        columns,
+        directed=network.is_directed(),
         source=0,
         target=1,
         weight=weight,
         length=length,
         edge_type=edge_type,
-        nodes=list(G),
-        node_data={key: attribute_array(value for _, value in G.nodes(data=key)) for key in attributes},
+        nodes=list(network),
+        node_data={key: attribute_array(value for _, value in network.nodes(data=key)) for key in attributes},
         duplicates=duplicates,
+        signed=signed,
     )
 
 
-def to_networkx(graph: GraphLike) -> Any:
+def to_networkx(graph: GraphLike) -> "networkx.Graph":
     """The graph as a NetworkX graph, with its node attributes.
 
     Strengths become the edge attribute ``weight``, and declared distances ``length``. A graph with
     edge types becomes a multigraph, with the type as key and as the attribute ``edge_type``.
 
+    Parameters
+    ----------
+    graph : Graph, matrix or NetworkX graph
+
+    Returns
+    -------
+    networkx.Graph, DiGraph, MultiGraph or MultiDiGraph
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.to_networkx(sg.from_edges([("a", "b", 2)])).edges["a", "b"]
     {'weight': 2.0}
@@ -86,7 +122,7 @@ def to_networkx(graph: GraphLike) -> Any:
     from ..arguments.graphs import as_graph  # it needs from_networkx
 
     nx = require("networkx", "networkx")
-    graph = as_graph(graph)
+    graph = as_graph(graph, signed=True)
     edges = graph.edge_table()
     columns: dict[str, list[Any]] = {}
     if edges.values is not None:

@@ -15,12 +15,16 @@ from .evidence import numbers_in
 from .roles import Roles
 
 
-def numbered_rows(columns: Columns, roles: Roles, ends: list[Array], names: Nodes) -> EdgeTable:
+def numbered_rows(
+    columns: Columns, roles: Roles, ends: list[Array], names: Nodes, signed: bool = False
+) -> EdgeTable:
     """The rows, with their checked weights and their types."""
     describe = row_describer(columns, ends, names)
+    if signed and roles.value is None and len(ends[0]):
+        raise InputError("signed=True needs a column of weights, with their signs. Pass weight=.")
     values = None if roles.value is None else numeric_column(columns, roles.value, describe)
     rows = EdgeTable(ends[0], ends[1], values, roles.is_length, *numbered_types(columns, roles.edge_type))
-    check_values(rows, describe)
+    check_values(rows, describe, signed)
     return rows
 
 

@@ -36,6 +36,7 @@ def with_edges(
     length: Column = None,
     edge_type: Column = None,
     bipartite: bool | None = None,
+    signed: bool = False,
 ) -> Graph:
     """Add edges. New nodes go after the others, in sorted order, and their attributes are None.
 
@@ -56,6 +57,8 @@ def with_edges(
         or else the next unnamed one.
     bipartite : bool, optional
         Whether names become ``(column, name)``. By default they do if the graph's are.
+    signed : bool, default False
+        Allow negative weights, as a graph that already has some does anyway.
 
     Returns
     -------
@@ -69,7 +72,7 @@ def with_edges(
     [('a', 'b', 3.0), ('b', 'c', 4.0)]
     """
     options = {"source": source, "target": target, "weight": weight, "length": length, "edge_type": edge_type}
-    names, rows, node_data = further_edges(graph, edges, options, bipartite)
+    names, rows, node_data = further_edges(graph, edges, options, bipartite, signed or graph.signed)
     nodes, position = _joined(graph.nodes, names)
     rows = replace(rows, source=position[rows.source], target=position[rows.target])
     node_data = _joined_attributes(graph, len(nodes), position, node_data, duplicates == "last")
@@ -87,7 +90,8 @@ def with_edges(
         return canonical(both, len(nodes), graph.directed, duplicates, lambda row: describe(both, row))
 
     remarks = () if rows.values is None else merge_remarks(rows, rows.take(rows.values != 0))
-    if len(rows) * _FEW < graph.n_edges and not (graph.layers or graph.has_lengths or remarks):
+    is_plain = not (graph.layers or graph.has_lengths or graph.signed) and (rows.strengths() > 0).all()
+    if is_plain and len(rows) * _FEW < graph.n_edges:
         changed = merged(_edges_among(graph, rows, len(nodes)))
         if graph.weighted or changed.values is None:
             return graph._patched(nodes, changed, node_data)

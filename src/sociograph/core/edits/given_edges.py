@@ -23,7 +23,7 @@ _NO_ROWS = EdgeTable(np.zeros(0, dtype=np.intp), np.zeros(0, dtype=np.intp))
 
 
 def further_edges(
-    graph: Graph, edges: Any, options: dict[str, Column | bool], bipartite: bool | None
+    graph: Graph, edges: Any, options: dict[str, Column | bool], bipartite: bool | None, signed: bool
 ) -> tuple[Nodes, EdgeTable, dict[Any, Array]]:
     """The names, rows and node attributes that ``with_edges`` adds."""
     if isinstance(edges, type(graph)):
@@ -44,7 +44,7 @@ def further_edges(
     roles = column_roles(columns, **options, bipartite=bipartite or _is_tagged(graph))
     bipartite = _needs_tags(graph, columns, roles) if bipartite is None else bipartite
     ends, names = numbered_ends(columns, roles, bipartite)
-    rows = numbered_rows(columns, roles, ends, names)
+    rows = numbered_rows(columns, roles, ends, names, signed and roles.value is not None)
     return names, rows, {"type": side_of_each(names)} if bipartite or _is_tagged(graph) else {}
 
 

@@ -1,19 +1,34 @@
 """Several results in one DataFrame."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ..errors import InputError, InputTypeError
 from ..extras import require
 from ..nodes import Nodes
+from ..types import NodeValues
+
+if TYPE_CHECKING:
+    import pandas
 
 
-def table(**results: Any) -> Any:
+def table(**results: NodeValues) -> "pandas.DataFrame":
     """Join results, dicts or Series by name into one DataFrame, with a column for each keyword.
 
     A name that some result lacks gets a missing value there. A result with several columns, such as a
     ``Cover``, gives ``keyword_0``, ``keyword_1`` and so on.
 
+    Parameters
+    ----------
+    **results : result, dict or Series
+        Values by node name, or all by edge.
+
+    Returns
+    -------
+    pandas.DataFrame
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> graph = sg.from_edges([("a", "b"), ("b", "c")])
     >>> sg.table(ties=sg.strength(graph), group=sg.leiden(graph)).loc["b"].tolist()

@@ -27,6 +27,8 @@ class Cover(Result, Mapping[Any, dict[int, float]]):
     Clusters are numbered from 0, largest first, by how many members have their greatest share in them,
     so ``harden()`` keeps the numbers. The few methods that can leave a member unassigned give it ``{}``.
 
+    Examples
+    --------
     >>> import sociograph as sg
     >>> cover = sg.Cover(["a", "b", "c"], [[1, 0], [0.5, 0.5], [0, 1]])
     >>> cover["b"], cover.overlaps(), cover.harden()["c"]
@@ -118,13 +120,32 @@ class Cover(Result, Mapping[Any, dict[int, float]]):
         Without a threshold, every share counts where the method itself chose a node's clusters (sparse
         memberships). Where all have a share in all, as in c-means, a share counts if it is at least half
         of the member's greatest.
+
+        Parameters
+        ----------
+        threshold : float, optional
+            From 0 to 1.
+
+        Returns
+        -------
+        list of set
         """
         columns = self._counted(threshold).tocsc()
         names = self._nodes.take(columns.indices)
         return [set(names[start:end]) for start, end in pairwise(columns.indptr.tolist())]
 
     def overlaps(self, threshold: float | None = None) -> dict[Any, dict[int, float]]:
-        """``{name: {cluster: share}}`` for the members of more than one of ``groups(threshold)``."""
+        """``{name: {cluster: share}}`` for the members of more than one of ``groups(threshold)``.
+
+        Parameters
+        ----------
+        threshold : float, optional
+            As in ``groups``.
+
+        Returns
+        -------
+        dict
+        """
         shares = self._counted(threshold)
         rows = np.flatnonzero(np.diff(shares.indptr) > 1)
         return {
@@ -132,11 +153,21 @@ class Cover(Result, Mapping[Any, dict[int, float]]):
         }
 
     def harden(self) -> Partition:
-        """Each member in the cluster of its greatest share; on a tie, the one with more shares in all."""
+        """Each member in the cluster of its greatest share; on a tie, the one with more shares in all.
+
+        Returns
+        -------
+        Partition
+        """
         return Partition(self._nodes, self._labels, centers=self._centers)
 
     def to_pandas(self) -> Any:
-        """The shares as a DataFrame, indexed by name, with a column for each cluster."""
+        """The shares as a DataFrame, indexed by name, with a column for each cluster.
+
+        Returns
+        -------
+        pandas.DataFrame
+        """
         pandas = require("pandas", "pandas")
         columns = pandas.RangeIndex(self.n_clusters, name="cluster")
         return pandas.DataFrame(np.array(self), index=self._nodes.to_pandas(pandas), columns=columns)

@@ -21,6 +21,8 @@ _SAME_MODULARITY = 1e-12  # a smaller difference is rounding
 class Hierarchy(Result):
     """The levels of a divisive clustering, from the connected components down, one split at a time.
 
+    Examples
+    --------
     >>> import sociograph as sg
     >>> tree = sg.girvan_newman(sg.datasets.chain(4))
     >>> tree.levels.tolist(), tree.modularities.round(3).tolist()
@@ -94,7 +96,17 @@ class Hierarchy(Result):
         return np.array(rows, dtype=np.float64).reshape(-1, 4)
 
     def cut(self, n_clusters: int) -> Partition:
-        """The level with ``n_clusters`` clusters. Its ``objective`` is its modularity."""
+        """The level with ``n_clusters`` clusters. Its ``objective`` is its modularity.
+
+        Parameters
+        ----------
+        n_clusters : int
+            One of ``levels``.
+
+        Returns
+        -------
+        Partition
+        """
         n_clusters = check_integer("n_clusters", n_clusters)
         if not self._fewest <= n_clusters <= self._most:
             if n_clusters < self._fewest:
@@ -113,11 +125,21 @@ class Hierarchy(Result):
         return Partition(self._nodes, ancestors[self._labels], self._name, objective=modularity)
 
     def best(self) -> Partition:
-        """The level of highest modularity; among equals, the one with fewest clusters."""
+        """The level of highest modularity; among equals, the one with fewest clusters.
+
+        Returns
+        -------
+        Partition
+        """
         return self.cut(self._fewest + self._best_level())
 
     def to_pandas(self) -> Any:
-        """The modularities as a Series, indexed by the number of clusters."""
+        """The modularities as a Series, indexed by the number of clusters.
+
+        Returns
+        -------
+        pandas.Series
+        """
         pandas = require("pandas", "pandas")
         levels = pandas.Index(self.levels, name="n_clusters")
         return pandas.Series(self._modularities.copy(), index=levels, name="modularity")

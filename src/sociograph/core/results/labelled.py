@@ -35,12 +35,18 @@ class EdgeNames:
         return iter(self.take(slice(None)))
 
     def take(self, positions: Any) -> list[tuple[Any, Any]]:
-        """The names at some positions."""
+        """The names at some positions.
+
+        :meta private:
+        """
         ends = self.nodes.take(self.source[positions]), self.nodes.take(self.target[positions])
         return list(zip(*ends, strict=True))
 
     def find(self, name: Any) -> int:
-        """The position of an edge, or -1."""
+        """The position of an edge, or -1.
+
+        :meta private:
+        """
         if not (isinstance(name, tuple) and len(name) == 2):
             return -1
         ends = [self.nodes.find(end) for end in name]
@@ -50,7 +56,10 @@ class EdgeNames:
         return position if min(ends) >= 0 and position < len(self) and self._keys[position] == key else -1
 
     def index(self, name: Any) -> int:
-        """The position of an edge. An unknown one is an error."""
+        """The position of an edge. An unknown one is an error.
+
+        :meta private:
+        """
         if (position := self.find(name)) >= 0:
             return position
         for end in name if isinstance(name, tuple) else ():
@@ -58,7 +67,10 @@ class EdgeNames:
         raise UnknownNodeError(f"There is no edge {name!r}. An edge is named (source, target).")
 
     def to_pandas(self, pandas: Any) -> Any:
-        """The names as a pandas index of two levels."""
+        """The names as a pandas index of two levels.
+
+        :meta private:
+        """
         level = self.nodes.to_pandas(pandas)
         return pandas.MultiIndex([level, level], [self.source, self.target], names=["source", "target"])
 
@@ -117,15 +129,30 @@ class Labelled(Result, Mapping[Any, Value]):
         return np.array(self._values, dtype=dtype, copy=copy)
 
     def values(self) -> ValuesView[Value]:
-        """The values, in node order."""
+        """The values, in node order.
+
+        Returns
+        -------
+        ValuesView
+        """
         return _Values(self)
 
     def items(self) -> ItemsView[Any, Value]:
-        """The pairs of name and value, in node order."""
+        """The pairs of name and value, in node order.
+
+        Returns
+        -------
+        ItemsView
+        """
         return _Items(self)
 
     def to_pandas(self) -> Any:
-        """The values as a Series, indexed by name."""
+        """The values as a Series, indexed by name.
+
+        Returns
+        -------
+        pandas.Series
+        """
         pandas = require("pandas", "pandas")
         return pandas.Series(self._values.copy(), index=self._nodes.to_pandas(pandas), name=self._name)
 

@@ -18,6 +18,8 @@ class Partition(Labelled[int]):
     The few methods that can leave a member unassigned give it -1. ``partition == 0`` is a boolean mask
     in node order.
 
+    Examples
+    --------
     >>> import sociograph as sg
     >>> parts = sg.leiden(sg.from_edges([("a", "b"), ("c", "d"), ("d", "e")]))
     >>> parts["a"], parts.sizes.tolist(), sorted(parts.groups()[0])
@@ -71,7 +73,12 @@ class Partition(Labelled[int]):
         return self._objective
 
     def groups(self) -> list[set[Any]]:
-        """The members of each cluster, largest first."""
+        """The members of each cluster, largest first.
+
+        Returns
+        -------
+        list of set
+        """
         names = self._nodes.take(np.argsort(self._values, kind="stable"))
         ends = (self._sizes.cumsum() + len(self) - self._sizes.sum()).tolist()
         return [set(names[end - size : end]) for end, size in zip(ends, self._sizes.tolist(), strict=True)]

@@ -18,6 +18,8 @@ class Scores(Labelled[float]):
 
     A comparison with a number, such as ``scores > 0.1``, is a boolean mask in the order of ``array``.
 
+    Examples
+    --------
     >>> import sociograph as sg
     >>> scores = sg.strength(sg.from_edges([("a", "b", 2), ("b", "c", 1)]))
     >>> scores["c"], scores.top(2)
@@ -44,7 +46,16 @@ class Scores(Labelled[float]):
         return self._values
 
     def top(self, k: int = 10) -> list[tuple[Any, float]]:
-        """The ``k`` highest scores as ``(name, score)``, highest first; equal ones in node order."""
+        """The ``k`` highest scores as ``(name, score)``, highest first; equal ones in node order.
+
+        Parameters
+        ----------
+        k : int, default 10
+
+        Returns
+        -------
+        list of tuple
+        """
         best = top_positions(self._values, check_integer("k", k))
         return list(zip(self._nodes.take(best), self._values[best].tolist(), strict=True))
 
