@@ -29,6 +29,7 @@ MOVED = {
     "core.partition": "core.results.partition",
     "core.scores": "core.results.scores",
     "io.tu": "io.formats.tu",
+    "plot.positions": "plot.layouts.positions",
 }
 
 

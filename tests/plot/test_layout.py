@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist
 
 import sociograph as sg
-from sociograph.plot import forces, packing, positions
+from sociograph.plot.layouts import _layout, forces, packing
 from tests.graphs import graphs, parse
 from tests.plot.looking import ODD_GRAPHS, purity
 
@@ -126,7 +126,7 @@ def test_only_the_seed_changes_the_layout(graph):
 def test_limits(monkeypatch):
     with pytest.raises(sg.LimitError, match=r"1,000,001 nodes.*subgraph"):
         sg.layout(csr_array((1_000_001, 1_000_001)))
-    monkeypatch.setattr(positions, "MAX_EDGES", 5)
+    monkeypatch.setattr(_layout, "MAX_EDGES", 5)
     with pytest.raises(sg.LimitError, match="6 edges"):
         sg.draw(sg.datasets.star(7))
 

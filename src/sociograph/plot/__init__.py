@@ -4,8 +4,9 @@ from ..core.exports import publish
 from .activation import plot_activation
 from .adjacency import plot_adjacency
 from .dendrogram import plot_dendrogram
-from .network import draw
-from .positions import Positions, layout
+from .layouts._layout import layout
+from .layouts.positions import Positions
+from .network._draw import draw
 from .profiles import plot_fiedler, plot_memberships
 
 __all__ = [

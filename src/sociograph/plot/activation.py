@@ -14,12 +14,12 @@ from ..core.arguments.options import as_generator, check_integer
 from ..core.arrays import top_positions
 from ..core.extras import require
 from ..core.graph import Graph
-from ..core.types import GraphLike, Seed
+from ..core.types import GraphLike, NodeSet, NodeValues, Seed
 from .canvas import as_axes
 from .colors import by_number
-from .labels import are_texts, chosen_labels
-from .network import FIGURE_SIZE, MAX_EDGES_DRAWN, Scene, render
-from .positions import layout
+from .layouts._layout import layout
+from .network.labels import are_texts, chosen_labels
+from .network.scene import FIGURE_SIZE, MAX_EDGES_DRAWN, Scene, render
 from .values import check_result, named_values, node_points
 
 if TYPE_CHECKING:
@@ -31,17 +31,43 @@ def plot_activation(
     activation: Activation,
     *,
     max_nodes: int = 50,
-    labels: Any = 20,
-    pos: Any = None,
+    labels: int | NodeSet | NodeValues | None = 20,
+    pos: NodeValues | None = None,
     weighted: bool = True,
     rng: Seed = 0,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw the sources, ringed, and the ``max_nodes`` other nodes that are most activated.
+    """Draw the sources, ringed, and the other nodes that are most activated.
 
     Colour and size show the activation, on a logarithmic scale where it spans more than a factor of 30.
-    Only this part is laid out, so the graph may be of any size. The other options are as in ``draw``.
+    Only this part is laid out, so the graph may be of any size.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        The network.
+    activation : Activation
+        A result of ``spread_activation`` or ``local_pagerank``.
+    max_nodes : int, default 50
+        How many nodes to show besides the sources.
+    labels : int, bool, nodes or node values, default 20
+        How many nodes to name, which ones, or their texts, as in ``draw``.
+    pos : Positions, dict or array, optional
+        Each node's ``(x, y)``. By default the ``layout`` of the part shown.
+    weighted : bool, default True
+        Whether the strengths of the edges count.
+    rng : int or numpy.random.Generator, default 0
+        The seed. Another gives another layout.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> graph = sg.datasets.les_miserables()
     >>> ax = sg.plot_activation(graph, sg.spread_activation(graph, "Cosette"), max_nodes=25)

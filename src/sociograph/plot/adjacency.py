@@ -22,12 +22,29 @@ if TYPE_CHECKING:
 def plot_adjacency(
     graph: GraphLike, partition: PartitionLike | None = None, *, weighted: bool = True, ax: Axes | None = None
 ) -> Axes:
-    """Draw the adjacency matrix with its rows and columns ordered by cluster, and return the axes.
+    """Draw the adjacency matrix with its rows and columns ordered by cluster.
 
-    ``partition`` may also be a node attribute's name; by default it is ``leiden(graph)``. The largest
-    cluster comes first, and in each the node with most ties. Row i holds the edges from node i, darker
-    for more strength. Where the nodes outnumber the pixels, a cell sums a block of the matrix.
+    The largest cluster comes first, and in each the node with most ties. Row i holds the edges from node i,
+    darker for more strength. Where the nodes outnumber the pixels, a cell sums a block of the matrix.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        The network.
+    partition : Partition, list of sets, node values or str, optional
+        The clusters, or the name of a node attribute that holds them. By default ``leiden(graph)``.
+    weighted : bool, default True
+        Whether the strengths of the edges count.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> ax = sg.plot_adjacency(sg.datasets.karate_club(), "club")
     """

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # or "$x$" would be typeset
 MOST_TICKS = 80
+MOST_SHAPES = 20_000  # nodes or edges; more go into SVG and PDF files as an image
 _LONGEST_TEXT = 32
 
 

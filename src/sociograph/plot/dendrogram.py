@@ -20,12 +20,28 @@ _TREE_SHARE = 0.78  # of the height; the curve has the rest
 
 
 def plot_dendrogram(hierarchy: Hierarchy, *, n_clusters: int | None = None, ax: Axes | None = None) -> Axes:
-    """Draw a hierarchy as a tree, under the curve of its modularity, and return the axes.
+    """Draw a hierarchy as a tree, under the curve of its modularity.
 
     Both run along the number of clusters, on a logarithmic scale. A dashed line marks the level of
     highest modularity, or that of ``n_clusters``, and the branches have the colours that ``draw`` gives
     that level's clusters. The leaves are named where the names fit.
 
+    Parameters
+    ----------
+    hierarchy : Hierarchy
+        A result of ``girvan_newman``.
+    n_clusters : int, optional
+        The level to mark. By default that of highest modularity.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> ax = sg.plot_dendrogram(sg.girvan_newman(sg.datasets.karate_club()))
     """

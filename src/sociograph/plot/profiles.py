@@ -9,12 +9,12 @@ import numpy as np
 from ..community import fiedler_vector, spectral_bisection
 from ..core.arguments.graphs import as_undirected
 from ..core.arrays import one_hot
+from ..core.display import counted
 from ..core.extras import require
 from ..core.results.cover import Cover
 from ..core.types import GraphLike, PartitionLike
-from .canvas import add_legend, as_axes, ink, name_ticks, open_frame, paper
+from .canvas import MOST_SHAPES, add_legend, as_axes, ink, name_ticks, open_frame, paper
 from .colors import cluster_colors, cluster_entries, named_clusters, shares_by_color
-from .forces import MOST_SEEN_SINGLY
 from .values import check_result
 
 if TYPE_CHECKING:
@@ -31,12 +31,31 @@ def plot_fiedler(
     weighted: bool = True,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw the entries of the Fiedler vector in rising order, coloured by side, and return the axes.
+    """Draw the entries of the Fiedler vector in rising order, coloured by side.
 
-    By default the sides are those of ``spectral_bisection`` along this vector; another ``partition``, or a
-    node attribute's name, shows how well the vector explains it. A dashed line marks the split, if it is
-    one cut of the order. ``normalized`` chooses the Laplacian.
+    A dashed line marks the split, if it is one cut of the order.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected network.
+    partition : Partition, list of sets, node values or str, optional
+        The sides, by default those of ``spectral_bisection`` along this vector. Another partition, or a
+        node attribute's name, shows how well the vector explains it.
+    normalized : bool, default False
+        Whether to use the normalized Laplacian.
+    weighted : bool, default True
+        Whether the strengths of the edges count.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> ax = sg.plot_fiedler(sg.datasets.karate_club())
     """
@@ -52,12 +71,10 @@ def plot_fiedler(
     ax.axhline(0, color=ink(), linewidth=0.5)
     area = float(np.clip(3000 / max(n, 1), 4, 45))
     colors = cluster_colors(labels[order])
-    ax.scatter(
-        np.arange(n), values[order], area, colors, linewidths=0, zorder=3, rasterized=n > MOST_SEEN_SINGLY
-    )
+    ax.scatter(np.arange(n), values[order], area, colors, linewidths=0, zorder=3, rasterized=n > MOST_SHAPES)
     if len(changes := np.flatnonzero(np.diff(labels[order]))) == 1:
         ax.axvline(changes[0] + 0.5, color=ink(), linestyle="--", linewidth=0.8, gid="split")
-    ax.set(xlabel=f"{n:,} nodes, in order of their entries", ylabel="Fiedler vector")
+    ax.set(xlabel=f"{counted(n, 'node')}, in order of their entries", ylabel="Fiedler vector")
     open_frame(ax)
     if n:
         add_legend(ax, cluster_entries(labels, names), title)
@@ -66,18 +83,37 @@ def plot_fiedler(
 
 
 def plot_memberships(cover: Cover, *, ax: Axes | None = None) -> Axes:
-    """Draw each member's shares as a stacked bar, and return the axes.
+    """Draw each member's shares as a stacked bar.
 
     Members are grouped by their strongest cluster, the purest first. The colours are those of ``draw``.
     Past 1,000 members, a bar is the mean of several that stand next to each other.
 
+    Parameters
+    ----------
+    cover : Cover
+        A result of ``fuzzy_majorclust`` or ``fuzzy_cmeans``.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> ax = sg.plot_memberships(sg.Cover(["a", "b", "c"], [[1, 0], [0.5, 0.5], [0, 1]]))
     """
     check_result(cover, Cover, "fuzzy_majorclust() or fuzzy_cmeans()")
     ax = as_axes(ax)
     n, shares, labels = len(cover), shares_by_color(cover), cover.harden().labels
-    ax.set(xlabel=f"{n:,} members, by strongest cluster", ylabel="share", xlim=(0, max(n, 1)), ylim=(0, 1))
+    ax.set(
+        xlabel=f"{counted(n, 'member')}, by strongest cluster",
+        ylabel="share",
+        xlim=(0, max(n, 1)),
+        ylim=(0, 1),
+    )
     open_frame(ax)
     if not n:
         return ax

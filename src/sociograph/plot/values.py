@@ -11,7 +11,7 @@ from ..core.errors import InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.nodes import Nodes, is_missing
 from ..core.types import Array, NodeValues
-from .positions import Positions
+from .layouts.positions import Positions
 
 
 def named_values(graph: Graph, values: NodeValues, option: str) -> tuple[Array, str]:

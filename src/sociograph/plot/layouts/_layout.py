@@ -2,23 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import csr_array
 
-from ..core.arguments.graphs import as_graph
-from ..core.arguments.options import as_generator
-from ..core.arrays import entry_rows, run_starts, with_values, without_loops
-from ..core.display import ROWS_SHOWN, html_table
-from ..core.errors import LimitError
-from ..core.extras import require
-from ..core.graph import Graph
-from ..core.results.labelled import Labelled
-from ..core.threads.progress import reporting
-from ..core.types import Array, GraphLike, Progress, Seed
+from ...core.arguments.graphs import as_graph
+from ...core.arguments.options import as_generator
+from ...core.arrays import entry_rows, run_starts, with_values, without_loops
+from ...core.errors import LimitError
+from ...core.graph import Graph
+from ...core.threads.progress import reporting
+from ...core.types import Array, GraphLike, Progress, Seed
+from ...kernels.components import components
 from .forces import force_positions
 from .packing import packed
+from .positions import Positions
 from .stress import small_positions
 
 MAX_NODES = 1_000_000
@@ -27,50 +25,41 @@ _SMALL = 200  # nodes; a component up to this size is laid out with dense matric
 _BATCH_ENTRIES = 200_000  # of those matrices, at a time
 
 
-class Positions(Labelled[tuple[float, float]]):
-    """A read-only mapping from each node's name to its ``(x, y)``, as made by ``layout``.
-
-    Pass it as ``pos=`` to ``draw``, or to NetworkX's drawing functions.
-    """
-
-    @property
-    def array(self) -> Array:
-        """The positions as a read-only array with a row for each node."""
-        return self._values
-
-    def __getitem__(self, name: Any) -> tuple[float, float]:
-        x, y = self._values[self._nodes.index(name)].tolist()
-        return x, y
-
-    def values(self) -> Any:
-        """The positions, in node order."""
-        return list(map(tuple, self._values.tolist()))
-
-    def to_pandas(self) -> Any:
-        """The positions as a DataFrame with the columns ``x`` and ``y``, indexed by name."""
-        pandas = require("pandas", "pandas")
-        return pandas.DataFrame(self._values.copy(), self._nodes.to_pandas(pandas), ["x", "y"])
-
-    def _title(self) -> str:
-        return f"Positions of {len(self):,} node{'s' * (len(self) != 1)}"
-
-    def __repr__(self) -> str:
-        return f"<{self._title()}>"
-
-    def _repr_html_(self) -> str:
-        rows = zip(self.nodes[:ROWS_SHOWN], *self._values[:ROWS_SHOWN].T.tolist(), strict=True)
-        return html_table(self._title(), ["node", "x", "y"], rows, len(self))
-
-
 def layout(graph: GraphLike, *, weighted: bool = True, rng: Seed = 0, progress: Progress = None) -> Positions:
-    """Positions in the plane, within -1 to 1, that put linked nodes close and communities apart.
+    """Place the nodes in the plane, with linked nodes close together and communities apart.
 
-    Components of up to 200 nodes are laid out by stress majorization (Gansner, Koren and North 2004),
-    larger ones by multilevel forces (Hu 2005), and all are then packed side by side. A stronger edge is
+    Components of up to 200 nodes are laid out by stress majorization [1]_,
+    larger ones by multilevel forces [2]_, and all are then packed side by side. A stronger edge is
     drawn shorter. Direction and self-loops are ignored. It needs no matplotlib.
 
-    Past 1,000,000 nodes or 10,000,000 edges it raises ``LimitError``.
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        The network.
+    weighted : bool, default True
+        Whether the strengths of the edges count.
+    rng : int or numpy.random.Generator, default 0
+        The seed. Another gives another layout.
+    progress : bool or callable, optional
+        Whether to show a progress bar, or a function of ``(done, total)``.
 
+    Returns
+    -------
+    Positions
+        Each node's ``(x, y)``, within -1 to 1.
+
+    Raises
+    ------
+    LimitError
+        Past 1,000,000 nodes or 10,000,000 edges.
+
+    References
+    ----------
+    .. [1] E. R. Gansner, Y. Koren and S. North, "Graph drawing by stress majorization", Graph Drawing, 2004.
+    .. [2] Y. Hu, "Efficient, high-quality force-directed graph drawing", The Mathematica Journal 10, 2005.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> positions = sg.layout(sg.datasets.karate_club())
     >>> positions, positions.array.shape
@@ -80,7 +69,7 @@ def layout(graph: GraphLike, *, weighted: bool = True, rng: Seed = 0, progress: 
     check_drawable(graph)
     generator = as_generator(rng)
     strengths = _tempered(without_loops(graph.matrix("out", weighted)))
-    component = csgraph.connected_components(strengths, connection="strong")[1]
+    component = components(strengths)
     sizes = np.bincount(component)
     order = np.lexsort((component, -sizes[component]))
     sizes = np.sort(sizes)[::-1]

@@ -1,26 +1,19 @@
-"""The picture of a network."""
+"""What a network picture shows, and how it is arranged on the page."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Real
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..core.arguments.graphs import as_graph
-from ..core.arguments.options import as_generator, check_integer, check_number
-from ..core.extras import require
-from ..core.graph import Graph
-from ..core.types import Array, GraphLike, NodeSet, NodeValues, PartitionLike, Progress, Seed
-from .canvas import LITERAL, add_colorbar, add_legend, as_axes, short_text, size_in_points
-from .colors import Coloring, node_coloring
-from .forces import MOST_SEEN_SINGLY
-from .labels import add_labels, chosen_labels
+from ...core.graph import Graph
+from ...core.types import Array
+from ..canvas import LITERAL, MOST_SHAPES, add_colorbar, add_legend, size_in_points
+from ..colors import Coloring
+from .labels import add_labels
 from .marks import add_edges, add_nodes, add_pies, add_rings
-from .positions import check_drawable, layout
-from .values import node_points, node_sizes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -42,60 +35,6 @@ class Scene:
     labels: Mapping[int, str]
     notes: Sequence[str]
     ringed: Array | None = None
-
-
-def draw(
-    graph: GraphLike,
-    *,
-    color: PartitionLike | None = None,
-    size: float | NodeValues | None = None,
-    labels: int | NodeSet | NodeValues | None = None,
-    pos: NodeValues | None = None,
-    legend: bool = True,
-    max_edges: int = MAX_EDGES_DRAWN,
-    weighted: bool = True,
-    rng: Seed = 0,
-    progress: Progress = None,
-    ax: Axes | None = None,
-) -> Axes:
-    """Draw a network on ``ax``, or on a new figure, and return the axes.
-
-    ``color`` is a partition (a colour a cluster), a ``Cover`` (pies for shared members), scores (a colour
-    scale), a node attribute's name, or one colour. ``size`` is scores or an attribute's name, which set
-    each node's area, or one area in square points. Both also take a dict, or values in node order.
-
-    ``labels`` is how many of the largest nodes to name (12 by default, and all in a graph of up to 20),
-    True for all, a list of nodes, a dict of texts, or an attribute's name. Labels never overlap: one that
-    finds no room is left out. ``pos`` gives each node's ``(x, y)``; by default it is ``layout(graph)``.
-
-    Stronger edges are wider, and directed ones have arrows. Of more than ``max_edges`` edges a random
-    sample is drawn, and the picture says so.
-
-    >>> import sociograph as sg
-    >>> graph = sg.datasets.karate_club()
-    >>> ax = sg.draw(graph, color="club", size=sg.pagerank(graph), labels=3)
-    >>> [label.get_text() for label in ax.texts if label.get_gid() == "label"]
-    ['33', '0', '32']
-    """
-    graph = as_graph(graph)
-    check_drawable(graph)
-    require("matplotlib", "plot")
-    max_edges, generator = check_integer("max_edges", max_edges), as_generator(rng)
-    coloring = node_coloring(graph, color)
-    sizes: Array | float | None = None
-    linked = graph.matrix("out", False)
-    importance, notes = np.diff((linked + linked.T if graph.directed else linked).indptr), []
-    if isinstance(size, Real):
-        sizes = check_number("size", size, above=0)
-    elif size is not None:
-        importance, name = node_sizes(graph, size)
-        sizes, notes = importance, [f"size: {short_text(name)}"] * bool(name and legend)
-    texts = chosen_labels(graph, labels, importance)
-    if pos is None:
-        pos = layout(graph, weighted=weighted, rng=generator, progress=progress)
-    coloring = coloring if legend else Coloring(coloring.colors, shares=coloring.shares)
-    scene = Scene(node_points(graph.nodes, pos), coloring, sizes, texts, notes)
-    return render(as_axes(ax, FIGURE_SIZE), graph, scene, weighted, max_edges, generator)
 
 
 def render(
@@ -164,7 +103,7 @@ def _typical_gap(points: Array, room: Array) -> float:
     from scipy.spatial import KDTree
 
     per_point = (np.ptp(points, axis=0) / room).max()
-    if not per_point or len(points) > MOST_SEEN_SINGLY:
+    if not per_point or len(points) > MOST_SHAPES:
         return np.inf
     return np.median(KDTree(points).query(points, [2])[0]) / per_point
 

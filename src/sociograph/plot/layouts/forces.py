@@ -14,12 +14,12 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
-from ..core.arrays import entry_rows, one_hot, run_starts, with_values, without_loops
-from ..core.types import Array
+from ...core.arrays import entry_rows, one_hot, run_starts, with_values, without_loops
+from ...core.types import Array
 from .stress import jitter, stress_positions
 
 _COARSEST = 100  # nodes
-MOST_SEEN_SINGLY = 20_000  # nodes or edges; more blur into an image
+_MOST_UNSTACKED = 20_000  # nodes; more are too small to tell apart
 _MOMENTUM = 0.85
 _STEPS_PER_STIFFNESS = 4  # the springs' stiffness changes slowly, and costs more than a step
 
@@ -71,7 +71,7 @@ def force_positions(
             ):
                 report((done + share_done * len(masses) * phase.n_steps) / total)
             done += len(masses) * phase.n_steps
-    return _unstacked(springs, positions, generator) if len(positions) <= MOST_SEEN_SINGLY else positions
+    return _unstacked(springs, positions, generator) if len(positions) <= _MOST_UNSTACKED else positions
 
 
 def _merge_neighbours(springs: csr_array, masses: Array, generator: "np.random.Generator") -> Array:
@@ -119,7 +119,7 @@ def _relax(
 
 
 def _unstacked(springs: csr_array, positions: Array, generator: "np.random.Generator") -> Array:
-    """Part the nodes that lie on top of each other. The mesh is too coarse to see them."""
+    """Separate the nodes that lie on top of each other. The mesh is too coarse to see them."""
     from scipy.spatial import KDTree
 
     usual_edge = (positions[entry_rows(springs)] - positions[springs.indices]).std()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.types import Array
+from ...core.types import Array
 
 _ASPECT = 1.15  # width over height of the whole
 _GAP = 1.4  # between components, where each node has about one unit of area

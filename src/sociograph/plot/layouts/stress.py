@@ -6,7 +6,7 @@ Classical scaling gives the start, and stress majorization improves it (Gansner,
 
 import numpy as np
 
-from ..core.types import Array
+from ...core.types import Array
 
 
 def small_positions(strengths: Array, effort: float, generator: "np.random.Generator") -> Array:
@@ -53,7 +53,7 @@ def _edge_lengths(strengths: Array) -> Array:
 
 
 def _pushed_apart(positions: Array, linked: Array, n_steps: int) -> Array:
-    """Part the nodes that lie much closer than an even spread would put them."""
+    """Separate the nodes that lie much closer than an even spread would put them."""
     room = 1.85 * positions.std(axis=1)[:, None, None] / (positions.shape[1] + 10) ** 0.5
     squares = np.abs(positions[:, :, None] - positions[:, None, :]) ** 2
     room = np.minimum(room, squares.mean(axis=(1, 2), where=linked, keepdims=True) ** 0.5)  # or chains buckle

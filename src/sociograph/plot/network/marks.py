@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..core.arrays import entry_rows, keep_entries
-from ..core.types import Array
-from .canvas import ink, paper
-from .colors import cluster_colors
-from .forces import MOST_SEEN_SINGLY
+from ...core.arrays import entry_rows, keep_entries
+from ...core.types import Array
+from ..canvas import MOST_SHAPES, ink, paper
+from ..colors import cluster_colors
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -43,7 +42,7 @@ def add_edges(
     style: dict[str, Any] = {
         "linewidths": widths[~loops],
         "zorder": 1,
-        "rasterized": len(ends) > MOST_SEEN_SINGLY,
+        "rasterized": len(ends) > MOST_SHAPES,
     }
     ax.add_collection(LineCollection(lines, colors=shades[~loops], gid="edges", **style), autolim=False)
     if loops.any():
@@ -53,12 +52,12 @@ def add_edges(
     if directed and (apart := spans != 0).any():
         heads = _arrowheads(spans[apart], radii[target[apart]], widths[apart])
         shades[:, 3] = np.minimum(1.8 * shades[:, 3], 1)
-        style = {"facecolors": shades[apart], "linewidths": 0, "rasterized": len(ends) > MOST_SEEN_SINGLY}
+        style = {"facecolors": shades[apart], "linewidths": 0, "rasterized": len(ends) > MOST_SHAPES}
         _add_shapes(ax, heads, points[target[apart]], gid="arrows", zorder=2, **style)
 
 
 def add_nodes(ax: Axes, points: Array, radii: Array, colors: Array) -> None:
-    """Draw a disc for each node, in node order, with a rim that parts it from its neighbours."""
+    """Draw a disc for each node, in node order, with a rim that separates it from its neighbours."""
     ax.scatter(
         points[:, 0],
         points[:, 1],
@@ -68,7 +67,7 @@ def add_nodes(ax: Axes, points: Array, radii: Array, colors: Array) -> None:
         linewidths=np.clip(0.2 * (radii - 1), 0, 0.8),
         zorder=3,
         gid="nodes",
-        rasterized=len(points) > MOST_SEEN_SINGLY,
+        rasterized=len(points) > MOST_SHAPES,
     )
 
 
@@ -84,7 +83,7 @@ def add_pies(ax: Axes, shares: csr_array, points: Array, radii: Array) -> None:
     style = {
         "facecolors": cluster_colors(shares.indices),
         "linewidths": 0,
-        "rasterized": len(rows) > MOST_SEEN_SINGLY,
+        "rasterized": len(rows) > MOST_SHAPES,
     }
     _add_shapes(ax, slices, points[rows], gid="pies", zorder=4, **style)
 
@@ -96,7 +95,7 @@ def add_rings(ax: Axes, points: Array, radii: Array, width: float) -> None:
 
 
 def _crowding(starts: Array, spans: Array) -> Array:
-    """The length of line per unit of area along each edge, so that a lone bridge stays dark."""
+    """The length of line per unit of area along each edge, so that a single bridge stays dark."""
     samples = starts + spans * np.array([[0.1], [0.3], [0.5], [0.7], [0.9]])
     # Cells wrap round, which bounds the table for any size of figure.
     cells = ((samples.real // _CELL % 256) * 256 + samples.imag // _CELL % 256).astype(np.intp)

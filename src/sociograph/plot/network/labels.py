@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..core.arguments.labels import entries_of, flat, is_collection
-from ..core.arguments.node_sets import as_node_set
-from ..core.arguments.options import check_integer
-from ..core.arrays import top_positions
-from ..core.errors import InputError, InputTypeError
-from ..core.graph import Graph
-from ..core.nodes import is_missing
-from ..core.types import Array
-from .canvas import LITERAL, paper, short_text
-from .values import named_values
+from ...core.arguments.labels import entries_of, flat, is_collection
+from ...core.arguments.node_sets import as_node_set
+from ...core.arguments.options import check_integer
+from ...core.arrays import top_positions
+from ...core.errors import InputError, InputTypeError
+from ...core.graph import Graph
+from ...core.nodes import is_missing
+from ...core.types import Array
+from ..canvas import LITERAL, paper, short_text
+from ..values import named_values
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,0 +1,1 @@
+"""Where to draw each node. Nothing here needs matplotlib."""
