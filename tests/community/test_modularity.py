@@ -9,10 +9,10 @@ from numpy.testing import assert_array_equal
 
 import sociograph as sg
 from sociograph.community._leiden import level as level_module
-from sociograph.community._leiden import votes
 from sociograph.community._leiden.level import Level, compact
 from sociograph.community._leiden.refining import refine
 from sociograph.core.threads.batches import in_turn
+from sociograph.kernels import votes
 from tests.graphs import BAR, SEVEN, SIX, graphs, parse
 
 METHODS = [sg.louvain, sg.leiden]
@@ -162,3 +162,14 @@ def test_threads_change_nothing(method):
     found = method(graph, workers=1)
     assert np.array_equal(found.labels, method(graph, workers=3).labels)
     assert sg.normalized_mutual_info(found, np.arange(graph.n_nodes) // 400) > 0.97
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize(("most", "unit"), [(1, 1e308), (1, 1e-320), (1, 0.1), (3, 3e307), (3, 1e-320)])
+def test_the_unit_of_weight_decides_no_tie(method, directed, most, unit):
+    counts = sg.datasets.lattice(30, 30).adjacency.tocoo(copy=True)
+    counts.data = 1.0 + (counts.row + counts.col) % most
+    plain, scaled = (method(sg.from_adjacency(counts * each, directed=directed)) for each in (1, unit))
+    assert scaled.labels.tolist() == plain.labels.tolist()
+    assert scaled.objective == pytest.approx(plain.objective)

@@ -18,12 +18,38 @@ from ._leiden.level import Level
 def modularity(
     graph: GraphLike, partition: PartitionLike, *, resolution: float = 1.0, weighted: bool = True
 ) -> float:
-    """The share of weight inside communities, less ``resolution`` times the share that chance would give.
+    """The share of weight inside communities, less the share that chance would give.
 
-    Newman and Girvan (2004); on a directed graph, Leicht and Newman (2008). An undirected self-loop counts
-    twice. A graph without edges has modularity 0. ``partition`` is a Partition, a list of sets, a dict or
-    Series by name, labels in node order, or the name of a node attribute.
+    Q = sum over the communities of w / m - resolution * (K / 2m)^2, where w is the weight inside one, K the
+    sum of its members' strengths and m the total weight. An undirected self-loop counts twice in K. On a
+    directed graph the last term is resolution * K_out * K_in / m^2.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        Directed or undirected.
+    partition : Partition, list of sets, dict, Series, labels or str
+        A cluster for every node: by name, in node order, or as the name of a node attribute.
+    resolution : float, default 1
+        The weight given to chance, from 0. Higher values favour smaller communities.
+    weighted : bool, default True
+        Whether weights count, as strengths.
+
+    Returns
+    -------
+    float
+        At most 1; 0 for a graph without edges.
+
+    References
+    ----------
+    M. E. J. Newman and M. Girvan, "Finding and evaluating community structure in networks", Physical Review
+    E 69 (2004).
+
+    E. A. Leicht and M. E. J. Newman, "Community structure in directed networks", Physical Review Letters 100
+    (2008).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.modularity(sg.from_edges([(0, 1), (2, 3)]), [{0, 1}, {2, 3}])
     0.5
@@ -43,11 +69,39 @@ def louvain(
     rng: Seed = 0,
     workers: int | None = None,
 ) -> Partition:
-    """Communities of high modularity, by moving nodes and merging communities (Blondel et al., 2008).
+    """Find communities of high ``modularity`` with the Louvain algorithm.
 
-    Every community is connected. A higher ``resolution`` gives smaller ones. ``.objective`` of the result
-    is its modularity. ``leiden`` takes longer and usually finds more.
+    Nodes move to the neighbouring community that raises modularity most. Each community then becomes one
+    node, and the moves start again. A community that ends up disconnected is split into its pieces.
+    ``leiden`` takes longer and usually reaches a higher modularity.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        Directed or undirected.
+    resolution : float, default 1
+        The weight given to chance, from 0. Higher values give smaller communities.
+    weighted : bool, default True
+        Whether weights count, as strengths.
+    rng : int, Generator or None, default 0
+        The seed of the random choices.
+    workers : int, optional
+        The number of threads. By default graphs of over about 100,000 edges use several. It does not change
+        the result.
+
+    Returns
+    -------
+    Partition
+        The communities, largest first, with their modularity as the ``objective``. A node without edges is
+        a community of its own.
+
+    References
+    ----------
+    V. D. Blondel, J.-L. Guillaume, R. Lambiotte and E. Lefebvre, "Fast unfolding of communities in large
+    networks", Journal of Statistical Mechanics (2008).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.louvain(sg.datasets.planted_partition(3, 10, 0.9, 0.02)).sizes
     array([10, 10, 10])
@@ -64,23 +118,48 @@ def leiden(
     rng: Seed = 0,
     workers: int | None = None,
 ) -> Partition:
-    """As ``louvain``, but refining each community into well-connected pieces before merging.
+    """Find communities of high ``modularity`` with the Leiden algorithm.
 
-    The pieces can then leave a community that they joined too early (Traag, Waltman and van Eck, 2019).
+    Nodes move to the neighbouring community that raises modularity most. Each community is then refined into
+    well-connected pieces, each piece becomes one node, and the moves start again. So, unlike in ``louvain``,
+    a piece can leave a community that it joined too early. Every community is connected.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        Directed or undirected.
+    resolution : float, default 1
+        The weight given to chance, from 0. Higher values give smaller communities.
+    weighted : bool, default True
+        Whether weights count, as strengths.
+    n_iterations : int, default 2
+        How many times the algorithm runs, each time from the last result. More take longer and may raise
+        modularity a little.
+    rng : int, Generator or None, default 0
+        The seed of the random choices.
+    workers : int, optional
+        The number of threads. By default graphs of over about 100,000 edges use several. It does not change
+        the result.
+
+    Returns
+    -------
+    Partition
+        The communities, largest first, with their modularity as the ``objective``. A node without edges is
+        a community of its own.
+
+    References
+    ----------
+    V. A. Traag, L. Waltman and N. J. van Eck, "From Louvain to Leiden: guaranteeing well-connected
+    communities", Scientific Reports 9 (2019).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> round(sg.leiden(sg.datasets.karate_club()).objective, 4)
     0.4198
     """
-    return _maximize(
-        as_graph(graph),
-        resolution,
-        weighted,
-        rng,
-        True,
-        check_integer("n_iterations", n_iterations, 1),
-        workers,
-    )
+    n_iterations = check_integer("n_iterations", n_iterations, 1)
+    return _maximize(as_graph(graph), resolution, weighted, rng, True, n_iterations, workers)
 
 
 def _maximize(

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import csr_array
 
 from ..core.arguments.graphs import as_graph, as_undirected
 from ..core.arguments.labels import entries_of, flat, is_collection
@@ -16,6 +16,7 @@ from ..core.graph import Graph
 from ..core.nodes import Nodes, name_array, number_names
 from ..core.results.partition import Partition
 from ..core.types import Array, GraphLike, NodeSet, PartitionLike
+from ..kernels.components import components, directed_components
 
 
 def cut_size(
@@ -100,7 +101,7 @@ def connected_components(graph: GraphLike, *, kind: Literal["weak", "strong"] = 
     """
     graph = as_graph(graph)
     check_choice("kind", kind, ("weak", "strong"))
-    _, labels = csgraph.connected_components(graph.adjacency, connection=kind if graph.directed else "strong")
+    labels = directed_components(graph.adjacency, kind) if graph.directed else components(graph.adjacency)
     return Partition(graph.nodes, labels, "component")
 
 

@@ -1,9 +1,11 @@
-"""Connected components of a symmetric matrix.
+"""Connected components.
 
 SciPy's search waits for memory at every step of a large graph. Two edges of each node already join nearly
 all that belongs together, and only the nodes that they leave out need all their edges looked at (Sutton,
 Ben-Nun and Barak, "Optimizing parallel graph connectivity computation via subgraph sampling", 2018).
 """
+
+from typing import Literal
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array
@@ -15,8 +17,13 @@ _SAMPLED_ENTRIES = 200_000
 
 
 def components(matrix: csr_array) -> Array:
-    """The component of each node, from 0."""
+    """The component of each node of a symmetric matrix, from 0."""
     return _components(matrix, np.zeros(matrix.shape[0], dtype=np.intp))
+
+
+def directed_components(matrix: csr_array, kind: Literal["weak", "strong"]) -> Array:
+    """The component of each node of any square matrix, from 0. Weak ones go by their first nodes."""
+    return csgraph.connected_components(matrix, connection=kind)[1]
 
 
 def connected_pieces(matrix: csr_array, labels: Array) -> Array:
@@ -29,7 +36,7 @@ def connected_pieces(matrix: csr_array, labels: Array) -> Array:
 def linked(source: Array, target: Array, n: int) -> Array:
     """Labels from 0 for ``n`` things, equal for the two ends of each pair."""
     pairs = csr_array((np.ones(len(source)), (source, target)), shape=(n, n))
-    return csgraph.connected_components(pairs, directed=False)[1]
+    return directed_components(pairs, "weak")
 
 
 def _components(matrix: csr_array, regions: Array) -> Array:
@@ -37,7 +44,7 @@ def _components(matrix: csr_array, regions: Array) -> Array:
     n, degrees = matrix.shape[0], np.diff(matrix.indptr)
     if matrix.nnz < max(_SAMPLED_ENTRIES, 5 * n):
         # On a symmetric matrix strong components are the components, and SciPy needs no transpose for them.
-        return csgraph.connected_components(matrix, connection="strong")[1]
+        return directed_components(matrix, "strong")
     rows = np.flatnonzero(degrees)
     starts = matrix.indptr[rows]
     pieces = linked(rows, matrix.indices.take(starts), n)

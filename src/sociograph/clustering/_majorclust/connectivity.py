@@ -15,6 +15,7 @@ from ...core.results.cover import Cover
 from ...core.results.labelled import EdgeNames
 from ...core.results.partition import Partition
 from ...core.types import Array, GraphLike, PartitionLike
+from ...kernels.votes import best_of_rows
 from ..alignment import is_default_index, label_order
 from ..categories.criteria import (
     FitnessLike,
@@ -25,7 +26,7 @@ from ..categories.criteria import (
 )
 from ..scaling import summable
 from ..score_tables import EdgeMemberships, Fitness
-from .arrays import best_of_rows, member_links
+from .arrays import member_links
 from .minimum_cut import minimum_cuts
 
 MAX_EDGE_SHARES = 100_000_000

@@ -7,7 +7,8 @@ from ...core.arrays import entry_rows, one_hot, ranges, row_entries, run_starts,
 from ...core.errors import LimitError
 from ...core.types import Array
 from ...kernels.components import components, linked
-from .arrays import MARGIN, batches, in_turns, member_links, row_maxima, tally
+from ...kernels.votes import row_maxima, tally
+from .arrays import MARGIN, batches, in_turns, member_links
 
 _MAX_CHANGES = 30  # of a node's clusters: near ties have no quantity that only rises, so they could cycle
 _MAX_SWEEPS = 200
@@ -111,8 +112,8 @@ class _Vote:
             rows = np.append(rows, np.arange(len(nodes)).repeat(counts))
             clusters = np.append(clusters, self.fitness.indices[entries])
             weights = np.append(weights, self.fitness.data[entries])
-        rows, clusters, attraction = tally(rows, clusters, weights, self.n_labels)
-        best = row_maxima(rows, attraction)
+        rows, clusters, attraction = tally(rows, clusters, weights, len(nodes), self.n_labels)
+        best = row_maxima(rows, attraction, len(nodes)).take(rows)
         chance = np.minimum(self.stray.take(nodes).take(rows) * self.volumes.take(clusters), best)
         near = np.flatnonzero(attraction * MARGIN >= best - self.tolerance * (best - chance))
         starts = np.flatnonzero(run_starts(rows))

@@ -13,9 +13,10 @@ from scipy.sparse import csr_array
 
 from ...core.arrays import entry_rows, keep_entries, without_loops
 from ...core.types import Array
+from ...kernels.coarsening import contracted
 from ...kernels.components import components, linked
+from ...kernels.votes import best_of_rows
 from ..scaling import summable
-from .arrays import best_of_rows, contracted
 
 _ROUNDING = 1e-14
 

@@ -10,9 +10,11 @@ from scipy.sparse import block_diag, csr_array
 
 from ...core.arrays import entry_rows, row_entries, with_values
 from ...core.types import Array
+from ...kernels.coarsening import contracted
 from ...kernels.components import components, connected_pieces, linked
+from ...kernels.votes import best_of_rows, tally
 from ..scaling import summable
-from .arrays import MARGIN, batches, best_of_rows, contracted, in_turns, tally
+from .arrays import MARGIN, batches, in_turns
 
 _CAUTIOUS_SWEEPS = 20
 _PATIENCE = 100  # sweeps; networks of millions of edges settle in well under half as many
@@ -112,6 +114,7 @@ class _Vote:
             np.arange(len(nodes)).repeat(counts).take(open_votes),
             neighbor_labels.take(open_votes),
             None if weights is None else weights.take(open_votes),
+            len(nodes),
             self.n,
         )
         stronger = np.flatnonzero(attraction > (own_weight * MARGIN).take(rows))

@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from ...core.arrays import keep_entries, one_hot, rescaled, row_bands, with_values, without_loops
+from ...core.arrays import keep_entries, rescaled, row_bands, with_values, without_loops
 from ...core.threads.batches import Map
 from ...core.types import Array
+from ...kernels.coarsening import members_of, merged_columns
+from ...kernels.votes import Votes, neighbor_votes
 
 BATCH_ENTRIES = 120_000  # at most, to stay in cache; with under half, threads only wait for each other
 MOST_BATCHES = 8  # at the same moment
@@ -33,7 +35,7 @@ class Level:
     @classmethod
     def of(cls, matrix: csr_array, directed: bool, resolution: float) -> Level:
         """The finest level of a graph with at least one edge."""
-        matrix = rescaled(matrix)
+        matrix = rescaled(_as_counts(matrix))
         strength = matrix @ np.ones(matrix.shape[0])
         if directed:
             mass = strength + 1j * matrix.sum(axis=0)
@@ -64,6 +66,10 @@ class Level:
         np.add.at(totals, labels, self.mass)
         return totals
 
+    def votes(self, nodes: Array, labels: Array, n_labels: int) -> Votes:
+        """The weight of the links of some nodes to each label."""
+        return neighbor_votes(self.links, nodes, self.degrees.take(nodes), labels, n_labels, not self.is_unit)
+
     def loyalties(self, labels: Array, each: Map) -> Array:
         """For each node, the weight of its links to its own label less that of its other links."""
         ones = np.ones(self.n)
@@ -82,13 +88,10 @@ class Level:
         narrow = labels.astype(self.links.indices.dtype)
 
         def crossing(band: csr_array, same: Array) -> csr_array:
-            kept = keep_entries(band, ~same)
-            return csr_array(
-                (kept.data, narrow.take(kept.indices), kept.indptr), shape=(band.shape[0], n_labels)
-            )
+            return merged_columns(keep_entries(band, ~same), narrow, n_labels)
 
         links = _stacked(self._by_bands(crossing, labels, each))
-        members = row_bands(one_hot(narrow, n_labels).T.tocsr(), len(self._bands))
+        members = row_bands(members_of(narrow, n_labels), len(self._bands))
         return Level(_stacked(each(lambda part: part[1] @ links, members)), self.totals(labels, n_labels))
 
     @cached_property
@@ -104,6 +107,21 @@ class Level:
             return function(band, labels[rows].repeat(degrees[rows]) == labels.take(band.indices))
 
         return each(on_band, self._bands)
+
+
+def _as_counts(matrix: csr_array) -> csr_array:
+    """Weights that are whole multiples of the least, as those whole numbers.
+
+    Such weights tie often, and their sums are then exact, so the unit of weight decides no tie.
+    """
+    least = float(matrix.data.min())
+    if least == 1 or not float(matrix.data.max()) < 1e9 * least:
+        return matrix
+    for weights in (matrix.data[:100], matrix.data):  # the first few rule out most other graphs
+        counts = (ratios := weights / least).round()
+        if (np.abs(ratios - counts) > 1e-14 * counts).any():
+            return matrix
+    return with_values(matrix, counts)
 
 
 def batch_count(n_entries: int) -> int:

@@ -10,9 +10,9 @@ import numpy as np
 from ...core.arrays import ranges
 from ...core.threads.batches import Map
 from ...core.types import Array
-from . import sequential as plain
+from . import sequential
 from .level import Level, expected
-from .votes import count_votes, random_rounds
+from .rounds import random_rounds
 
 _MAX_SWEEPS = 30
 _STOP = 1e-4  # a sweep that gains less modularity than this is the last
@@ -21,7 +21,7 @@ _STOP = 1e-4  # a sweep that gains less modularity than this is the last
 def move_nodes(level: Level, labels: Array | None, generator: "np.random.Generator", each: Map) -> Array:
     """Better labels, starting from the given ones (below n) or with every node alone."""
     if level.is_small:
-        return plain.move_nodes(level, labels, generator)
+        return sequential.move_nodes(level, labels, generator)
     mover = _Mover(level, labels, each)
     enough = _STOP * level.links.data.sum() / 2
     for _ in range(_MAX_SWEEPS):
@@ -64,7 +64,7 @@ class _Mover:
         """Renew the margins. Give those that would move, where, whether better off alone, and their gains."""
         level, own = self.level, self.labels.take(nodes)
         mass = level.mass.take(nodes)
-        votes = count_votes(level, nodes, self.labels, len(self.totals))
+        votes = level.votes(nodes, self.labels, len(self.totals))
         gains = votes.weight - expected(mass.take(votes.voter), self.totals.take(votes.label))
         at_home = np.flatnonzero(votes.label == own.take(votes.voter))
         staying = -expected(mass, self.totals.take(own) - mass)

@@ -10,9 +10,9 @@ import numpy as np
 from ...core.arrays import ranges
 from ...core.threads.batches import Map
 from ...core.types import Array
-from . import sequential as plain
+from . import sequential
 from .level import Level, expected
-from .votes import count_votes, random_rounds
+from .rounds import random_rounds
 
 _PASSES = 2  # the second is for nodes whose choice moved away at the same moment
 
@@ -22,7 +22,7 @@ def refine(level: Level, labels: Array, generator: "np.random.Generator", each: 
     inside = level.inside(labels, each)
     whole = level.totals(labels, level.n).take(labels)
     if inside.is_small:
-        return plain.refine(inside, whole, generator)
+        return sequential.refine(inside, whole, generator)
     pieces = _Pieces(inside, whole)
     waiting = np.flatnonzero(pieces.sound & (inside.degrees > 0))
     for _ in range(_PASSES):
@@ -57,7 +57,7 @@ class _Pieces:
         nodes = nodes.compress(self.alone.take(nodes))
         if not len(nodes):
             return nodes, nodes
-        votes = count_votes(self.level, nodes, self.piece, self.level.n)
+        votes = self.level.votes(nodes, self.piece, self.level.n)
         chance = expected(self.level.mass.take(nodes).take(votes.voter), self.totals.take(votes.label))
         gain, choice = votes.best((votes.weight - chance) * self.sound.take(votes.label), len(nodes))
         return nodes.compress(gain > 0), choice.compress(gain > 0)

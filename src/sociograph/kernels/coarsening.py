@@ -1,0 +1,36 @@
+"""Coarsening: merging groups of nodes into single nodes, and adding up the weights between them."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..core.arrays import entry_rows, one_hot, run_starts
+from ..core.types import Array
+from .components import directed_components
+
+
+def contracted(matrix: csr_array, labels: Array) -> csr_array:
+    """The weight between each two labels. The diagonal is the sum of the entries inside a label."""
+    n_labels = labels.max(initial=-1) + 1
+    return members_of(labels, n_labels) @ merged_columns(matrix, labels, n_labels)
+
+
+def members_of(labels: Array, n_labels: int) -> csr_array:
+    """A row for each label, with a one for each member. A product with it adds up their rows."""
+    return one_hot(labels, n_labels).T.tocsr()
+
+
+def merged_columns(matrix: csr_array, labels: Array, n_labels: int) -> csr_array:
+    """The matrix with each column renamed to its label. A row may name one twice: a product adds those up."""
+    columns = labels.take(matrix.indices)
+    return csr_array((matrix.data, columns, matrix.indptr), shape=(matrix.shape[0], n_labels))
+
+
+def strongest_neighbor_groups(matrix: csr_array, pull: Array) -> Array:
+    """Labels from 0 that join each node to the neighbour of greatest ``pull``, a value for each entry.
+
+    Every node has a neighbour. Among equals the first wins.
+    """
+    rows = entry_rows(matrix)
+    best = np.flatnonzero(pull == np.maximum.reduceat(pull, matrix.indptr[:-1])[rows])
+    chosen = matrix.indices[best[run_starts(rows[best])]]
+    return directed_components(one_hot(chosen, matrix.shape[0]), "weak")
