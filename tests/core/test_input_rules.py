@@ -193,6 +193,7 @@ TRIPLES = [("Ann", "knows", "Bo"), ("Bo", "likes", "Cy"), ("Cy", "knows", "Di")]
 )
 def test_triples_ask_which_columns_are_the_ends(table):
     typed, _ = advice(sg.from_edges, table)
+    assert advice(sg.from_edges, table, edge_type=2)[0] == typed
     graph = sg.from_edges(table, **typed)
     assert (graph.nodes, list(graph.layers)) == (["Ann", "Bo", "Cy", "Di"], ["knows", "likes"])
     assert graph.directed

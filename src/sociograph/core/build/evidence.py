@@ -75,7 +75,8 @@ class _Names:
 
 def check_ends(columns: Columns, candidates: list[int]) -> None:
     """The two ends of an edge share names. Ask if the first two candidates hardly do, and two others do."""
-    candidates = candidates[:_COLUMNS_COMPARED]
+    if len(candidates := candidates[:_COLUMNS_COMPARED]) < 3:
+        return
     default = candidates[0], candidates[1]
     headings = {str(columns.names[i]).strip().casefold(): i for i in candidates}
     headed = ((headings[a], headings[b]) for a, b in _LIKELY_ENDS if a in headings and b in headings)

@@ -63,8 +63,10 @@ def column_roles(
     if wants_weight:
         claim("weight", columns.named("weight"))
     candidates = [i for i in free() if str(columns.names[i]).casefold() != "weight"]
-    if "source" not in taken and "target" not in taken and len(candidates) > 2 and not bipartite:
-        check_ends(columns, candidates)
+    if "source" not in taken and "target" not in taken and len(candidates) > 1 and not bipartite:
+        kind = taken.get("edge_type")  # it may be the object of a triple
+        is_text = kind is not None and numbers_in(columns.first_rows(kind)) is None
+        check_ends(columns, [*candidates, taken["edge_type"]] if is_text else candidates)
     for role in ("source", "target"):
         claim(role, next((i for i in candidates if i not in taken.values()), None))
         if role not in taken:
