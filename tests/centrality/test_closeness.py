@@ -11,6 +11,7 @@ from scipy.sparse import csgraph
 import sociograph as sg
 from sociograph.kernels.paths import single_source
 from sociograph.kernels.paths.distances import Sweeps, hop_type
+from sociograph.kernels.paths.weak_components import weak_components
 from tests.centrality.shapes import SHAPES, assert_agrees, shaped, with_lengths
 from tests.graphs import LINKS, graphs, parse
 
@@ -212,3 +213,11 @@ def test_the_methods_for_large_graphs_give_the_same_scores(shape, directed, monk
     monkeypatch.setattr(single_source, "_LARGE_COST", 0)
     for (function, size), scores in zip(calls, expected, strict=True):
         assert_allclose(function(graph, n_samples=size).array, scores, rtol=1e-11)
+
+
+@given(graphs(min_nodes=1, max_nodes=40))
+def test_hooking_finds_the_weak_components(graph):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(single_source, "_LARGE_COST", 0)
+        labels = weak_components(graph.lengths(), graph.directed)
+    assert labels.tolist() == csgraph.connected_components(graph.lengths())[1].tolist()

@@ -11,9 +11,10 @@ from scipy.sparse import csgraph, csr_array
 
 from ...core.arrays import entry_rows, from_sorted_entries, run_starts
 from ...core.types import Array
-from ..components import components, linked
+from ..components import linked
 from .sources import Reduction
 from .trees import from_roots, over_subtrees
+from .weak_components import weak_components
 
 
 def split_blocks(lengths: csr_array) -> Reduction:
@@ -62,7 +63,7 @@ def split_blocks(lengths: csr_array) -> Reduction:
 def _breadth_first_forest(lengths: csr_array, rows: Array) -> tuple[Array, Array]:
     """Each node's parent (negative for a root), and the size of its component."""
     n = lengths.shape[0]
-    component = components(lengths)
+    component = weak_components(lengths, False)
     roots = np.unique(component, return_index=True)[1]
     # One more node, linked to every root, lets a single search cover all components.
     tails, heads = np.append(rows, np.full(len(roots), n)), np.append(lengths.indices, roots)

@@ -7,8 +7,8 @@ from scipy.sparse import block_diag, csgraph, csr_array
 
 from ...core.arrays import entry_rows, keep_entries
 from ...core.types import Array
-from ..components import components
 from .distance_sums import distance_totals
+from .weak_components import weak_components
 
 
 def reach_counts(steps: csr_array, directed: bool, max_steps: int | None, **options: Any) -> Array:
@@ -22,7 +22,7 @@ def reach_counts(steps: csr_array, directed: bool, max_steps: int | None, **opti
         return search(steps, max_steps or 0)
     if not directed:
         search(csr_array((n, n)), 0)  # nothing to search, but bad options are still errors
-        component = components(steps)
+        component = weak_components(steps, False)
         return np.bincount(component)[component] - 1.0
     # Whoever reaches the largest strong component reaches all that it does, so no search need cross it.
     strong = csgraph.connected_components(steps, connection="strong")[1]

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import csr_array
 
 from ...core.arrays import from_sorted_entries, row_entries, run_starts
 from ...core.threads.stopping import checkpoint
 from ...core.types import Array
-from ..components import components
 from .single_source import distances_from
+from .weak_components import weak_components
 
 SMALL = 128  # nodes in a graph on which no preparation pays
 _ALONE = 1024  # nodes in a component that is a part by itself
@@ -74,7 +74,7 @@ def split_parts(lengths: csr_array, directed: bool, sources: Sources) -> Iterato
     if n <= SMALL and sources is None:
         yield Part(np.arange(n), slice(None), lengths, np.zeros(n, dtype=np.intp), np.arange(n)[None])
         return
-    component = csgraph.connected_components(lengths)[1] if directed else components(lengths)
+    component = weak_components(lengths, directed)
     sizes = np.bincount(component)
     order = np.lexsort((component, sizes[component]))
     searched = sizes > 1
