@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import sociograph as sg
 from sociograph.kernels.paths.biconnected import split_blocks
-from sociograph.kernels.paths.leaves import fold_leaves
+from sociograph.kernels.paths.brandes.leaves import fold_leaves
 from tests.centrality.shapes import SHAPES, assert_agrees, shaped, with_lengths
 from tests.graphs import SEVEN, graphs, parse
 from tests.reference import paths

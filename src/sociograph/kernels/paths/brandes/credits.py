@@ -12,10 +12,10 @@ from ....core.threads.stopping import interruptibly
 from ....core.types import Array, Progress
 from ..biconnected import split_blocks
 from ..distances import Dijkstra, plan_distances, search_depth, useful_entries
-from ..leaves import fold_leaves
 from ..scaling import in_range
 from ..single_source import is_large
 from ..sources import SMALL, Part, Sample, Sources, landmark_distances, nearby_order, split_parts
+from .leaves import fold_leaves
 from .unweighted import GROUP_SIZES, LevelSearch
 from .weighted import TightSearch
 

@@ -6,9 +6,9 @@ All paths from a leaf go on as those from its neighbour do, so one search serves
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...core.arrays import keep_entries, with_values
-from .distance_sums import distance_totals
-from .sources import Reduction
+from ....core.arrays import keep_entries, with_values
+from ..distance_sums import distance_totals
+from ..sources import Reduction
 
 _LEAST_SHARE = 0.1  # of the sources; fewer leaves do not pay for counting what each neighbour reaches
 
