@@ -25,6 +25,8 @@ ROLES = ("coordinator", "gatekeeper", "representative", "consultant", "liaison")
 class Brokerage(Result, Mapping[Any, dict[str, int]]):
     """A read-only mapping from each node to ``{role: count}``. A notebook shows the busiest brokers.
 
+    Examples
+    --------
     >>> import sociograph as sg
     >>> roles = sg.brokerage(sg.datasets.karate_club(), "club")
     >>> roles[2]["gatekeeper"], roles.scores("gatekeeper").top(1)

@@ -11,7 +11,7 @@ from scipy.sparse import csgraph, csr_array, hstack
 
 from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import check_choice
-from ..core.arrays import distinct, keep_entries, row_entries, without_loops
+from ..core.arrays import distinct, entry_rows, from_sorted_entries, keep_entries, row_entries, without_loops
 from ..core.results.scores import Scores
 from ..core.types import Array, Direction, GraphLike
 
@@ -104,8 +104,8 @@ def _with_chains(losers: csr_array, degrees: Array, due: Array, k: int) -> Array
     n = len(degrees)
     chains = keep_entries(losers, (degrees == k + 1).take(losers.indices))
     # One more node, linked to all that are due, lets a single search start from each.
-    indices, indptr = np.append(chains.indices, due), np.append(chains.indptr, chains.nnz + len(due))
-    joined = csr_array((np.ones(len(indices)), indices, indptr), shape=(n + 1, n + 1))
+    tails, heads = np.append(entry_rows(chains), np.full(len(due), n)), np.append(chains.indices, due)
+    joined = from_sorted_entries(tails, heads, np.ones(len(tails)), (n + 1, n + 1))
     due = csgraph.breadth_first_order(joined, n, return_predecessors=False)[1:]
     degrees[due] = k
     return due

@@ -32,6 +32,8 @@ class MixingMatrix(Result, Mapping[tuple[Any, Any], float]):
 
     ``to_dict()`` nests it, as ``{class: {class: value}}``.
 
+    Examples
+    --------
     >>> import sociograph as sg
     >>> mixing = sg.mixing_matrix(sg.datasets.karate_club(), "club", normalized=False)
     >>> mixing["Mr. Hi", "Officer"], mixing.classes
