@@ -1,20 +1,24 @@
 """Results that hold a row of numbers for each name, in columns that keep their labels."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ..core.arrays import read_only, with_values
-from ..core.display import ROWS_SHOWN, cell, html_table
+from ..core.display import ROWS_SHOWN, cell, counted
 from ..core.extras import require
 from ..core.nodes import Nodes
+from ..core.results.base import Preview, Result
 from ..core.results.labelled import EdgeNames
 from ..core.types import Array
 
+if TYPE_CHECKING:
+    import pandas
 
-class _Grades(Mapping[Any, dict[Any, float]]):
+
+class _ScoreTable(Result, Mapping[Any, dict[Any, float]]):
     _row_word: str
     _column_words: tuple[str, str]
 
@@ -22,17 +26,22 @@ class _Grades(Mapping[Any, dict[Any, float]]):
         matrix = matrix.copy()
         matrix.sum_duplicates()
         matrix.eliminate_zeros()
-        for array in (matrix.data, matrix.indices, matrix.indptr):
-            read_only(array)
         self._nodes, self._columns, self._matrix = nodes, columns, matrix
+        self._lock()
 
     @property
     def nodes(self) -> Any:
         """The names, in the order of the rows."""
         return self._nodes
 
-    def to_pandas(self) -> Any:
-        """The numbers as a DataFrame, indexed by name."""
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The numbers as a DataFrame, indexed by name.
+
+        Returns
+        -------
+        DataFrame
+            A column for each cluster or category.
+        """
         pandas = require("pandas", "pandas")
         columns = self._columns.to_pandas(pandas).rename(self._column_words[0])
         return pandas.DataFrame(np.array(self), index=self._nodes.to_pandas(pandas), columns=columns)
@@ -56,22 +65,18 @@ class _Grades(Mapping[Any, dict[Any, float]]):
         return type(self), (self._nodes, self._columns, self._matrix)
 
     def _title(self) -> str:
-        rows = f"{len(self):,} {self._row_word}{'s' * (len(self) != 1)}"
         columns = f"{len(self._columns):,} {self._column_words[len(self._columns) != 1]}"
-        return f"{type(self).__name__}: {rows}, {columns}"
+        return f"{type(self).__name__}: {counted(len(self), self._row_word)}, {columns}"
 
-    def __repr__(self) -> str:
-        return f"<{self._title()}>"
-
-    def _repr_html_(self) -> str:
+    def _preview(self) -> Preview:
         rows = [
             (name, ", ".join(f"{cell(label)} {value:.3g}" for label, value in self[name].items()))
             for name in self._nodes.take(slice(ROWS_SHOWN))
         ]
-        return html_table(self._title(), [self._row_word, self._column_words[1]], rows, len(self))
+        return Preview([self._row_word, self._column_words[1]], rows, len(self))
 
 
-class EdgeMemberships(_Grades):
+class EdgeMemberships(_ScoreTable):
     """A read-only mapping from each edge ``(u, v)``, in either order, to its ``{cluster: share}``.
 
     Examples
@@ -89,7 +94,7 @@ class EdgeMemberships(_Grades):
         return with_values(self._matrix, self._matrix.data)
 
 
-class Fitness(_Grades):
+class Fitness(_ScoreTable):
     """A read-only mapping from each document to its ``{category: fitness}``, from 0 to 1.
 
     Examples

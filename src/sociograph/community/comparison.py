@@ -1,6 +1,6 @@
 """How far two clusterings agree."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -8,13 +8,13 @@ from scipy.sparse import csr_array
 from ..core.arguments.labels import flat, is_collection
 from ..core.arguments.options import check_choice
 from ..core.arguments.partitions import as_labels, is_groups, listed
-from ..core.arrays import one_hot
 from ..core.errors import InputError, InputTypeError
 from ..core.nodes import Nodes, name_array, number_names
 from ..core.results.cover import Cover
 from ..core.results.labelled import Labelled
 from ..core.results.partition import Partition
 from ..core.types import Array, PartitionLike
+from ..kernels.coarsening import group_members
 
 _AVERAGES: dict[str, Any] = {
     "arithmetic": lambda a, b: (a + b) / 2,
@@ -24,14 +24,32 @@ _AVERAGES: dict[str, Any] = {
 }
 
 
-def normalized_mutual_info(a: PartitionLike, b: PartitionLike, *, average: str = "arithmetic") -> float:
+def normalized_mutual_info(
+    a: PartitionLike,
+    b: PartitionLike,
+    *,
+    average: Literal["arithmetic", "geometric", "min", "max"] = "arithmetic",
+) -> float:
     """The information that two partitions share, from 0 (none) to 1 (the same clusters).
 
-    I(a; b) over the ``average`` of the entropies H(a) and H(b): "arithmetic" (as in scikit-learn and
-    igraph), "geometric", "min" or "max". Each is a Partition, a list of sets, a dict or labels in node
-    order. Nodes are matched by name, and one that a Partition leaves unassigned is a cluster of its own.
-    Many small clusters score well by chance, which ``adjusted_rand`` corrects for.
+    It is the mutual information I(a; b) over the mean of the entropies H(a) and H(b). Many small clusters
+    score well by chance, which ``adjusted_rand`` corrects for.
 
+    Parameters
+    ----------
+    a, b : Partition, list of sets, dict, Series or labels
+        Two partitions of the same nodes, which are matched by name; bare labels are in node order. A node
+        that a Partition leaves unassigned is a cluster of its own.
+    average : {"arithmetic", "geometric", "min", "max"}, default "arithmetic"
+        The mean of the two entropies. scikit-learn and igraph also use the arithmetic one.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> round(sg.normalized_mutual_info([0, 0, 1, 1], ["x", "x", "y", "z"]), 4)
     0.8
@@ -49,9 +67,25 @@ def normalized_mutual_info(a: PartitionLike, b: PartitionLike, *, average: str =
 def adjusted_rand(a: PartitionLike, b: PartitionLike) -> float:
     """The agreement of two partitions on pairs of nodes: 1 if they are the same, near 0 by chance.
 
-    (pairs together in both - expected) / (mean of the pairs together in each - expected), after Hubert
-    and Arabie (1985). It takes what ``normalized_mutual_info`` takes.
+    It is (pairs together in both - expected) / (mean of the pairs together in each - expected).
 
+    Parameters
+    ----------
+    a, b : Partition, list of sets, dict, Series or labels
+        Two partitions of the same nodes, which are matched by name; bare labels are in node order. A node
+        that a Partition leaves unassigned is a cluster of its own.
+
+    Returns
+    -------
+    float
+        At most 1, and negative if they agree less than chance would have it.
+
+    References
+    ----------
+    L. Hubert and P. Arabie, "Comparing partitions", Journal of Classification 2 (1985).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> round(sg.adjusted_rand([{"a", "b"}, {"c", "d"}], {"a": 0, "b": 0, "c": 1, "d": 2}), 4)
     0.5714
@@ -69,12 +103,28 @@ def adjusted_rand(a: PartitionLike, b: PartitionLike) -> float:
 def overlapping_nmi(a: PartitionLike, b: PartitionLike) -> float:
     """Normalized mutual information for clusters that may overlap, from 0 to 1 (the same clusters).
 
-    Each cluster is a yes-or-no variable on the nodes, explained by its best match on the other side;
-    the shared information is divided by the larger total entropy (McDaid, Greene and Hurley, 2011).
-    Each side is a list of sets, a Cover (its ``groups()``), a Partition, a dict from name to a label
-    or a set of labels, or labels in node order. A node that only one side names is in no cluster
-    of the other. On partitions it is mostly lower than ``normalized_mutual_info``.
+    Each cluster is a yes-or-no variable on the nodes, explained by its best match on the other side. The
+    shared information is divided by the larger total entropy. On partitions it is mostly lower than
+    ``normalized_mutual_info``.
 
+    Parameters
+    ----------
+    a, b : list of sets, Cover, Partition, dict or labels
+        A Cover counts as its ``groups()``. A dict gives each name a label or a set of labels. A node that
+        only one side names is in no cluster of the other.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+
+    References
+    ----------
+    A. F. McDaid, D. Greene and N. Hurley, "Normalized mutual information to evaluate overlapping community
+    finding algorithms", arXiv:1110.2515 (2011).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> round(sg.overlapping_nmi([{1, 2, 3}, {3, 4, 5}], [{1, 2, 3}, {4, 5}]), 4)
     0.7163
@@ -89,7 +139,7 @@ def overlapping_nmi(a: PartitionLike, b: PartitionLike) -> float:
             "and none in common. Use the same names in both."
         )
     first, second = (
-        _incidence(code, groups, len(nodes)) for code, (groups, _) in zip(codes, sides, strict=False)
+        group_members(code, groups, len(nodes)) for code, (groups, _) in zip(codes, sides, strict=False)
     )
     return _overlap_information(first, second)
 
@@ -166,14 +216,6 @@ def _named_groups(clustering: Any, other: Any, what: str) -> tuple[list[Any], An
     if not (_is_named(clustering) or _is_named(other)):
         nodes = Nodes.range(min(len(clustering), len(other)))  # so that unequal lengths are an error
     return Partition(nodes, as_labels(clustering, nodes, f"clustering {what}")).groups(), nodes
-
-
-def _incidence(members: Array, groups: list[Any], n: int) -> csr_array:
-    """A row for each cluster, with a one for each member."""
-    clusters = np.arange(len(groups)).repeat(np.fromiter(map(len, groups), dtype=np.intp))
-    matrix = csr_array(one_hot(clusters, len(groups)).T @ one_hot(members, n))
-    matrix.data[:] = 1
-    return matrix
 
 
 def _overlap_information(first: csr_array, second: csr_array) -> float:

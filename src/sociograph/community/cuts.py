@@ -24,9 +24,26 @@ def cut_size(
 ) -> float:
     """The total weight of the edges between a group of nodes and the rest, or ``other``.
 
-    ``group`` is a name, several, or a mask; or a whole partition, also as the name of a node attribute:
-    then every edge between two clusters counts.
+    For a partition, every edge between two clusters counts.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected graph.
+    group : name, names, mask or partition
+        Some nodes, or a whole partition in any form, also as the name of a node attribute.
+    other : name, names or mask, optional
+        The nodes on the other side, none of them in ``group``; by default all the rest.
+    weighted : bool, default True
+        Whether weights count, as strengths.
+
+    Returns
+    -------
+    float
+        The weight of the cut, or without weights the number of its edges.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> ring = sg.datasets.circle(6)
     >>> sg.cut_size(ring, {0, 1}), sg.cut_size(ring, {0, 1}, {2})
@@ -50,6 +67,22 @@ def cut_size(
 def volume(graph: GraphLike, group: NodeSet, *, weighted: bool = True) -> float:
     """The sum of the strengths of some nodes. An edge inside the group, or a self-loop, counts twice.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected graph.
+    group : name, names or mask
+        The nodes.
+    weighted : bool, default True
+        Whether weights count, as strengths.
+
+    Returns
+    -------
+    float
+        The volume, or without weights the sum of the degrees.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.volume(sg.datasets.chain(4), {0, 1})
     3.0
@@ -63,8 +96,26 @@ def normalized_cut(graph: GraphLike, group: NodeSet | PartitionLike, *, weighted
 
     Lower is cleaner. A side without edges adds 0.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected graph.
+    group : name, names, mask or partition
+        Some nodes, or a whole partition in any form, also as the name of a node attribute.
+    weighted : bool, default True
+        Whether weights count, as strengths.
+
+    Returns
+    -------
+    float
+        From 0 to the number of sides.
+
+    References
+    ----------
     J. Shi and J. Malik, "Normalized cuts and image segmentation", IEEE TPAMI 22 (2000).
 
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.normalized_cut(sg.datasets.circle(8), {0, 1, 2, 3})
     0.5
@@ -78,6 +129,22 @@ def conductance(graph: GraphLike, group: NodeSet | PartitionLike, *, weighted: b
 
     Lower is cleaner. It is 0 where no edge is cut. ``community_summary`` gives it for each cluster.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected graph.
+    group : name, names, mask or partition
+        Some nodes, or a whole partition in any form, also as the name of a node attribute.
+    weighted : bool, default True
+        Whether weights count, as strengths.
+
+    Returns
+    -------
+    float
+        From 0 to 1.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.conductance(sg.datasets.circle(8), {0, 1})
     0.5
@@ -88,10 +155,23 @@ def conductance(graph: GraphLike, group: NodeSet | PartitionLike, *, weighted: b
 
 
 def connected_components(graph: GraphLike, *, kind: Literal["weak", "strong"] = "weak") -> Partition:
-    """The pieces of a graph, largest first.
+    """The connected components of a graph, largest first.
 
-    "weak" ignores direction. In a "strong" component every node reaches every other along the arrows.
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        Directed or undirected.
+    kind : {"weak", "strong"}, default "weak"
+        "weak" ignores direction. In a "strong" component every node reaches every other along the arrows.
+        On an undirected graph they are the same.
 
+    Returns
+    -------
+    Partition
+        Each node's component.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> graph = sg.from_edges([(0, 1), (1, 0), (1, 2), (3, 4)], directed=True)
     >>> sg.connected_components(graph).groups()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,15 +11,23 @@ from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import check_integer
 from ..core.arguments.partitions import as_clusters
 from ..core.arrays import entry_rows, rescaled
-from ..core.display import ROWS_SHOWN, cell, html_table
+from ..core.display import ROWS_SHOWN, cell, counted
 from ..core.extras import require
 from ..core.nodes import Nodes, name_array
+from ..core.results.base import Preview, Result, json_ready
 from ..core.types import Array, GraphLike, PartitionLike
 from .cuts import conductances, cuts_and_volumes, share
 
+if TYPE_CHECKING:
+    import pandas
+
 
 class Community(NamedTuple):
-    """One row of a ``CommunitySummary``."""
+    """One row of a ``CommunitySummary``.
+
+    It has the ``cluster``'s label, its ``size``, the ``n_edges`` between members, their ``density``, the
+    cluster's ``conductance``, and its ``leaders``. ``community_summary`` defines them.
+    """
 
     cluster: Any
     size: int
@@ -28,10 +36,22 @@ class Community(NamedTuple):
     conductance: float
     leaders: tuple[Any, ...]
 
+    def to_dict(self) -> dict[str, Any]:
+        """Give the row as plain values that ``json.dumps`` takes.
+
+        Returns
+        -------
+        dict
+        """
+        return json_ready(self)
+
 
 @dataclass(frozen=True, repr=False, eq=False)
-class CommunitySummary(Sequence[Community]):
-    """A read-only list with a ``Community`` for each cluster. It prints as a table."""
+class CommunitySummary(Result, Sequence[Community]):
+    """A read-only list with a ``Community`` for each cluster. It prints as a table.
+
+    ``to_dict()`` maps each cluster's label to its row.
+    """
 
     _columns: tuple[Array, ...]  # all but the leaders
     _leaders: Nodes
@@ -40,15 +60,25 @@ class CommunitySummary(Sequence[Community]):
     def __len__(self) -> int:
         return len(self._columns[0])
 
-    def __getitem__(self, position: Any) -> Any:
+    @overload
+    def __getitem__(self, position: int) -> Community: ...
+    @overload
+    def __getitem__(self, position: slice) -> list[Community]: ...
+    def __getitem__(self, position: int | slice) -> Community | list[Community]:
         row = range(len(self))[position]
         if isinstance(row, range):
             return [self[each] for each in row]
         leaders = self._leaders[self._leader_starts[row] : self._leader_starts[row + 1]]
         return Community._make([*(column.item(row) for column in self._columns), tuple(leaders)])
 
-    def to_pandas(self) -> Any:
-        """The rows as a DataFrame, indexed by cluster."""
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The rows as a DataFrame, indexed by cluster.
+
+        Returns
+        -------
+        DataFrame
+            A column for each other field of ``Community``.
+        """
         return (
             require("pandas", "pandas").DataFrame(list(self), columns=Community._fields).set_index("cluster")
         )
@@ -65,8 +95,14 @@ class CommunitySummary(Sequence[Community]):
         lines = ["  ".join([*map(str.rjust, row[:-1], widths), row[-1]]) for row in rows]
         return "\n".join(lines + [f"and {len(self) - ROWS_SHOWN:,} more"] * (len(self) > ROWS_SHOWN))
 
-    def _repr_html_(self) -> str:
-        return html_table("Communities", Community._fields, self._first_rows(), len(self))
+    def _content(self) -> dict[Any, Community]:
+        return {row.cluster: row for row in self}
+
+    def _title(self) -> str:
+        return f"Communities: {counted(len(self), 'cluster')}"
+
+    def _preview(self) -> Preview:
+        return Preview(Community._fields, self._first_rows(), len(self))
 
 
 def community_summary(
@@ -78,6 +114,24 @@ def community_summary(
     node. The leaders have the most weight to other members; equals go in node order. On a directed graph,
     pairs are ordered, and conductance and leaders count edges in both directions.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        Directed or undirected.
+    partition : Partition, list of sets, dict, Series, labels or str
+        A cluster for every node: by name, in node order, or as the name of a node attribute.
+    n_leaders : int, default 3
+        How many leading members to list for each community.
+    weighted : bool, default True
+        Whether weights count, as strengths.
+
+    Returns
+    -------
+    CommunitySummary
+        A ``Community`` for each cluster.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> club = sg.datasets.karate_club()
     >>> sg.community_summary(club, "club")

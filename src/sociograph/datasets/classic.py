@@ -10,12 +10,26 @@ from ..core.graph import Graph
 def karate_club(*, weighted: bool = False) -> Graph:
     """Friendships among the 34 members of a karate club that split in two.
 
-    The attribute ``club`` is the side each took. The network is usually studied without weights, and
-    its published figures assume so; ``weighted=True`` gives the number of settings two members shared.
+    The attribute ``club`` is the side each took. The network is usually studied without weights, and its
+    published figures assume so.
 
-    W. W. Zachary, "An information flow model for conflict and fission in small groups",
-    Journal of Anthropological Research 33 (1977).
+    Parameters
+    ----------
+    weighted : bool, default False
+        Whether an edge weighs the number of settings that two members shared.
 
+    Returns
+    -------
+    Graph
+        Undirected, on the nodes 0 to 33.
+
+    References
+    ----------
+    W. W. Zachary, "An information flow model for conflict and fission in small groups", Journal of
+    Anthropological Research 33 (1977).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.datasets.karate_club()
     <Graph: 34 nodes, 78 edges, undirected, unweighted, node data ['club']>
@@ -26,7 +40,25 @@ def karate_club(*, weighted: bool = False) -> Graph:
 def les_miserables(*, weighted: bool = True) -> Graph:
     """The 77 characters of Victor Hugo's novel, weighted by how often two appear together.
 
+    Parameters
+    ----------
+    weighted : bool, default True
+        Whether to keep the weights.
+
+    Returns
+    -------
+    Graph
+        Undirected, with the characters' names as nodes.
+
+    References
+    ----------
     D. E. Knuth, The Stanford GraphBase (1993).
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.datasets.les_miserables().n_edges
+    254
     """
     return _load("les_miserables", weighted)
 
@@ -34,7 +66,20 @@ def les_miserables(*, weighted: bool = True) -> Graph:
 def florentine_families() -> Graph:
     """Marriages among 15 families of Renaissance Florence, collected by John Padgett.
 
+    Returns
+    -------
+    Graph
+        Undirected and unweighted, with the families' names as nodes.
+
+    References
+    ----------
     R. L. Breiger and P. E. Pattison, "Cumulated social roles", Social Networks 8 (1986).
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> len(sg.datasets.florentine_families().neighbors("Medici"))
+    6
     """
     return _load("florentine_families", False)
 
@@ -42,7 +87,20 @@ def florentine_families() -> Graph:
 def southern_women() -> Graph:
     """Which of 18 women attended which of 14 events. The attribute ``type`` is "woman" or "event".
 
+    Returns
+    -------
+    Graph
+        Undirected and unweighted. Each edge joins a woman to an event.
+
+    References
+    ----------
     A. Davis, B. B. Gardner and M. R. Gardner, Deep South (1941).
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.datasets.southern_women().n_edges
+    89
     """
     return _load("southern_women", False)
 

@@ -17,6 +17,18 @@ MAX_SIZE = 1_000_000_000  # nodes, or expected edges
 def star(n: int) -> Graph:
     """A star of ``n`` nodes in all: node 0 is linked to each of the others.
 
+    Parameters
+    ----------
+    n : int
+        The number of nodes, with the centre.
+
+    Returns
+    -------
+    Graph
+        Undirected and unweighted, on the nodes 0 to n - 1.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.datasets.star(4).neighbors(0)
     [1, 2, 3]
@@ -26,19 +38,70 @@ def star(n: int) -> Graph:
 
 
 def chain(n: int) -> Graph:
-    """A path of ``n`` nodes."""
+    """A path of ``n`` nodes.
+
+    Parameters
+    ----------
+    n : int
+        The number of nodes.
+
+    Returns
+    -------
+    Graph
+        Undirected and unweighted, on the nodes 0 to n - 1.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.datasets.chain(4).neighbors(1)
+    [0, 2]
+    """
     nodes = _numbered(check_integer("n", n))
     return _graph(n, nodes[:-1], nodes[1:])
 
 
 def circle(n: int) -> Graph:
-    """A ring of ``n`` nodes. With fewer than three it is a chain."""
+    """A ring of ``n`` nodes. With fewer than three it is a chain.
+
+    Parameters
+    ----------
+    n : int
+        The number of nodes.
+
+    Returns
+    -------
+    Graph
+        Undirected and unweighted, on the nodes 0 to n - 1.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.datasets.circle(4).neighbors(0)
+    [1, 3]
+    """
     nodes = _numbered(check_integer("n", n))
     return _graph(n, nodes, np.roll(nodes, -1)) if n > 2 else chain(n)
 
 
 def lattice(n_rows: int, n_columns: int) -> Graph:
-    """A rectangular grid, numbered row by row."""
+    """A rectangular grid, numbered row by row.
+
+    Parameters
+    ----------
+    n_rows, n_columns : int
+        The number of nodes down and across.
+
+    Returns
+    -------
+    Graph
+        Undirected and unweighted, on nodes numbered from 0.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.datasets.lattice(2, 3).neighbors(1)
+    [0, 2, 4]
+    """
     shape = check_integer("n_rows", n_rows), check_integer("n_columns", n_columns)
     grid = _numbered(shape[0] * shape[1]).reshape(shape)
     return _graph(grid.size, np.append(grid[:, :-1], grid[:-1]), np.append(grid[:, 1:], grid[1:]))
@@ -49,9 +112,28 @@ def planted_partition(
 ) -> Graph:
     """A random graph with known groups, recorded as the attribute ``group``.
 
-    Two nodes are linked with probability ``p_in`` within a group and ``p_out`` across groups.
-    ``group_size`` is one size for all, or one a group. Time and memory grow with the edges, not the pairs.
+    Time and memory grow with the edges, not with the pairs of nodes.
 
+    Parameters
+    ----------
+    n_groups : int
+        The number of groups.
+    group_size : int or list of int
+        One size for all groups, or one for each.
+    p_in : float
+        The probability that two nodes of one group are linked.
+    p_out : float
+        The probability that two nodes of different groups are linked.
+    rng : int, Generator or None, default 0
+        The seed of the random choices.
+
+    Returns
+    -------
+    Graph
+        Undirected and unweighted, on nodes numbered from 0, group by group.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.datasets.planted_partition(2, 4, 1.0, 0.0)
     <Graph: 8 nodes, 12 edges, undirected, unweighted, node data ['group']>

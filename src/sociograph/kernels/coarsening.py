@@ -1,9 +1,11 @@
 """Coarsening: merging groups of nodes into single nodes, and adding up the weights between them."""
 
+from collections.abc import Sequence, Sized
+
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..core.arrays import entry_rows, one_hot, run_starts
+from ..core.arrays import entry_rows, one_hot, run_starts, with_values
 from ..core.types import Array
 from .components import directed_components
 
@@ -17,6 +19,13 @@ def contracted(matrix: csr_array, labels: Array) -> csr_array:
 def members_of(labels: Array, n_labels: int) -> csr_array:
     """A row for each label, with a one for each member. A product with it adds up their rows."""
     return one_hot(labels, n_labels).T.tocsr()
+
+
+def group_members(members: Array, groups: Sequence[Sized], n: int) -> csr_array:
+    """As ``members_of``, for groups that may overlap. ``members`` holds their positions, group by group."""
+    rows = np.arange(len(groups)).repeat(np.fromiter(map(len, groups), dtype=np.intp))
+    matrix = csr_array((np.ones(len(rows)), (rows, members)), shape=(len(groups), n))
+    return with_values(matrix, np.ones(matrix.nnz))
 
 
 def merged_columns(matrix: csr_array, labels: Array, n_labels: int) -> csr_array:

@@ -1,20 +1,22 @@
 """How firmly a graph and its clusters hold together, and which clusters an edge serves."""
 
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from ...core.arguments.graphs import as_undirected
-from ...core.arguments.partitions import as_labels, is_groups
+from ...core.arguments.node_values import as_node_values
+from ...core.arguments.partitions import as_labels, is_groups, listed
 from ...core.arrays import entry_rows, keep_entries, one_hot, with_values, without_loops
 from ...core.errors import InputError, LimitError
+from ...core.graph import Graph
 from ...core.nodes import Nodes
 from ...core.results.cover import Cover
 from ...core.results.labelled import EdgeNames
 from ...core.results.partition import Partition
 from ...core.types import Array, GraphLike, PartitionLike
+from ...kernels.coarsening import group_members
 from ...kernels.votes import best_of_rows
 from ..alignment import is_default_index, label_order
 from ..categories.criteria import (
@@ -86,8 +88,8 @@ def cluster_connectivity(
     ----------
     graph : Graph, sparse matrix or NetworkX graph
         An undirected graph.
-    clusters : Cover, Partition, list of sets, dict or labels
-        The clusters of the nodes. Sets may overlap.
+    clusters : Cover, Partition, list of sets, dict, labels or str
+        The clusters of the nodes, or the name of a node attribute. Sets may overlap.
     fitness : Fitness, table, dict of dicts or array, optional
         Each member adds its fitness for its cluster. A cluster's column is the one with its label, its
         category in ``centers``, or its number. A list of sets takes named columns in order.
@@ -113,12 +115,12 @@ def cluster_connectivity(
     10.0
     """
     graph = as_undirected(graph, "cluster_connectivity")
-    clusters = list(clusters) if isinstance(clusters, Iterator) else clusters
-    shares = _as_shares(clusters, graph.nodes)
+    clusters = listed(clusters)
+    shares = _as_shares(clusters, graph)
     if isinstance(clusters, Cover) and isinstance(clusters.memberships, np.ndarray):
         shares = shares.multiply(_group_members(clusters.groups(), graph.nodes)).tocsr().sorted_indices()
     total = connectivity_of(without_loops(graph.matrix(weighted=weighted)), shares)
-    return total if fitness is None else total + _member_fitness(fitness, clusters, shares, graph.nodes)
+    return total if fitness is None else total + _member_fitness(fitness, clusters, shares, graph)
 
 
 def connectivity_of(matrix: csr_array, shares: csr_array) -> float:
@@ -144,8 +146,8 @@ def edge_memberships(
     ----------
     graph : Graph, sparse matrix or NetworkX graph
         An undirected graph.
-    clusters : Cover, Partition, list of sets, dict or labels
-        The clusters of the nodes. Sets may overlap.
+    clusters : Cover, Partition, list of sets, dict, labels or str
+        The clusters of the nodes, or the name of a node attribute. Sets may overlap.
     weighted : bool, default True
         Whether weights count.
 
@@ -166,7 +168,7 @@ def edge_memberships(
     {0: 0.5, 1: 0.5}
     """
     graph = as_undirected(graph, "edge_memberships")
-    shares = _normalized(_covering(_as_shares(clusters, graph.nodes), graph.nodes))
+    shares = _normalized(_covering(_as_shares(listed(clusters), graph), graph.nodes))
     edges = EdgeNames(graph)
     matrix = summable(graph.matrix(weighted=weighted))
     weights = np.where(edges.source == edges.target, 0.0, matrix.data[graph.pairs()[2]])
@@ -204,8 +206,13 @@ def _normalized(matrix: csr_array) -> csr_array:
     return with_values(matrix, matrix.data / matrix.sum(axis=1).repeat(np.diff(matrix.indptr)))
 
 
-def _as_shares(clusters: Any, nodes: Nodes) -> csr_array:
+def _are_sets(clusters: Any) -> bool:
+    return isinstance(clusters, list) and is_groups(clusters)
+
+
+def _as_shares(clusters: Any, graph: Graph) -> csr_array:
     """A row for each node and a column for each cluster. Sets give a one for each member."""
+    nodes = graph.nodes
     if isinstance(clusters, Cover | Partition):
         if isinstance(clusters, Cover):
             shares = csr_array(clusters.memberships)
@@ -217,15 +224,11 @@ def _as_shares(clusters: Any, nodes: Nodes) -> csr_array:
         return shares[
             as_labels(dict(zip(clusters.nodes, range(len(clusters)), strict=True)), nodes, "clusters")
         ]
-    if isinstance(clusters, Iterable) and not (
-        hasattr(clusters, "items") or isinstance(clusters, str | np.ndarray)
-    ):
-        clusters = list(clusters)
-        if is_groups(clusters):
-            return _covering(_group_members(clusters, nodes), nodes)
+    if _are_sets(clusters):
+        return _covering(_group_members(clusters, nodes), nodes)
     if getattr(clusters, "ndim", 1) == 2:
         raise InputError("clusters is a table. Pass shares as Cover(graph.nodes, shares).")
-    labels = as_labels(clusters, nodes, "clusters")
+    labels = as_labels(clusters, graph, "clusters")
     return one_hot(labels, labels.max(initial=-1) + 1)
 
 
@@ -237,25 +240,22 @@ def _covering(shares: csr_array, nodes: Nodes) -> csr_array:
 
 def _group_members(groups: list[Any], nodes: Nodes) -> csr_array:
     rows = nodes.positions([name for group in groups for name in group], "clusters")
-    columns = np.arange(len(groups)).repeat(np.fromiter(map(len, groups), dtype=np.intp))
-    members = csr_array((np.ones(len(rows)), (rows, columns)), shape=(len(nodes), len(groups)))
-    return with_values(members, np.ones(members.nnz))
+    return group_members(rows, groups, len(nodes)).T.tocsr()
 
 
-def _member_fitness(fitness: FitnessLike, clusters: Any, shares: csr_array, nodes: Nodes) -> float:
-    table = as_fitness(fitness, nodes)
-    columns = _cluster_columns(table, clusters, shares, nodes)[shares.indices]
-    return float(fitness_by_node(table, nodes)[entry_rows(shares), columns].sum(where=columns >= 0))
+def _member_fitness(fitness: FitnessLike, clusters: Any, shares: csr_array, graph: Graph) -> float:
+    table = as_fitness(fitness, graph.nodes)
+    columns = _cluster_columns(table, clusters, shares, graph)[shares.indices]
+    return float(fitness_by_node(table, graph.nodes)[entry_rows(shares), columns].sum(where=columns >= 0))
 
 
-def _cluster_columns(table: Fitness, clusters: Any, shares: csr_array, nodes: Nodes) -> Array:
+def _cluster_columns(table: Fitness, clusters: Any, shares: csr_array, graph: Graph) -> Array:
     """Each cluster's column of the fitness. Only clusters without names go by position."""
     if (names := cluster_categories(clusters)) is not None:
         return category_columns(table, names)
     columns, is_result = np.arange(shares.shape[1]), isinstance(clusters, Cover | Partition)
-    are_sets = not hasattr(clusters, "items") and is_groups(list(clusters))
-    if not is_result and not are_sets:
-        labels = [clusters[node] for node in nodes] if hasattr(clusters, "items") else list(clusters)
+    if not is_result and not _are_sets(clusters):
+        labels = as_node_values(graph, clusters, "clusters").tolist()
         if not is_default_index(table.categories) or all(label in table.categories for label in labels):
             columns[shares.indices] = category_columns(table, labels)
             return columns

@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy.sparse import csr_array
 
+from ...core.arguments.node_values import as_node_values
 from ...core.arguments.options import check_integer
-from ...core.build.attributes import node_values
 from ...core.errors import InputError
 from ...core.nodes import Nodes, object_array
 from ...core.results.cover import Cover
@@ -166,7 +166,7 @@ def total_fitness(
     weights = importances(category_weights, table.categories, "category_weights")
     rows, shares = np.arange(len(table)), np.ones(len(table))
     if not isinstance(assignment, Cover | Partition):
-        columns = category_columns(table, node_values(table.nodes, assignment, "assignment").tolist())
+        columns = category_columns(table, as_node_values(table.nodes, assignment, "assignment").tolist())
     elif (names := cluster_categories(assignment)) is None:
         raise InputError("These clusters are not categories. Pass {document: category} as the assignment.")
     elif isinstance(assignment, Cover):

@@ -14,6 +14,7 @@ from scipy.sparse import csgraph, csr_array
 
 from ...core.arrays import entry_rows, from_sorted_entries
 from ...core.types import Array
+from ...kernels.components import directed_components
 from ...kernels.paths.brandes.credits import edge_credits
 from .dense_betweenness import dense_edge_credits
 
@@ -43,7 +44,8 @@ class Piece:
 
     def components(self) -> list[Piece]:
         """The connected pieces."""
-        count, labels = csgraph.connected_components(self.upper(np.ones(len(self.edges))), directed=False)
+        labels = directed_components(self.upper(np.ones(len(self.edges))), "weak")
+        count = labels.max(initial=-1) + 1
         node_groups, edge_groups = (positions_by_label(each, count) for each in (labels, labels[self.source]))
         local = np.empty(len(labels), dtype=np.intp)
         for group in node_groups:

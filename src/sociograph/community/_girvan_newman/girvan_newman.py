@@ -32,17 +32,41 @@ def girvan_newman(
     """Split a graph again and again by removing the edge that most shortest paths cross.
 
     An edge scores its betweenness, by hops, divided by its strength, so weak ties go first. Of scores that
-    agree to about nine digits, the first in ``graph.edges()`` goes. ``.best()`` is the level of highest
-    modularity, measured on the whole graph.
+    agree to about nine digits, the first in ``graph.edges()`` goes. The exact method takes up to
+    ``edges^2 * nodes`` steps; past a few thousand edges, use the options below or ``leiden``.
 
-    ``n_clusters`` stops as soon as there are that many. ``recompute=False`` ranks the edges only once,
-    which is much quicker and cruder. With ``n_samples``, larger components are scored from that many random
-    sources. The exact method takes up to ``edges^2 * nodes`` steps; past a few thousand edges, use those
-    options or ``leiden``.
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected graph.
+    n_clusters : int, optional
+        Stop as soon as there are this many clusters. By default it goes on to single nodes.
+    recompute : bool, default True
+        Whether to score the edges again after each removal. False is much quicker and cruder.
+    n_samples : int, optional
+        Score components of more nodes than this from so many random sources. By default all count.
+    weighted : bool, default True
+        Whether weights count, as strengths.
+    rng : int, Generator or None, default 0
+        The seed of the random choices.
+    workers : int, optional
+        The number of threads. By default large graphs use several.
+    progress : bool or callable, optional
+        Whether to show progress, or a function that is told the edges removed and their total.
 
+    Returns
+    -------
+    Hierarchy
+        Every level. ``.best()`` is the one of highest modularity, measured on the whole graph.
+
+    References
+    ----------
     M. Girvan and M. E. J. Newman, "Community structure in social and biological networks", PNAS 99 (2002).
-    With weights: M. E. J. Newman, "Analysis of weighted networks", Physical Review E 70 (2004).
 
+    M. E. J. Newman, "Analysis of weighted networks", Physical Review E 70 (2004).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.girvan_newman(sg.datasets.karate_club()).best()
     <Partition: community, 34 in 5 clusters, objective 0.4013; sizes [12, 10, 6, 5, 1]>

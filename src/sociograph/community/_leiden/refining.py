@@ -24,7 +24,7 @@ def refine(level: Level, labels: Array, generator: "np.random.Generator", each: 
     if inside.is_small:
         return sequential.refine(inside, whole, generator)
     pieces = _Pieces(inside, whole)
-    waiting = np.flatnonzero(pieces.sound & (inside.degrees > 0))
+    waiting = np.flatnonzero(pieces.well_connected & (inside.degrees > 0))
     for _ in range(_PASSES):
         if len(waiting):
             waiting = np.concatenate(
@@ -39,7 +39,7 @@ class _Pieces:
         self.piece, self.totals = np.arange(level.n), level.mass.copy()
         self.alone, self.moving = np.ones(level.n, dtype=bool), np.zeros(level.n, dtype=bool)
         self.outward = level.links @ np.ones(level.n)  # from each piece to the rest of its community
-        self.sound = self.outward >= expected(self.totals, whole - self.totals)
+        self.well_connected = self.outward >= expected(self.totals, whole - self.totals)
 
     def join(self, batches: list[Array], each: Map) -> Array:
         """Let those that are alone join a piece, and give those that must try again."""
@@ -59,7 +59,7 @@ class _Pieces:
             return nodes, nodes
         votes = self.level.votes(nodes, self.piece, self.level.n)
         chance = expected(self.level.mass.take(nodes).take(votes.voter), self.totals.take(votes.label))
-        gain, choice = votes.best((votes.weight - chance) * self.sound.take(votes.label), len(nodes))
+        gain, choice = votes.best((votes.weight - chance) * self.well_connected.take(votes.label), len(nodes))
         return nodes.compress(gain > 0), choice.compress(gain > 0)
 
     def _apply(self, nodes: Array, targets: Array, n_batches: int, each: Map) -> None:
@@ -70,7 +70,7 @@ class _Pieces:
         np.add.at(self.totals, targets, self.level.mass.take(nodes))
         self.alone[nodes] = self.alone[targets] = self.moving[nodes] = False
         totals = self.totals.take(targets)
-        self.sound[targets] = self.outward.take(targets) >= expected(
+        self.well_connected[targets] = self.outward.take(targets) >= expected(
             totals, self.whole.take(targets) - totals
         )
 

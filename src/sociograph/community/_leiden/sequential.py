@@ -46,23 +46,23 @@ def move_nodes(level: Level, start: Array | None, generator: "np.random.Generato
 def refine(inside: Level, community_mass: Array, generator: "np.random.Generator") -> Array:
     """As ``refining.refine``, on the links inside communities."""
     strength = inside.links @ np.ones(inside.n)
-    sound = (strength >= expected(inside.mass, community_mass - inside.mass)).tolist()
+    well_connected = (strength >= expected(inside.mass, community_mass - inside.mass)).tolist()
     outward, totals, whole = strength.tolist(), _complex(inside.mass), _complex(community_mass)
     links, piece, joined = _links(inside), list(range(inside.n)), set()
     for node in generator.permutation(list(links)).tolist():
-        if node in joined or not sound[node]:
+        if node in joined or not well_connected[node]:
             continue
         votes = _votes(links[node], piece)
         best, highest = node, 0.0
         for label, weight in votes.items():
-            if sound[label] and (gain := weight - (totals[node] * totals[label]).imag) > highest:
+            if well_connected[label] and (gain := weight - (totals[node] * totals[label]).imag) > highest:
                 best, highest = label, gain
         if best != node:
             piece[node] = best
             joined.add(best)
             totals[best] += totals[node]
             outward[best] += outward[node] - 2 * votes[best]
-            sound[best] = outward[best] >= (totals[best] * (whole[best] - totals[best])).imag
+            well_connected[best] = outward[best] >= (totals[best] * (whole[best] - totals[best])).imag
     return np.array(piece)
 
 

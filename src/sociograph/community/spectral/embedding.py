@@ -1,23 +1,28 @@
 """The Laplacian of a graph, and its lowest eigenvectors."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Hashable, Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import csr_array
 
 from ...core.arguments.graphs import as_undirected
 from ...core.arguments.options import check_integer
 from ...core.arrays import entry_rows, read_only, with_values
-from ...core.display import ROWS_SHOWN, html_table
+from ...core.display import ROWS_SHOWN
 from ...core.errors import InputError
 from ...core.extras import require
 from ...core.nodes import Nodes
+from ...core.results.base import Preview
 from ...core.results.labelled import Labelled
 from ...core.results.partition import largest_first
 from ...core.results.scores import Scores
 from ...core.types import Array, GraphLike
+from ...kernels.components import components
 from .eigensolver import TOLERANCE, laplacian_of, lowest_pairs
+
+if TYPE_CHECKING:
+    import pandas
 
 _WEAKEST = 1e-100  # beside a strongest edge of 1. Weaker ones change no digit, but their squares would vanish
 
@@ -44,27 +49,38 @@ class Embedding(Labelled[tuple[float, ...]]):
         """The eigenvalue of each dimension, rising."""
         return self._eigenvalues
 
-    def __getitem__(self, name: Any) -> tuple[float, ...]:
+    def __getitem__(self, name: Hashable) -> tuple[float, ...]:
         return tuple(self._values[self._nodes.index(name)].tolist())
 
-    def values(self) -> Any:
-        """The coordinates, in node order."""
+    def values(self) -> list[tuple[float, ...]]:  # type: ignore[override]
+        """The coordinates, in node order.
+
+        Returns
+        -------
+        list of tuple
+        """
         return list(map(tuple, self._values.tolist()))
 
-    def to_pandas(self) -> Any:
-        """The coordinates as a DataFrame, indexed by name."""
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The coordinates as a DataFrame, indexed by name.
+
+        Returns
+        -------
+        DataFrame
+            A column for each dimension.
+        """
         pandas = require("pandas", "pandas")
         return pandas.DataFrame(self._values.copy(), index=self._nodes.to_pandas(pandas))
 
-    def __repr__(self) -> str:
+    def _title(self) -> str:
         return (
-            f"<Embedding: {len(self):,} x {self.shape[1]}; eigenvalues {Nodes(self._eigenvalues.round(4))!r}>"
+            f"Embedding: {len(self):,} x {self.shape[1]}; eigenvalues {Nodes(self._eigenvalues.round(4))!r}"
         )
 
-    def _repr_html_(self) -> str:
+    def _preview(self) -> Preview:
         shown = self._values[:ROWS_SHOWN, :ROWS_SHOWN]
         rows = [(name, *row) for name, row in zip(self.nodes[:ROWS_SHOWN], shown.tolist(), strict=True)]
-        return html_table(repr(self)[1:-1], ["node", *range(shown.shape[1])], rows, len(self))
+        return Preview(["node", *range(shown.shape[1])], rows, len(self))
 
 
 def laplacian(graph: GraphLike, *, normalized: bool = False, weighted: bool = True) -> csr_array:
@@ -73,6 +89,22 @@ def laplacian(graph: GraphLike, *, normalized: bool = False, weighted: bool = Tr
     ``normalized`` gives ``D^-1/2 L D^-1/2``, with zeros for an isolated node. As in NetworkX, a self-loop
     cancels in ``L`` and counts once in ``D``.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected graph.
+    normalized : bool, default False
+        Whether to use the normalised Laplacian, ``D^-1/2 L D^-1/2``.
+    weighted : bool, default True
+        Whether weights count, as strengths.
+
+    Returns
+    -------
+    csr_array
+        Symmetric, with a row and a column for each node.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.laplacian(sg.datasets.chain(3)).toarray().tolist()
     [[1.0, -1.0, 0.0], [-1.0, 2.0, -1.0], [0.0, -1.0, 1.0]]
@@ -86,8 +118,26 @@ def fiedler_vector(graph: GraphLike, *, normalized: bool = False, weighted: bool
     Its first entry that is not zero is positive. On a disconnected graph the eigenvalue is 0, and the
     vector is the one that sets the largest component against the rest. A single node gets 0.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected graph.
+    normalized : bool, default False
+        Whether to use the normalised Laplacian, ``D^-1/2 L D^-1/2``.
+    weighted : bool, default True
+        Whether weights count, as strengths.
+
+    Returns
+    -------
+    Scores
+        Each node's entry.
+
+    References
+    ----------
     M. Fiedler, "Algebraic connectivity of graphs", Czechoslovak Mathematical Journal 23 (1973).
 
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.fiedler_vector(sg.datasets.chain(4)).array.round(3).tolist()
     [0.653, 0.271, -0.271, -0.653]
@@ -107,9 +157,29 @@ def spectral_embedding(
     The trivial one is left out, so the first column is the ``fiedler_vector``. Columns are orthonormal, and
     signed as it is. With c components, the first c - 1 each set one component against the smaller ones.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected graph.
+    n_dimensions : int, default 2
+        The number of coordinates, less than the number of nodes.
+    normalized : bool, default False
+        Whether to use the normalised Laplacian, ``D^-1/2 L D^-1/2``.
+    weighted : bool, default True
+        Whether weights count, as strengths.
+
+    Returns
+    -------
+    Embedding
+        Each node's coordinates, and the ``eigenvalues``.
+
+    References
+    ----------
     M. Belkin and P. Niyogi, "Laplacian eigenmaps for dimensionality reduction and data representation",
     Neural Computation 15 (2003).
 
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.spectral_embedding(sg.datasets.chain(3))
     <Embedding: 3 x 2; eigenvalues [1.0, 3.0]>
@@ -131,7 +201,7 @@ class Components:
     """
 
     def __init__(self, matrix: csr_array) -> None:
-        _, labels = csgraph.connected_components(matrix, connection="strong")
+        labels = components(matrix)
         order, self.sizes = largest_first(labels)
         self.labels = order.argsort()[labels]
         owners, largest = self.labels[entry_rows(matrix)], np.zeros(len(self))
@@ -189,24 +259,24 @@ def _rising(values: Array, exponents: Array) -> Array:
 
 def _lowest_of_all(matrix: csr_array, count: int, normalized: bool) -> tuple[Array, Array]:
     """Eigenvalues 2 to ``count + 1`` of a graph with any number of components, and their vectors."""
-    components = Components(matrix)
-    masses = components.matrix.sum(axis=1) if normalized else np.ones(matrix.shape[0])
+    pieces = Components(matrix)
+    masses = pieces.matrix.sum(axis=1) if normalized else np.ones(matrix.shape[0])
     if normalized and masses.any():
-        powers = components.exponents[components.labels]
+        powers = pieces.exponents[pieces.labels]
         relative = np.ldexp(masses, powers - powers[masses > 0].max())
         masses = np.where(masses > 0, relative.clip(min=_WEAKEST), 0.0)
     masses[masses == 0] = 1.0
     values, vectors = np.zeros(count), np.zeros((matrix.shape[0], count))
     exponents = np.zeros(count, dtype=np.int32)
-    filled = min(count, len(components) - 1)
+    filled = min(count, len(pieces) - 1)
     for column in range(filled):
-        own, rest = components.labels == column, components.labels > column
+        own, rest = pieces.labels == column, pieces.labels > column
         contrast = np.sqrt(masses) * (own / masses[own].sum() - rest / masses[rest].sum())
         vectors[:, column] = contrast / np.linalg.norm(contrast)
-    for nodes, _, own_values, own_vectors in components.lowest(count - filled, normalized):
+    for nodes, _, own_values, own_vectors in pieces.lowest(count - filled, normalized):
         columns = slice(filled, filled := filled + len(own_values))
         values[columns], vectors[nodes, columns] = own_values, own_vectors
-        exponents[columns] = 0 if normalized else components.exponents[components.labels[nodes[0]]]
+        exponents[columns] = 0 if normalized else pieces.exponents[pieces.labels[nodes[0]]]
     order = _rising(values, exponents)
     with np.errstate(over="ignore"):
         return np.ldexp(values, exponents)[order], signed(vectors[:, order])

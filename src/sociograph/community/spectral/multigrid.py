@@ -2,16 +2,18 @@
 
 The graph is shrunk level by level. Where many nodes have few ties, as in trees, chains and roads, some are
 eliminated exactly. Elsewhere nodes merge with their strongest neighbour, and a Jacobi step on each side
-mends what that blurs. The scheme follows Livne and Brandt's lean algebraic multigrid, much simplified.
+smooths the error that this leaves. The scheme follows Livne and Brandt's lean algebraic multigrid,
+much simplified.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array, diags_array
+from scipy.sparse import csr_array, diags_array
 
 from ...core.arrays import entry_rows, one_hot, without_loops
 from ...core.types import Array
+from ...kernels.coarsening import contracted, strongest_neighbor_groups
 
 _COARSEST = 150  # nodes, solved by a dense inverse
 _FEW_TIES = 3  # eliminating a node with no more than this adds no edges
@@ -89,13 +91,7 @@ def _merge(
     rows, noise = entry_rows(weights), generator.random(n)
     # The same noise at both ends of an edge breaks ties without making long chains.
     pull = weights.data * (1 + 0.01 * ((noise[rows] + noise[weights.indices]) % 1))
-    strongest = np.zeros(n)
-    np.maximum.at(strongest, rows, pull)
-    best = pull == strongest[rows]
-    partners = np.zeros(n, dtype=np.intp)
-    partners[rows[best]] = weights.indices[best]
-    count, labels = csgraph.connected_components(one_hot(partners, n), directed=False)
-    groups = one_hot(labels, count)
+    labels = strongest_neighbor_groups(weights, pull)
+    groups = one_hot(labels, labels.max() + 1)
     level = _Level(groups, (_DAMPING / diagonal)[:, None], (diags_array(diagonal) - weights).tocsr())
-    merged = without_loops((groups.T @ (weights @ groups)).tocsr())
-    return level, merged / _OVERSHOOT, groups.T @ leaks
+    return level, without_loops(contracted(weights, labels)) / _OVERSHOOT, groups.T @ leaks

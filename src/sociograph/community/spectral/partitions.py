@@ -33,16 +33,34 @@ def spectral_bisection(
 ) -> Partition:
     """Two groups, from the order of the nodes along the ``fiedler_vector``.
 
-    "zero" parts the positive entries from the rest, and "median" the first half, rounded down. "sweep"
-    tries every place and takes the least ``normalized_cut``, which is the result's ``objective``. Equal
-    entries go in node order, and of equal cuts the most even wins.
+    Equal entries go in node order. A disconnected graph is split into its largest component and the rest,
+    except that "median" fills one half with the largest components, and splits the one that does not fit.
 
-    ``normalized`` chooses the Laplacian. By default "zero" and "median" use the plain one, and "sweep"
-    tries both. A disconnected graph parts into its largest component and the rest, except that "median"
-    fills one half with the largest components, and splits the one that does not fit.
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected graph.
+    split : {"sweep", "zero", "median"}, default "sweep"
+        Where to split. "sweep" tries every place and takes the least ``normalized_cut``; of equal cuts, the
+        most even. "zero" separates the positive entries from the rest, and "median" the first half, rounded
+        down.
+    normalized : bool, optional
+        Whether to use the normalised Laplacian. By default "zero" and "median" use the plain one, and
+        "sweep" tries both.
+    weighted : bool, default True
+        Whether weights count, as strengths.
 
+    Returns
+    -------
+    Partition
+        The two sides, with their ``normalized_cut`` as the ``objective``.
+
+    References
+    ----------
     J. Shi and J. Malik, "Normalized cuts and image segmentation", IEEE TPAMI 22 (2000).
 
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.spectral_bisection(sg.datasets.chain(6)).groups()
     [{0, 1, 2}, {3, 4, 5}]
@@ -72,15 +90,36 @@ def spectral_communities(
     weighted: bool = True,
     rng: Seed = 0,
 ) -> Partition:
-    """Exactly ``n_clusters`` groups, by k-means on the lowest eigenvectors of the normalised Laplacian.
+    """Groups by k-means on the lowest eigenvectors of the normalised Laplacian.
 
     Components come first, and the remaining clusters go to those with the lowest eigenvalues. If there are
-    more components than clusters, the smallest share the last one. Without ``n_clusters``, each component
-    gets the number, up to ``max_clusters``, after which its eigenvalues jump the most. The ``objective`` is
-    the ``normalized_cut``.
+    more components than clusters, the smallest share the last one.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        An undirected graph.
+    n_clusters : int, optional
+        The number of groups. By default each component gets the number after which its eigenvalues jump the
+        most.
+    max_clusters : int, default 50
+        The most groups for one component, when ``n_clusters`` is not given.
+    weighted : bool, default True
+        Whether weights count, as strengths.
+    rng : int, Generator or None, default 0
+        The seed of the random choices.
+
+    Returns
+    -------
+    Partition
+        The groups, with their ``normalized_cut`` as the ``objective``.
+
+    References
+    ----------
     A. Ng, M. Jordan and Y. Weiss, "On spectral clustering: analysis and an algorithm", NIPS 14 (2001).
 
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.spectral_communities(sg.datasets.planted_partition(3, 20, 0.6, 0.02)).sizes.tolist()
     [20, 20, 20]

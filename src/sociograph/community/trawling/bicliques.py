@@ -1,31 +1,36 @@
 """Complete bipartite subgraphs: groups of nodes that all link to the same others."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.arguments.graphs import as_graph
+from ...core.arguments.labels import is_collection
 from ...core.arguments.node_sets import as_node_set
 from ...core.arguments.options import check_integer
 from ...core.arrays import entry_rows, keep_entries, row_entries, without_loops
-from ...core.display import cell, html_table
+from ...core.display import cell
 from ...core.errors import InputError
 from ...core.extras import require
 from ...core.graph import Graph
 from ...core.nodes import Nodes, name_array, number_names
-from ...core.types import Array, GraphLike
+from ...core.results.base import Preview, Result
+from ...core.types import Array, GraphLike, NodeSet
 from .baskets import pattern
 from .bitsets import spans
 from .limits import SearchLimit
 from .mining import Goal, ordered_items, search
 
+if TYPE_CHECKING:
+    import pandas
+
 _MEMBERS_AT_ONCE = 1 << 18
 
 
-class Biclique:
+class Biclique(Result):
     """Two sets of nodes, with an edge from each on the ``left`` to each on the ``right``.
 
     It unpacks as ``left, right``. It holds only positions, and makes a set of names when asked for one.
@@ -58,7 +63,7 @@ class Biclique:
         """The number of nodes on the left and on the right."""
         return len(self._left), len(self._right)
 
-    def to_pandas(self) -> Any:
+    def to_pandas(self) -> "pandas.Series":
         """The side of each member, as a Series indexed by name.
 
         Returns
@@ -85,16 +90,19 @@ class Biclique:
     def __reduce__(self) -> tuple[Any, ...]:
         return Biclique, (self._members(), *np.split(np.arange(sum(self.shape)), self.shape[:1]))
 
-    def __repr__(self) -> str:
-        return f"<Biclique: {self._nodes.subset(self._left)!r} x {self._nodes.subset(self._right)!r}>"
+    def _content(self) -> dict[str, frozenset[Any]]:
+        return {"left": self.left, "right": self.right}
 
-    def _repr_html_(self) -> str:
+    def _title(self) -> str:
+        return f"Biclique: {self._nodes.subset(self._left)!r} x {self._nodes.subset(self._right)!r}"
+
+    def _preview(self) -> Preview:
         sides = {"left": self._left, "right": self._right}
         rows = [
             (name, len(side), ", ".join(map(cell, self._nodes.take(side[:40]))))
             for name, side in sides.items()
         ]
-        return html_table("Biclique", ["side", "size", "members"], rows, 2)
+        return Preview(["side", "size", "members"], rows, 2)
 
 
 def trawl(
@@ -102,7 +110,7 @@ def trawl(
     s: int,
     t: int,
     *,
-    left: Hashable | Iterable[Hashable] | None = None,
+    left: NodeSet | None = None,
     limit: int | None = 1_000_000,
 ) -> Iterator[Biclique]:
     """The maximal bicliques in which at least ``s`` nodes all link to the same ``t`` or more, lazily.
@@ -157,7 +165,7 @@ def trawl(
 
 def _left_side(graph: Graph, left: Any) -> Array | None:
     """A mask of the nodes that may stand on the left, or None if any may stand on either side."""
-    if isinstance(left, Iterable) and not isinstance(left, str):
+    if is_collection(left):
         return np.isin(np.arange(graph.n_nodes), as_node_set(graph.nodes, left, "left"))
     # NetworkX calls this attribute "bipartite".
     attribute = graph.node_data.get("type", graph.node_data.get("bipartite", np.zeros(0)))
@@ -166,7 +174,9 @@ def _left_side(graph: Graph, left: Any) -> Array | None:
         return codes == codes[0] if len(types) == 2 and _has_first_mode(graph, codes, types) else None
     if left not in types:
         known = f"The types are {types!r}" if len(types) else "The nodes have no attribute 'type'"
-        raise InputError(f"left={left!r} is not a type of node. {known}. A list of names works too.")
+        raise InputError(
+            f"left={left!r} is not a type of node. {known}. A list of names or a mask works too."
+        )
     return codes == types.index(left)
 
 

@@ -1,29 +1,33 @@
 """Items that occur together in many baskets."""
 
 import math
-from collections.abc import ItemsView, Iterable, Iterator, Mapping, ValuesView
+from collections.abc import Hashable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from functools import cached_property
 from itertools import pairwise
 from numbers import Integral, Real
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from ...core.arguments.options import check_choice, check_integer
-from ...core.display import ROWS_SHOWN, cell, html_table
+from ...core.display import ROWS_SHOWN, cell, counted
 from ...core.errors import InputError, UnknownNodeError
 from ...core.extras import require
 from ...core.nodes import Nodes, sorted_names
+from ...core.results.base import Preview, Result
 from ...core.types import Array, GraphLike
 from .baskets import as_baskets
 from .limits import SearchLimit
 from .mining import Goal, ordered_items, search
 
+if TYPE_CHECKING:
+    import pandas
+
 _SETS_AT_ONCE = 4096  # made into Python objects
 
 
-class Itemsets(Mapping[frozenset[Any], int]):
+class Itemsets(Result, Mapping[frozenset[Any], int]):
     """A read-only mapping from each itemset to the number of baskets that hold it, commonest first.
 
     Keys are frozensets; a set, list or tuple finds them too.
@@ -51,7 +55,7 @@ class Itemsets(Mapping[frozenset[Any], int]):
         for start in range(0, len(self), _SETS_AT_ONCE):
             yield from self._sets(self._order[start : start + _SETS_AT_ONCE])
 
-    def __getitem__(self, itemset: Any) -> int:
+    def __getitem__(self, itemset: Iterable[Hashable]) -> int:
         if isinstance(itemset, Iterable) and not isinstance(itemset, str):
             wanted = set(map(self._item_positions.get, itemset))
             salts, keys, rows = self._index
@@ -67,11 +71,21 @@ class Itemsets(Mapping[frozenset[Any], int]):
         raise UnknownNodeError(f"{itemset!r} is not among the {self._kind} itemsets.{hint}")
 
     def values(self) -> ValuesView[int]:
-        """The counts, highest first."""
+        """The counts, highest first.
+
+        Returns
+        -------
+        view of int
+        """
         return _Counts(self)
 
     def items(self) -> ItemsView[frozenset[Any], int]:
-        """The pairs of itemset and count, commonest first."""
+        """The pairs of itemset and count, commonest first.
+
+        Returns
+        -------
+        view of (frozenset, int)
+        """
         return _Pairs(self)
 
     def top(self, k: int = 10, *, min_size: int = 1) -> list[tuple[frozenset[Any], int]]:
@@ -93,7 +107,7 @@ class Itemsets(Mapping[frozenset[Any], int]):
         rows = self._order[large][: check_integer("k", k)]
         return list(zip(self._sets(rows), self._counts[rows].tolist(), strict=True))
 
-    def to_pandas(self) -> Any:
+    def to_pandas(self) -> "pandas.DataFrame":
         """A DataFrame with each set's ``itemset``, ``size``, ``count`` and ``support`` (its share).
 
         Returns
@@ -131,17 +145,17 @@ class Itemsets(Mapping[frozenset[Any], int]):
         return salts.tolist(), keys[rows], rows
 
     def _title(self) -> str:
-        return f"Itemsets: {len(self):,} {self._kind} in {self._n_baskets:,} baskets"
+        return f"Itemsets: {len(self):,} {self._kind} in {counted(self._n_baskets, 'basket')}"
 
     def _first_rows(self, k: int) -> list[tuple[str, int]]:
         return [(cell(f"{{{repr(sorted_names(list(names)))[1:-1]}}}"), count) for names, count in self.top(k)]
 
-    def __repr__(self) -> str:
+    def _detail(self) -> str:
         commonest = ", ".join(f"{names} {count:,}" for names, count in self._first_rows(3))
-        return f"<{self._title()}{'; top ' * bool(commonest)}{commonest}>"
+        return commonest and f"top {commonest}"
 
-    def _repr_html_(self) -> str:
-        return html_table(self._title(), ["itemset", "count"], self._first_rows(ROWS_SHOWN), len(self))
+    def _preview(self) -> Preview:
+        return Preview(["itemset", "count"], self._first_rows(ROWS_SHOWN), len(self))
 
 
 class _Counts(ValuesView[int]):
