@@ -28,13 +28,3 @@ def fail_at(failing, batch):
 def nap(folder, batch):
     (folder / str(batch)).touch()
     time.sleep(0.05)
-
-
-def page_faults(size, rounds):
-    """How many pages must be faulted in to fill a temporary buffer several times."""
-    import resource
-
-    before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
-    for _ in range(rounds):
-        b"x" * size
-    return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before

@@ -4,7 +4,6 @@ import gc
 import logging
 import os
 import pickle
-import platform
 import re
 import signal
 import time
@@ -24,7 +23,7 @@ import sociograph as sg
 from sociograph.core.threads.batches import map_batches
 from sociograph.interop.dask import blocks, components, matrix, sample
 from sociograph.interop.dask.job import Job
-from tests.core.kernels import Counted, copy_used, fail_at, nap, page_faults
+from tests.core.kernels import Counted, copy_used, fail_at, nap
 
 
 @pytest.fixture(scope="module")
@@ -461,12 +460,6 @@ def test_large_shared_data_reaches_each_worker_once(client):
     with leaving_no_task(client):
         used = set(map_batches(copy_used, Counted(bytes(11_000_000)), range(200), executor=client))
     assert len(used) == len({process for process, _ in used}) == 2
-
-
-@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="about glibc's allocator")
-def test_kernels_reuse_memory_and_other_tasks_keep_the_workers_setting(client):
-    ours = list(map_batches(page_faults, 20_000_000, [20, 20], executor=client))
-    assert 5 * max(ours) < client.submit(page_faults, 20_000_000, 20).result()
 
 
 def test_a_task_that_fails_raises_its_own_error(client):

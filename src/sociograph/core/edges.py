@@ -65,8 +65,11 @@ def one_way(edges: EdgeTable) -> EdgeTable:
     return replace(edges, source=low, target=high)
 
 
-def check_values(edges: EdgeTable, describe: Callable[[int], str], signed: bool = False) -> None:
-    """Refuse the first weight that no method can take. ``describe(row)`` names an edge and its place."""
+def check_values(edges: EdgeTable, describe: Callable[[int], str], signed: bool | None = False) -> None:
+    """Refuse the first weight that no method can take. ``describe(row)`` names an edge and its place.
+
+    ``signed`` is None where the caller has no such option to advise.
+    """
     if edges.values is None:
         return
     if signed and edges.is_length:
@@ -81,11 +84,12 @@ def check_values(edges: EdgeTable, describe: Callable[[int], str], signed: bool 
         if edges.is_length:
             problem = f"The length of {describe(row)} is {value:g}. A length must be finite and above zero"
             advice = "correct or remove that edge, or leave out length= and pass weight=False"
-        elif -np.inf < value < 0:
+        elif -np.inf < value < 0 and signed is not None:
             problem = f"The weight of {describe(row)} is {value:g}. A weight must be zero or more"
             advice = "correct it, ignore the weights with weight=False, or for negative ties pass signed=True"
         else:
-            problem = f"The weight of {describe(row)} is {value:g}. A weight must be finite"
+            rule = "finite" if signed else "finite and zero or more"
+            problem = f"The weight of {describe(row)} is {value:g}. A weight must be {rule}"
             advice = "correct or remove that edge, or ignore the weights with weight=False"
         raise InputError(f"{problem}: {advice}.")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any
 
 from ...core.arguments.options import check_choice, check_integer
 from ...core.build.attributes import keyed_lists, node_attributes, node_table, table_attributes
@@ -56,7 +56,8 @@ def from_dask(
         One edge a row. The partitions' columns are matched by label, and a named index counts as columns.
         A Series holds a weight for each pair in its index, as from ``groupby().size()``.
     directed, source, target, weight, length, edge_type, nodes, node_data, bipartite, duplicates
-        As in ``from_edges``. Its doubts about the default columns are judged on the sample.
+        As in ``from_edges``. Its doubts about the default columns are judged on the sample. The rows
+        have no order, so ``duplicates`` cannot be "first" or "last".
     client : dask.distributed.Client, optional
         By default the current client.
     n_blocks : int, optional
@@ -84,7 +85,7 @@ def from_dask(
     table = _table(edges)
     directed = bool(check_choice("directed", directed, (True, False, None)))
     check_choice("bipartite", bipartite, (True, False, None))
-    check_choice("duplicates", duplicates, (None, *get_args(Duplicates)))
+    check_choice("duplicates", duplicates, (None, "sum", "min", "max", "mean", "count", "error"))
     n_blocks = None if n_blocks is None else check_integer("n_blocks", n_blocks, 1)
     with Job(_client(client)) as job:
         sample = take_sample(job, table)

@@ -112,7 +112,7 @@ def _read(
 
     values = None if roles.value is None else numeric_column(columns, roles.value, describe).copy()
     rows = EdgeTable(source, target, values, roles.is_length, *numbered_types(columns, roles.edge_type))
-    check_values(rows, describe)
+    check_values(rows, describe, signed=None)
     return Piece(number, Rows.of(rows), nodes)
 
 
