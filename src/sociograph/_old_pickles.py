@@ -33,10 +33,13 @@ MOVED = {
 }
 
 
+RENAMED = {"Wave": "SparseVector", "_Detached": "DetachedLinks"}
+
+
 def _find(module: str, name: str) -> Any:
     if name.startswith("__"):  # tools that inspect every loaded module must not load ours
         raise AttributeError(name)
-    return getattr(import_module(f"{__package__}.{module}"), name)
+    return getattr(import_module(f"{__package__}.{module}"), RENAMED.get(name, name))
 
 
 def register() -> None:

@@ -13,7 +13,7 @@ import sociograph as sg
 from sociograph.activation.engine.flow import Flow, Power
 from sociograph.activation.engine.links import Links
 from sociograph.activation.engine.rules import Query, Settings, Spread
-from sociograph.activation.engine.sources import as_wave
+from sociograph.activation.engine.sources import source_vector
 from sociograph.activation.engine.stopping import Stop
 from tests.activation.cases import DIRECTIONS, padded, queries
 from tests.graphs import LINKS, SEVEN, parse
@@ -319,8 +319,6 @@ def test_a_product_and_strengths_are_all_that_a_rule_needs():
 
     links = Remote(LINKS.adjacency.sum(axis=1))
     query = Query(
-        Spread, Flow(links, (Power(links.strengths, -1.0),)), as_wave(LINKS.nodes, "a"), Settings(0.8)
+        Spread, Flow(links, (Power(links.strengths, -1.0),)), source_vector(LINKS.nodes, "a"), Settings(0.8)
     )
-    assert_allclose(
-        sg.Activation.of(LINKS.nodes, query, Stop(3)).array, sg.spread_activation(LINKS, "a").array
-    )
+    assert_allclose(query.begin().finish(Stop(3)).dense(links.n), sg.spread_activation(LINKS, "a").array)

@@ -11,15 +11,15 @@ def transfer(weights, beta=1.0):
 
 
 def spread(matrix, start, steps, threshold=0.0, accumulate=False):
-    scores, wave = start.copy(), start.copy()
+    scores, frontier = start.copy(), start.copy()
     for _ in range(steps):
         if accumulate:
             scores = scores + scores @ matrix
             scores[scores < threshold] = 0
         else:
-            wave = wave @ matrix
-            wave[wave < threshold] = 0
-            scores = scores + wave
+            frontier = frontier @ matrix
+            frontier[frontier < threshold] = 0
+            scores = scores + frontier
     return scores
 
 

@@ -1,12 +1,12 @@
 """What is related: spreading activation and recommendations."""
 
 from ..core.exports import publish
-from ._local_pagerank import local_pagerank
+from ._local_pagerank import LocalPageRank, local_pagerank
 from ._recommend.queries import pair_scores, recommend, recommend_many
-from ._recommend.results import Recommendation, Recommendations
-from .markers import Connection, marker_passing
-from .records import Explanation
-from .result import Activation
+from ._recommend.results import PairScores, Recommendation, Recommendations, RecommendationsByQuery
+from .markers import Connection, Meeting, marker_passing
+from .records import Explanation, Path
+from .result import Activation, History
 from .spreading import diffuse_activation, fire_activation, spread_activation
 from .subsumption import subsumption_weights
 from .views import ambient_view, ego_network
@@ -15,8 +15,14 @@ __all__ = [
     "Activation",
     "Connection",
     "Explanation",
+    "History",
+    "LocalPageRank",
+    "Meeting",
+    "PairScores",
+    "Path",
     "Recommendation",
     "Recommendations",
+    "RecommendationsByQuery",
     "ambient_view",
     "diffuse_activation",
     "ego_network",

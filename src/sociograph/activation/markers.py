@@ -10,15 +10,17 @@ import numpy as np
 
 from ..core.arguments.graphs import as_graph
 from ..core.arrays import run_starts
+from ..core.display import counted
 from ..core.errors import InputError, LimitError
 from ..core.nodes import Nodes
+from ..core.results.base import json_ready
 from ..core.types import Array, Direction, GraphLike, Sources
 from .engine.constraints import Constraints, build_flow
 from .engine.flow import Flow
 from .engine.links import summable
-from .engine.sources import as_wave
-from .engine.sparse_vectors import Ledger, Wave
-from .records import Rows, counted, joined
+from .engine.sources import source_vector
+from .engine.sparse_vectors import SparseVector, Totals
+from .records import Rows, joined
 from .result import MAX_PATHS
 
 
@@ -28,11 +30,20 @@ class Meeting(NamedTuple):
     node: Any
     routes: dict[Any, tuple[Any, ...]]
 
+    def to_dict(self) -> dict[str, Any]:
+        """Give the record as plain values that ``json.dumps`` takes.
+
+        Returns
+        -------
+        dict
+        """
+        return json_ready(self)
+
 
 class Connection(Rows[Meeting]):
     """Where markers first met: a list of records with ``node`` and ``routes``. Empty if they never did."""
 
-    _columns = Meeting._fields
+    _columns, _plural = Meeting._fields, "meetings"
 
     def __init__(self, nodes: Nodes, routes: Array, steps: int) -> None:
         """Each row of ``routes`` is a path, padded in front with -1. Those to one node are together."""
@@ -85,18 +96,38 @@ def marker_passing(
     """Find how two or more nodes are connected, by Quillian's intersection search.
 
     Each source sends out its own marker, one edge a round. The search ends in the first round in which
-    some node holds two different markers. The result has the meeting ``nodes`` and the ``paths`` from
-    source to source through them. Of a marker's equally short routes to a node, the one with the largest
-    product of weights is kept. On a directed graph markers meet at a node that both sources lead to;
-    ``direction="both"`` finds any connection. The constraints are those of ``spread_activation``.
+    some node holds two different markers.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    sources : collection of names or mask
+        At least two nodes.
+    direction : {"out", "in", "both"}, default "out"
+        On a directed graph markers meet at a node that both sources lead to; "both" finds any connection.
+    weighted : bool, default True
+        Of a marker's equally short routes to a node, keep the one with the largest product of weights.
+    **constraints
+        The constraints and multipliers of `spread_activation`.
+
+    Returns
+    -------
+    Connection
+        The meeting ``nodes``, and the ``paths`` from source to source through them.
+
+    References
+    ----------
+    M. R. Quillian, "Semantic memory", in M. Minsky (ed.), Semantic Information Processing (1968).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> graph = sg.from_edges([("cry", "sad"), ("sad", "comfort"), ("cry", "sound"), ("comfort", "chair")])
     >>> sg.marker_passing(graph, ["cry", "comfort"]).paths
     [('comfort', 'sad', 'cry')]
     """
     graph = as_graph(graph)
-    origins = as_wave(graph.nodes, sources).nodes
+    origins = source_vector(graph.nodes, sources).nodes
     if len(origins) < 2:
         raise InputError(f"marker_passing needs at least two different sources, not {len(origins)}.")
     flow = build_flow(summable(graph, direction), direction, weighted, 0.0, constraints).starting_at(
@@ -112,13 +143,13 @@ def pass_markers(flow: Flow, origins: Array, max_steps: int) -> tuple[Array, int
 
     Until they meet, each node holds one marker, so one search from all origins serves for all markers.
     """
-    # Both ledgers hold a position plus one, as zero marks a node not reached. An origin is its own parent.
-    markers, parents = (Ledger(flow.links.spares, Wave(origins, origins + 1.0)) for _ in range(2))
-    frontier = Wave(origins, np.zeros(len(origins)))  # with the logarithm of each route's strength
+    # Both hold a position plus one, as zero marks a node not reached. An origin is its own parent.
+    markers, parents = (Totals(flow.links.buffers, SparseVector(origins, origins + 1.0)) for _ in range(2))
+    frontier = SparseVector(origins, np.zeros(len(origins)))  # with the logarithm of each route's strength
     routes, steps = np.zeros((0, 1), dtype=np.intp), 0
     while frontier.size and steps < max_steps and not len(routes):
         steps += 1
-        senders, targets, weights = flow.out_of(Wave(frontier.nodes, np.ones(frontier.size)))
+        senders, targets, weights = flow.out_of(SparseVector(frontier.nodes, np.ones(frontier.size)))
         marker, strength = markers.values[senders], frontier.at(senders) + np.log(weights)
         order = np.flatnonzero(markers.values[targets] != marker)
         order = order[np.lexsort((-strength[order], marker[order], targets[order]))]
@@ -132,21 +163,21 @@ def pass_markers(flow: Flow, origins: Array, max_steps: int) -> tuple[Array, int
             owners = np.concatenate([marker[order][arriving], markers.values[holding]])
             routes = _traced(parents, before, ends, steps)[np.lexsort((owners, ends))]
         else:
-            frontier = Wave(targets, strength[order])
-            markers.add(Wave(targets, marker[order]))
-            parents.add(Wave(targets, senders + 1.0))
+            frontier = SparseVector(targets, strength[order])
+            markers.add(SparseVector(targets, marker[order]))
+            parents.add(SparseVector(targets, senders + 1.0))
     markers.close()
     parents.close()
     return routes, steps
 
 
-def _parents(parents: Ledger, nodes: Array) -> Array:
+def _parents(parents: Totals, nodes: Array) -> Array:
     """The node before each on its route, or -1 before an origin and before -1."""
     before = parents.values[nodes].astype(np.intp) - 1
     return np.where((nodes < 0) | (before == nodes), -1, before)
 
 
-def _traced(parents: Ledger, before: Array, ends: Array, steps: int) -> Array:
+def _traced(parents: Totals, before: Array, ends: Array, steps: int) -> Array:
     columns = [ends, before]
     for _ in range(steps - 1):
         columns.append(_parents(parents, columns[-1]))

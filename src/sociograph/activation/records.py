@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from ..core.display import ROWS_SHOWN, cell, html_table
+from ..core.display import ROWS_SHOWN, cell
 from ..core.extras import require
+from ..core.results.base import Preview, Result, json_ready
+
+if TYPE_CHECKING:
+    import pandas
 
 Row = TypeVar("Row")
 
 
-class Rows(Sequence[Row]):
+class Rows(Result, Sequence[Row]):
     """A read-only list of records, each made when it is asked for, that can show itself as a table."""
 
     _columns: tuple[str, ...]
+    _plural: str  # what ``to_dict`` calls the records
 
     def __getitem__(self, place: Any) -> Any:
         places = range(len(self))[place]
@@ -24,8 +29,13 @@ class Rows(Sequence[Row]):
     def __eq__(self, other: object) -> bool:
         return list(self) == list(other) if isinstance(other, Rows | list) else NotImplemented
 
-    def to_pandas(self) -> Any:
-        """A DataFrame with a row for each record."""
+    def to_pandas(self) -> pandas.DataFrame:
+        """Give a table with a row for each record.
+
+        Returns
+        -------
+        pandas.DataFrame
+        """
         return require("pandas", "pandas").DataFrame(list(self), columns=list(self._columns))
 
     def __repr__(self) -> str:
@@ -33,13 +43,13 @@ class Rows(Sequence[Row]):
         more = [f"and {len(self) - ROWS_SHOWN:,} more"] if len(self) > ROWS_SHOWN else []
         return "\n  ".join([self._title(), *lines, *more])
 
-    def _repr_html_(self) -> str:
-        return html_table(self._title(), self._columns, map(self._cells, self[:ROWS_SHOWN]), len(self))
+    def _preview(self) -> Preview:
+        return Preview(self._columns, map(self._cells, self[:ROWS_SHOWN]), len(self))
+
+    def _content(self) -> Mapping[str, Any]:
+        return {self._plural: list(self)}
 
     def _row(self, place: int) -> Row:
-        raise NotImplementedError
-
-    def _title(self) -> str:
         raise NotImplementedError
 
     def _cells(self, row: Row) -> Sequence[object]:
@@ -53,13 +63,30 @@ class Path(NamedTuple):
     amount: float
     share: float
 
+    def to_dict(self) -> dict[str, Any]:
+        """Give the path as plain values that ``json.dumps`` takes.
+
+        Returns
+        -------
+        dict
+        """
+        return json_ready(self)
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Explanation(Rows[Path]):
-    """The strongest paths to a ``node``, as a list of records with ``nodes``, ``amount`` and ``share``.
+    """The strongest paths by which activation came to a node: a list of `Path`, strongest first.
 
-    Their amounts and ``rest``, which came by all other paths, add up to ``score``. ``proven`` is false
-    only if a long diffusing or accumulating run had too many nearly equal paths to compare them all.
+    Attributes
+    ----------
+    node : node name
+    score : float
+        The node's score. The amounts of the paths and ``rest`` add up to it.
+    paths : tuple of Path
+    rest : float
+        What came by all other paths.
+    proven : bool
+        False only if a long diffusing or accumulating run had too many nearly equal paths to compare.
     """
 
     node: Any
@@ -76,6 +103,9 @@ class Explanation(Rows[Path]):
     def _row(self, place: int) -> Path:
         return self.paths[place]
 
+    def _content(self) -> Mapping[str, Any]:
+        return vars(self)
+
     def _title(self) -> str:
         rest = f", {self.rest / self.score:.1%} of it by other paths" if self.rest else ""
         unproven = " (there may be stronger ones)" * (not self.proven)
@@ -88,8 +118,3 @@ class Explanation(Rows[Path]):
 def joined(names: Iterable[Any], separator: str) -> str:
     """Names as one piece of text."""
     return separator.join(map(str, names))
-
-
-def counted(count: int, noun: str) -> str:
-    """A number and its noun."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"

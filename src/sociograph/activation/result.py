@@ -3,34 +3,42 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..core.arguments.options import check_integer
 from ..core.arrays import read_only, top_positions
-from ..core.display import ROWS_SHOWN, html_table
+from ..core.display import ROWS_SHOWN, counted
 from ..core.errors import LimitError
 from ..core.extras import require
 from ..core.nodes import Nodes
+from ..core.results.base import Preview
 from ..core.results.scores import Scores
 from ..core.types import Array
 from .engine.flow import Factor
 from .engine.rules import Query
 from .engine.sources import named
-from .engine.sparse_vectors import Wave, distinct
-from .engine.stopping import Stop
+from .engine.sparse_vectors import SparseVector, distinct
+from .engine.state import from_state, to_state
 from .engine.strongest_paths import MAX_RECORDED, strongest_paths
-from .records import Explanation, Path, Rows, counted
+from .records import Explanation, Path, Rows
+
+if TYPE_CHECKING:
+    import pandas
 
 MAX_PATHS = 100_000
 
 
 class Activation(Scores):
-    """``Scores`` that hold only the nodes reached. Every other node has 0.
+    """The scores that spreading gives. Only the nodes reached are stored, and every other node has 0.
 
+    ``to_dict()`` has the nodes reached, highest first.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> activation = sg.spread_activation(sg.from_edges([("a", "b"), ("b", "c"), ("x", "y")]), "a", steps=2)
     >>> activation
@@ -42,17 +50,11 @@ class Activation(Scores):
     _nodes: Nodes
 
     def __init__(
-        self, nodes: Nodes, scores: Wave, query: Query, steps: int, returned: Factor | None = None
+        self, nodes: Nodes, scores: SparseVector, query: Query, steps: int, returned: Factor | None = None
     ) -> None:
         self._nodes, self._name = nodes, "activation"
         self._query, self._steps, self._returned = query, steps, returned
         self._scores = scores if returned is None else scores.where(returned[scores.nodes] > 0)
-
-    @classmethod
-    def of(cls, nodes: Nodes, query: Query, stop: Stop, returned: Factor | None = None) -> Activation:
-        """Run a query to its end."""
-        run = query.begin()
-        return cls(nodes, run.finish(stop), query, run.steps, returned)
 
     @property
     def sources(self) -> dict[Any, float]:
@@ -70,15 +72,40 @@ class Activation(Scores):
         return [name for name, _ in self.top(self._scores.size)]
 
     def top(self, k: int = 10) -> list[tuple[Any, float]]:
-        """The ``k`` highest scores as ``(name, score)``, highest first. Nodes not reached are left out."""
+        """List the highest scores. Nodes that were not reached are left out.
+
+        Parameters
+        ----------
+        k : int, default 10
+            How many.
+
+        Returns
+        -------
+        list of (name, float)
+            Highest first, and equal ones in node order.
+        """
         best = top_positions(self._scores.values, check_integer("k", k))
         return list(named(self._nodes, self._scores.where(best)).items())
 
     def explain(self, node: Hashable, *, k: int = 10) -> Explanation:
-        """The ``k`` strongest paths by which activation came to a node, with their shares of its score.
+        """Find the strongest paths by which activation came to a node.
 
         A path may visit a node more than once. Where a value was cut off at 1, all its paths lose alike.
 
+        Parameters
+        ----------
+        node : node name
+            The node whose score is to be explained.
+        k : int, default 10
+            The most paths to list, up to 100,000.
+
+        Returns
+        -------
+        Explanation
+            The paths, each with its share of the score.
+
+        Examples
+        --------
         >>> import sociograph as sg
         >>> graph = sg.from_edges([("a", "b", 3), ("a", "c", 1), ("b", "d", 1), ("c", "d", 1)], directed=True)
         >>> sg.spread_activation(graph, "a").explain("d")
@@ -95,20 +122,25 @@ class Activation(Scores):
         return Explanation(self._nodes[position], score, paths, rest * (rest > 1e-13 * score) + 0.0, proven)
 
     def history(self) -> History:
-        """The activation at the start and after each step, found by running the steps again."""
+        """Run the steps again, and keep the activation at the start and after each.
+
+        Returns
+        -------
+        History
+        """
         run, steps, size = self._query.begin(), self._horizon(), 0
-        states = [Activation(self._nodes, run.scores(), self._query, 0, self._returned)]
+        states = [self._after(0, run.scores())]
         while run.steps < steps and run.can_move():
             with np.errstate(over="ignore", invalid="ignore"):
                 run.advance()
-            states.append(Activation(self._nodes, run.scores(), self._query, run.steps, self._returned))
+            states.append(self._after(run.steps, run.scores()))
             if (size := size + states[-1]._scores.size) > MAX_RECORDED:
                 raise LimitError(
                     f"The history has more than {MAX_RECORDED:,} values. "
                     "Run fewer steps, or keep fewer nodes with threshold, max_active or node_types."
                 )
         run.close()
-        return History(self._nodes, states)
+        return History(states)
 
     def __getitem__(self, name: Any) -> float:
         return self._scores.at(np.array([self._nodes.index(name)])).item()
@@ -117,6 +149,10 @@ class Activation(Scores):
     def _values(self) -> Array:  # type: ignore[override]
         return read_only(self._scores.dense(len(self._nodes)))
 
+    def _after(self, steps: int, scores: SparseVector) -> Activation:
+        """The same query's state after some steps."""
+        return Activation(self._nodes, scores, self._query, steps, self._returned)
+
     def _horizon(self) -> int:
         """How many steps of the query give these scores."""
         return self._steps
@@ -124,30 +160,56 @@ class Activation(Scores):
     def _title(self) -> str:
         return f"{type(self).__name__}: {self._scores.size:,} of {counted(len(self), 'node')} reached"
 
-    def _repr_html_(self) -> str:
-        return html_table(self._title(), ["node", self._name], self.top(ROWS_SHOWN), self._scores.size)
+    def _preview(self) -> Preview:
+        return Preview(["node", self._name], self.top(ROWS_SHOWN), self._scores.size)
+
+    def _content(self) -> Mapping[Any, float]:
+        return dict(self.top(self._scores.size))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return to_state({name: value for name, value in vars(self).items() if name != "_values"})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(from_state(state))
 
 
 class History(Rows[Activation]):
     """A list of ``Activation``: item 0 is the start, and item t the state after step t."""
 
-    _columns = ("step", "nodes reached", "total")
+    _columns, _plural = ("step", "nodes reached", "total"), "states"
 
-    def __init__(self, nodes: Nodes, states: list[Activation]) -> None:
-        self._nodes, self._states = nodes, states
+    def __init__(self, states: list[Activation]) -> None:
+        self._states = states
 
     def __len__(self) -> int:
         return len(self._states)
 
-    def to_pandas(self) -> Any:
-        """A DataFrame with a row for each step, and a column for each node that was ever reached."""
+    def to_pandas(self) -> pandas.DataFrame:
+        """Give a table with a row for each step, and a column for each node that was ever reached.
+
+        Returns
+        -------
+        pandas.DataFrame
+        """
         pandas = require("pandas", "pandas")
         reached = distinct(np.concatenate([state._scores.nodes for state in self._states]))
         return pandas.DataFrame(
             np.array([state._scores.at(reached) for state in self._states]),
             index=pandas.RangeIndex(len(self), name="step"),
-            columns=self._nodes.subset(reached).to_pandas(pandas),
+            columns=self._states[0].nodes.subset(reached).to_pandas(pandas),
         )
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The states share one query, which is stored once.
+        scores = tuple(state._scores for state in self._states)
+        return {"start": self._states[0], "scores": to_state(scores)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "start" in state:
+            state = {
+                "_states": [state["start"]._after(*step) for step in enumerate(from_state(state["scores"]))]
+            }
+        super().__setstate__(state)
 
     def _row(self, place: int) -> Activation:
         return self._states[place]

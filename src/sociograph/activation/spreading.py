@@ -14,14 +14,14 @@ from ..core.graph import Graph
 from ..core.nodes import Nodes
 from ..core.types import Direction, GraphLike, NodeValues, Sources
 from ..kernels.linalg.operator import RemoteGraph, as_operable
-from .engine.constraints import Constraints, build_flow, returned_types
+from .engine.constraints import Constraints, Types, build_flow, returned_types
 from .engine.flow import Factor, Listed
 from .engine.multipliers import node_multiplier
 from .engine.options import build_settings, build_stop, check_steps
 from .engine.rules import Accumulate, Diffuse, Fire, Query, Spread
-from .engine.sources import as_wave
-from .engine.sparse_vectors import NOTHING, Wave
-from .engine.stopping import NO_LIMIT
+from .engine.sources import source_vector
+from .engine.sparse_vectors import EMPTY, SparseVector
+from .engine.stopping import NO_LIMIT, Stop
 from .result import Activation
 
 _RETENTION = 0.5
@@ -40,42 +40,76 @@ def spread_activation(
     max_active: int | None = None,
     until: Sources | None = None,
     tol: float = 1e-9,
-    node_types: Any = None,
+    node_types: Types | None = None,
     direction: Direction = "out",
     weighted: bool = True,
     **constraints: Unpack[Constraints],
 ) -> Activation:
     """Rank the nodes around some sources by the activation that spreads to them.
 
-    ``sources`` is one name, a list of names or a mask (one unit each), or amounts: ``{name: amount}``,
-    a Series, a result, or floats in node order. An edge carries
-    ``M_ij = decay * w_ij / out(i)**beta``, where ``out`` is the out-strength and ``decay`` the share
-    kept. Each step forwards what has just arrived, ``p <- pM``, drops entries under ``threshold`` or
-    past the ``max_active`` strongest, and adds the rest to the scores. ``accumulate=True`` is Troussov's
-    rule ``a <- a + aM``, which grows without bound and suits few steps.
+    An edge carries ``M_ij = decay * w_ij / out(i)**beta``, where ``out`` is the out-strength. Each step
+    forwards what has just arrived, ``p <- pM``, and adds it to the scores.
 
-    The run ends after ``steps``, or once all nodes of ``until`` are reached (or have their
-    ``{name: amount}``). ``steps=None`` runs to the limit, with a total error of at most ``tol`` times
-    the sources' total; with ``beta=1`` and no sinks, ``1 - decay`` times that is personalised PageRank.
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    sources : name, collection of names, mask, mapping or array of floats
+        Where activation starts: one unit at each node named, or the amounts given.
+    steps : int or None, default 3
+        None runs to the limit. With ``beta=1`` and no sinks, ``1 - decay`` times that limit is
+        personalised PageRank.
+    decay : float, default 0.8
+        The share that is kept in each step.
+    beta : float, default 1
+        1 shares a node's activation among its edges, and 0 gives each edge all of it.
+    threshold : float, default 0
+        Arrivals below this are dropped.
+    accumulate : bool, default False
+        Use Troussov's rule ``a <- a + aM``, which grows without bound and suits few steps.
+    step_weights : list of float, optional
+        A multiplier for each step.
+    max_active : int, optional
+        In each step, keep only this many of the strongest arrivals.
+    until : name, collection of names or mapping, optional
+        End as soon as all these nodes are reached, or have the amounts given.
+    tol : float, default 1e-9
+        With ``steps=None``, a bound on the total error, relative to the sources' total.
+    node_types : type or list of types, optional
+        Return only nodes of these types.
+    direction : {"out", "in", "both"}, default "out"
+        Which way to follow directed edges.
+    weighted : bool, default True
+        Whether edges count by their strength.
+    **constraints
+        These multiply into M and leave ``out`` as it is.
 
-    Constraints and weights multiply into M and leave ``out`` as it is:
+        - ``max_hops``: only nodes this near to a source receive.
+        - ``max_fanout``, ``relay_types``: a node with more edges, or of another type, does not send
+          unless it is a source. ``type_attribute`` names the attribute that holds the types of nodes.
+        - ``edge_types``: the types to follow, or ``{type: multiplier}``.
+        - ``edge_weights``: ``{(u, v): multiplier}``.
+        - ``node_weights`` multiply what a node receives, and ``trust`` what it passes on: a dict, the
+          name of an attribute, or one number a node.
+        - ``context``: nodes to favour; all others receive ``off_context`` (0.5) times as much.
+        - ``subsumption``: the edge type of a hierarchy, or True for all edges; see `subsumption_weights`.
 
-    - ``max_hops``: only nodes this near to a source receive.
-    - ``max_fanout``, ``relay_types``: a node with more edges, or of another type, does not send unless
-      it is a source. ``node_types``: the types to return. Types are the attribute ``type_attribute``.
-    - ``edge_types``: the types to follow, or ``{type: multiplier}``. ``edge_weights``: ``{(u, v): ...}``.
-    - ``node_weights`` multiply what a node receives, and ``trust`` what it passes on: a dict, the name
-      of an attribute, or one number a node.
-    - ``context``: nodes to favour; all others receive ``off_context`` (0.5) times as much.
-    - ``subsumption``: the edge type of a hierarchy (True for all edges); see ``subsumption_weights``.
-    - ``step_weights``: a multiplier for each step.
+    Returns
+    -------
+    Activation
 
+    References
+    ----------
+    F. Crestani, "Application of spreading activation techniques in information retrieval", Artificial
+    Intelligence Review 11 (1997).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.spread_activation(sg.datasets.chain(5), 0, decay=0.5, beta=0, steps=2).top()
     [(0, 1.25), (1, 0.5), (2, 0.25)]
     """
     graph = as_operable(graph)
-    start, stop = as_wave(graph.nodes, sources), build_stop(graph.nodes, steps, until, tol)
+    start, stop = source_vector(graph.nodes, sources), build_stop(graph.nodes, steps, until, tol)
     if accumulate and steps is None:
         raise InputError("accumulate=True grows without bound, so it has no limit. Give a number of steps.")
     settings = build_settings(decay, threshold, max_active, step_weights, steps)
@@ -86,7 +120,7 @@ def spread_activation(
         # The run would find this too, but only once the activation had mixed, which can take very long.
         raise ConvergenceError(NO_LIMIT)
     query = Query(Accumulate if accumulate else Spread, flow, start, settings)
-    return Activation.of(graph.nodes, query, stop, returned_types(graph, node_types, constraints))
+    return _run(graph, query, stop, returned_types(graph, node_types, constraints))
 
 
 def fire_activation(
@@ -99,24 +133,54 @@ def fire_activation(
     steps: int | None = None,
     max_active: int | None = None,
     until: Sources | None = None,
-    node_types: Any = None,
+    node_types: Types | None = None,
     direction: Direction = "out",
     weighted: bool = True,
     **constraints: Unpack[Constraints],
 ) -> Activation:
-    """Spread activation by letting each node fire once, when it has more than ``threshold``.
+    """Spread activation by letting each node fire once, when it passes a threshold.
 
-    In each round all such nodes fire together: ``a_j <- min(1, a_j + decay * sum_i a_i w_ij)``. The run
-    ends when none can fire. Amounts and weights must be at most 1; ``beta=1`` takes any weights, as
-    shares of their node's out-strength. The other options are those of ``spread_activation``.
+    In each round all such nodes fire together: ``a_j <- min(1, a_j + decay * sum_i a_i w_ij)``.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    sources : name, collection of names, mask, mapping or array of floats
+        Where activation starts: one unit at each node named, or the amounts given, which are at most 1.
+    threshold : float, default 0.1
+        A node fires when it has more than this.
+    decay : float, default 0.85
+        The share that is kept in each step.
+    beta : float, default 0
+        0 needs weights of at most 1. 1 takes any weights, as shares of their node's out-strength.
+    steps : int, optional
+        The most rounds. By default the run ends when no node can fire.
+    max_active : int, optional
+        In each step, keep only this many of the strongest arrivals.
+    until : name, collection of names or mapping, optional
+        End as soon as all these nodes are reached, or have the amounts given.
+    node_types : type or list of types, optional
+        Return only nodes of these types.
+    direction : {"out", "in", "both"}, default "out"
+        Which way to follow directed edges.
+    weighted : bool, default True
+        Whether edges count by their strength.
+    **constraints
+        The constraints and multipliers of `spread_activation`.
+
+    Returns
+    -------
+    Activation
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> graph = sg.from_edges([("a", "b", 0.5), ("b", "c", 0.5), ("c", "d", 0.5)], directed=True)
     >>> sg.fire_activation(graph, "a", threshold=0.35).array.round(6).tolist()
     [1.0, 0.425, 0.180625, 0.0]
     """
     graph = as_operable(graph)
-    start, stop = as_wave(graph.nodes, sources), build_stop(graph.nodes, steps, until)
+    start, stop = source_vector(graph.nodes, sources), build_stop(graph.nodes, steps, until)
     as_amounts(start.values, graph.nodes.subset(start.nodes), "sources", at_most=1.0)
     settings = build_settings(decay, check_number("threshold", threshold, at_least=0, below=1), max_active)
     flow = build_flow(graph, direction, weighted, beta, constraints).starting_at(start.nodes, steps)
@@ -125,7 +189,7 @@ def fire_activation(
     if steps is None:
         stop = replace(stop, steps=graph.n_nodes)  # every round uses up a node
     query = Query(Fire, flow, start, settings)
-    return Activation.of(graph.nodes, query, stop, returned_types(graph, node_types, constraints))
+    return _run(graph, query, stop, returned_types(graph, node_types, constraints))
 
 
 def diffuse_activation(
@@ -140,33 +204,77 @@ def diffuse_activation(
     max_active: int | None = None,
     until: Sources | None = None,
     tol: float = 1e-9,
-    node_types: Any = None,
+    node_types: Types | None = None,
     direction: Direction = "out",
     weighted: bool = True,
     **constraints: Unpack[Constraints],
 ) -> Activation:
-    """Let a fixed amount of activation diffuse, as in Siew's R package spreadr. Scores are what is held.
+    """Let a fixed amount of activation diffuse, as in Siew's R package spreadr.
 
-    In each step a node keeps ``retention`` and divides the rest by the weights of its edges; a node that
-    cannot send keeps all. Then the share ``loss`` is lost, values under ``threshold`` are dropped, and
-    ``injections[step]`` is added, with steps counted from 1. ``retention`` is a number, one a node, an
-    attribute's name, or a dict (0.5 for a node not in it). ``steps=None`` runs to the steady state. The
-    other options are those of ``spread_activation``.
+    In each step a node keeps a share and divides the rest by the weights of its edges; a node that cannot
+    send keeps all. Then ``loss``, ``threshold`` and ``injections`` apply, in that order.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    sources : name, collection of names, mask, mapping or array of floats
+        Where activation starts: one unit at each node named, or the amounts given.
+    steps : int or None, default 10
+        None runs to the steady state.
+    retention : float, attribute name, mapping or array, default 0.5
+        The share that each node keeps. A node that is not in a mapping keeps 0.5.
+    loss : float, default 0
+        The share of all activation that is lost in each step.
+    threshold : float, default 0
+        Values below this are dropped.
+    injections : mapping, optional
+        ``{step: sources}`` to add, with steps counted from 1.
+    max_active : int, optional
+        In each step, keep only this many of the largest values.
+    until : name, collection of names or mapping, optional
+        End as soon as all these nodes are reached, or have the amounts given.
+    tol : float, default 1e-9
+        With ``steps=None``, the estimated distance from the steady state, relative to the total given.
+    node_types : type or list of types, optional
+        Return only nodes of these types.
+    direction : {"out", "in", "both"}, default "out"
+        Which way to follow directed edges.
+    weighted : bool, default True
+        Whether edges count by their strength.
+    **constraints
+        The constraints and multipliers of `spread_activation`.
+
+    Returns
+    -------
+    Activation
+        What each node holds at the end.
+
+    References
+    ----------
+    C. S. Q. Siew, "spreadr: An R package to simulate spreading activation in a network", Behavior Research
+    Methods 51 (2019).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> graph = sg.from_edges([(1, 2)], directed=True)
     >>> [state.array.tolist() for state in sg.diffuse_activation(graph, {1: 10, 2: 10}, steps=2).history()]
     [[10.0, 10.0], [5.0, 15.0], [2.5, 17.5]]
     """
     graph = as_operable(graph)
-    start, stop = as_wave(graph.nodes, sources), build_stop(graph.nodes, steps, until, tol)
+    start, stop = source_vector(graph.nodes, sources), build_stop(graph.nodes, steps, until, tol)
     timed = _injections(graph.nodes, {} if injections is None else injections, steps)
     settings = build_settings(1 - check_number("loss", loss, at_least=0, at_most=1), threshold, max_active)
     settings = replace(settings, retention=_retention(graph, retention), injections=timed)
-    origins = np.concatenate([wave.nodes for wave in (start, *timed.values())])
+    origins = np.concatenate([vector.nodes for vector in (start, *timed.values())])
     flow = build_flow(graph, direction, weighted, 1.0, constraints).starting_at(origins, steps)
     query = Query(Diffuse, flow, start, settings)
-    return Activation.of(graph.nodes, query, stop, returned_types(graph, node_types, constraints))
+    return _run(graph, query, stop, returned_types(graph, node_types, constraints))
+
+
+def _run(graph: Graph | RemoteGraph, query: Query, stop: Stop, returned: Factor | None) -> Activation:
+    run = query.begin()
+    return Activation(graph.nodes, run.finish(stop), query, run.steps, returned)
 
 
 def _check_weights_to_one(graph: Graph | RemoteGraph, direction: Direction) -> None:
@@ -195,11 +303,13 @@ def _too_heavy(edge: str, weight: float) -> InputError:
 
 def _retention(graph: Graph | RemoteGraph, retention: Any) -> Factor:
     if isinstance(retention, Real):
-        return Listed(NOTHING, check_number("retention", retention, at_least=0, at_most=1))
+        return Listed(EMPTY, check_number("retention", retention, at_least=0, at_most=1))
     return node_multiplier(graph, retention, "retention", others=_RETENTION, at_most=1.0)[0]
 
 
-def _injections(nodes: Nodes, injections: Mapping[int, Sources], steps: int | None) -> dict[int, Wave]:
+def _injections(
+    nodes: Nodes, injections: Mapping[int, Sources], steps: int | None
+) -> dict[int, SparseVector]:
     if not isinstance(injections, Mapping):
         raise InputTypeError(f"injections must be a dict {{step: sources}}, not {type(injections).__name__}.")
     timed = {}
@@ -207,5 +317,5 @@ def _injections(nodes: Nodes, injections: Mapping[int, Sources], steps: int | No
         step = check_steps(check_integer("A step in injections", key, 1))
         if steps is not None and step > steps:
             raise InputError(f"injections has step {step}, but the run ends after step {steps}. Raise steps.")
-        timed[step] = as_wave(nodes, sources, f"injections[{step}]")
+        timed[step] = source_vector(nodes, sources, f"injections[{step}]")
     return timed

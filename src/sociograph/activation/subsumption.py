@@ -17,13 +17,26 @@ from ..core.types import Array, Direction, GraphLike
 def subsumption_weights(
     graph: GraphLike, *, edge_type: Hashable | None = None, direction: Direction = "out"
 ) -> Scores:
-    """Each concept's depth in its hierarchy over that hierarchy's height: general concepts weigh less.
+    """Weigh each concept by its depth in a hierarchy, so that general concepts count less.
 
-    The hierarchy is the edges of ``edge_type`` (by default all), each leading from a concept to its
-    parent; ``direction="in"`` says that they lead from the parent. A root has depth 1, and any other
-    concept one more than its shallowest parent. Each connected hierarchy has its own height, so a node
-    outside all of them gets 1. Pass the result as ``node_weights=``.
+    A root has depth 1, and any other concept one more than its shallowest parent. The weight is the depth
+    over the height of that connected hierarchy, so a node outside all of them gets 1.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    edge_type : hashable, optional
+        The type of the edges that form the hierarchy; by default all.
+    direction : {"out", "in"}, default "out"
+        "out" if edges lead from a concept to its parent, and "in" if they lead from the parent.
+
+    Returns
+    -------
+    Scores
+        Ready to pass as ``node_weights=``.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> graph = sg.from_edges([("dog", "animal"), ("cat", "animal")], directed=True)
     >>> dict(sg.subsumption_weights(graph))

@@ -1,7 +1,8 @@
 """Small graphs around a focus."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 
@@ -10,13 +11,12 @@ from ..core.arguments.options import check_integer, check_number
 from ..core.edges import EdgeTable, canonical
 from ..core.graph import Graph
 from ..core.types import Array, Direction, GraphLike, Sources
-from ._recommend.queries import RankOptions, build_ranker
-from ._recommend.ranking import Ranker
-from .engine.constraints import returned_types
+from ._recommend.ranking import Ranker, Spreading
+from .engine.constraints import Constraints, Types, returned_types
 from .engine.flow import Flow
 from .engine.links import links_of
-from .engine.sources import as_wave
-from .engine.sparse_vectors import Wave, distinct
+from .engine.sources import source_vector
+from .engine.sparse_vectors import SparseVector, distinct
 
 STRONG = "strong connectivity"
 PLAIN = "link"
@@ -25,16 +25,33 @@ PLAIN = "link"
 def ego_network(
     graph: GraphLike, sources: Sources, *, radius: int = 1, center: bool = True, direction: Direction = "out"
 ) -> Graph:
-    """The nodes within ``radius`` edges of one or more sources, with all edges among them.
+    """Give the nodes within some edges of the sources, with all edges among them.
 
-    ``center=False`` leaves out the sources themselves. Weights, edge types and node data are kept.
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    sources : name, collection of names or mask
+        The egos.
+    radius : int, default 1
+        The most edges between a source and a node that is kept.
+    center : bool, default True
+        Whether to keep the sources themselves.
+    direction : {"out", "in", "both"}, default "out"
+        Which way to follow directed edges.
 
+    Returns
+    -------
+    Graph
+        With its weights, edge types and node data.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> list(sg.ego_network(sg.datasets.chain(9), 4, radius=2))
     [2, 3, 4, 5, 6]
     """
     graph = as_graph(graph)
-    egos = as_wave(graph.nodes, sources).nodes
+    egos = source_vector(graph.nodes, sources).nodes
     flow = Flow(links_of(graph, direction, False, shares=False))
     members = flow.reach(egos, check_integer("radius", radius)).nodes
     return graph.subgraph(graph.nodes.subset(members if center else np.setdiff1d(members, egos)))
@@ -46,19 +63,60 @@ def ambient_view(
     *,
     k: int = 20,
     strong: float = 0.5,
-    node_types: Any = None,
+    node_types: Types | None = None,
+    steps: int = 3,
+    decay: float = 0.8,
+    beta: float = 1.0,
+    threshold: float = 0.0,
+    step_weights: Iterable[float] | None = None,
+    max_active: int | None = None,
     direction: Direction = "out",
     weighted: bool = True,
-    **options: Unpack[RankOptions],
+    **constraints: Unpack[Constraints],
 ) -> Graph:
-    """A summary of the network around one or more foci: Troussov's ambient navigation.
+    """Summarise the network around one or more foci, as in Troussov's ambient navigation.
 
-    The view has the foci, the ``k`` other nodes that they activate most, and the edges among these. It
-    gains an edge of the type "strong connectivity" from each focus to every node of the view that is not
-    its neighbour and gets at least ``strong`` times as much from it as the best such node does. That
-    edge's weight is the activation from one unit at the focus. Edges without a type get the type "link".
-    The node data gain ``activation`` and ``focus``. The other options are those of ``recommend``.
+    The view has the foci, the nodes that they activate most, and the edges among these. It gains an edge
+    of the type "strong connectivity" from each focus to the nodes that it activates strongly but is not
+    linked to. That edge's weight is the activation from one unit at the focus.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    sources : name, collection of names, mask, mapping or array of floats
+        The foci: one unit at each node named, or the amounts given.
+    k : int, default 20
+        The number of other nodes.
+    strong : float, default 0.5
+        A node gets an added edge if it has at least this share of what the best such node has.
+    node_types : type or list of types, optional
+        Choose the other nodes from these types.
+    steps : int, default 3
+        The number of steps.
+    decay : float, default 0.8
+        The share that is kept in each step.
+    beta : float, default 1
+        1 shares a node's activation among its edges, and 0 gives each edge all of it.
+    threshold : float, default 0
+        Arrivals below this are dropped.
+    step_weights : list of float, optional
+        A multiplier for each step.
+    max_active : int, optional
+        In each step, keep only this many of the strongest arrivals.
+    direction : {"out", "in", "both"}, default "out"
+        Which way to follow directed edges.
+    weighted : bool, default True
+        Whether edges count by their strength.
+    **constraints
+        The constraints and multipliers of `spread_activation`.
+
+    Returns
+    -------
+    Graph
+        With the node data ``activation`` and ``focus``. Edges without a type get the type "link".
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> view = sg.ambient_view(sg.datasets.chain(9), 0, k=3)
     >>> view.to_pandas().tail(2)
@@ -67,12 +125,13 @@ def ambient_view(
     3       0       2    0.32  strong connectivity
     """
     graph = as_graph(graph)
-    foci, k = as_wave(graph.nodes, sources), check_integer("k", k)
+    foci, k = source_vector(graph.nodes, sources), check_integer("k", k)
     strong = check_number("strong", strong, at_least=0, at_most=1)
-    ranker = build_ranker(graph, direction, weighted, options)
+    spreading = Spreading(steps, decay, beta, threshold, step_weights, max_active)
+    ranker = spreading.ranker(graph, direction, weighted, constraints)
     scores = ranker.spread(foci)[2]
     others = scores.where(foci.at(scores.nodes) == 0)
-    if (returned := returned_types(graph, node_types, options)) is not None:
+    if (returned := returned_types(graph, node_types, constraints)) is not None:
         others = others.where(returned[others.nodes] > 0)
     members = distinct(np.concatenate([foci.nodes, others.strongest(k).nodes]))
     view = graph.subgraph(graph.nodes.subset(members))
@@ -87,7 +146,7 @@ def _strong_edges(ranker: Ranker, foci: Array, members: Array, strong: float) ->
     """The added edges, with their ends as places in ``members``."""
     parts = [(members[:0], members[:0], np.zeros(0))]
     for focus in foci[:, None]:
-        scores = ranker.spread(Wave(focus, np.ones(1)))[2].at(members)
+        scores = ranker.spread(SparseVector(focus, np.ones(1)))[2].at(members)
         scores[np.isin(members, np.append(ranker.flow.rows.neighbors(focus), focus))] = 0.0
         chosen = np.flatnonzero((scores > 0) & (scores >= strong * scores.max()))
         parts.append((members.searchsorted(focus).repeat(len(chosen)), chosen, scores[chosen]))

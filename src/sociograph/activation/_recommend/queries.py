@@ -13,14 +13,12 @@ from ...core.arguments.options import check_choice, check_integer
 from ...core.errors import InputError, InputTypeError
 from ...core.graph import Graph
 from ...core.nodes import Nodes, object_array
-from ...core.results.scores import Scores
 from ...core.threads.batches import count_workers, map_batches
 from ...core.types import Direction, GraphLike, NodeSet, Progress, Sources
-from ..engine.batches import rank_batch, score_batch
-from ..engine.constraints import Constraints, build_flow, given_options, returned_types, type_attribute
+from ..engine.constraints import Constraints, Types, returned_types, type_attribute
 from ..engine.multipliers import pair_positions
-from ..engine.options import build_settings, check_steps
-from .ranking import Ranker
+from .batches import rank_batch, score_batch
+from .ranking import Ranker, Spreading
 from .requests import many_requests, one_request
 from .results import PairScores, Recommendations, RecommendationsByQuery
 from .sides import sides_of
@@ -31,28 +29,23 @@ _EXECUTOR_TASKS = 64
 _EDGES_FOR_THREADS = 50_000  # a query on a smaller graph is mostly Python, which threads cannot share
 
 
-class RankOptions(Constraints, total=False):
-    """The options of ``recommend`` that say how to spread."""
-
-    steps: int
-    decay: float
-    beta: float
-    threshold: float
-    step_weights: Iterable[float] | None
-    max_active: int | None
-
-
 def recommend(
     graph: GraphLike,
     sources: Sources,
     *,
     k: int = 10,
-    node_types: Any = None,
+    node_types: Types | None = None,
     exclude: NodeSet | None = None,
     via: Literal["last", "first"] = "last",
+    steps: int = 3,
+    decay: float = 0.8,
+    beta: float = 1.0,
+    threshold: float = 0.0,
+    step_weights: Iterable[float] | None = None,
+    max_active: int | None = None,
     direction: Direction = "out",
     weighted: bool = True,
-    **options: Unpack[RankOptions],
+    **constraints: Unpack[Constraints],
 ) -> Recommendations:
     """The ``k`` nodes most worth linking to the sources, each with its reasons.
 
@@ -76,7 +69,8 @@ def recommend(
     """
     graph = as_graph(graph)
     request = one_request(graph.nodes, sources, exclude)
-    ranker = _recommender(graph, k, node_types, via, direction, weighted, options)
+    spreading = Spreading(steps, decay, beta, threshold, step_weights, max_active)
+    ranker = _recommender(graph, k, node_types, via, direction, weighted, spreading, constraints)
     return Recommendations(graph.nodes, ranker.rank(request))
 
 
@@ -85,15 +79,21 @@ def recommend_many(
     queries: Iterable[Sources] | Mapping[Hashable, Sources] | None = None,
     *,
     k: int = 10,
-    node_types: Any = None,
+    node_types: Types | None = None,
     exclude: NodeSet | Mapping[Any, NodeSet] | None = None,
     via: Literal["last", "first"] = "last",
+    steps: int = 3,
+    decay: float = 0.8,
+    beta: float = 1.0,
+    threshold: float = 0.0,
+    step_weights: Iterable[float] | None = None,
+    max_active: int | None = None,
     direction: Direction = "out",
     weighted: bool = True,
     workers: int | None = None,
     progress: Progress = None,
     executor: Any = None,
-    **options: Unpack[RankOptions],
+    **constraints: Unpack[Constraints],
 ) -> RecommendationsByQuery:
     """``recommend`` for many queries, as a mapping from each query to its recommendations.
 
@@ -108,7 +108,8 @@ def recommend_many(
     """
     graph = as_graph(graph)
     requests = many_requests(graph.nodes, queries, exclude)
-    ranker = _recommender(graph, k, node_types, via, direction, weighted, options)
+    spreading = Spreading(steps, decay, beta, threshold, step_weights, max_active)
+    ranker = _recommender(graph, k, node_types, via, direction, weighted, spreading, constraints)
     jobs = list(requests.values())
     batches = _in_batches(rank_batch, ranker, jobs, workers, progress, executor, "recommend")
     rankings = [ranking for batch in batches for ranking in batch]
@@ -120,13 +121,19 @@ def pair_scores(
     pairs: Any,
     *,
     mutual: bool = False,
+    steps: int = 3,
+    decay: float = 0.8,
+    beta: float = 1.0,
+    threshold: float = 0.0,
+    step_weights: Iterable[float] | None = None,
+    max_active: int | None = None,
     direction: Direction = "out",
     weighted: bool = True,
     workers: int | None = None,
     progress: Progress = None,
     executor: Any = None,
-    **options: Unpack[RankOptions],
-) -> Scores:
+    **constraints: Unpack[Constraints],
+) -> PairScores:
     """How strongly each pair ``(u, v)`` is connected: should we introduce these two?
 
     The score is the activation that spreads from u to v, which is what ``recommend`` ranks by, and it
@@ -145,35 +152,27 @@ def pair_scores(
     order = sources.argsort()
     origins, firsts = np.unique(sources[order], return_index=True)
     jobs = list(zip(origins.tolist(), np.split(targets[order], firsts)[1:], strict=True))
-    ranker, scores = build_ranker(graph, direction, weighted, options), np.zeros(len(order))
+    spreading = Spreading(steps, decay, beta, threshold, step_weights, max_active)
+    ranker, scores = spreading.ranker(graph, direction, weighted, constraints), np.zeros(len(order))
     batches = _in_batches(score_batch, ranker, jobs, workers, progress, executor, "pair scores")
     scores[order] = np.concatenate([np.zeros(0), *batches])
     return PairScores(names, (scores / 2).reshape(2, -1).sum(axis=0) if mutual else scores, "activation")
 
 
-def build_ranker(graph: Graph, direction: Direction, weighted: bool, options: RankOptions) -> Ranker:
-    """How to spread, with the defaults of ``spread_activation``."""
-    given_options(options, RankOptions.__annotations__)
-    rest: Any = dict(options)
-    steps, beta = check_steps(rest.pop("steps", 3)), rest.pop("beta", 1.0)
-    numbers = rest.pop("decay", 0.8), rest.pop("threshold", 0.0), rest.pop("max_active", None)
-    settings = build_settings(*numbers, rest.pop("step_weights", None), steps)
-    return Ranker(build_flow(graph, direction, weighted, beta, rest), settings, steps)
-
-
 def _recommender(
     graph: Graph,
     k: int,
-    node_types: Any,
+    node_types: Types | None,
     via: str,
     direction: Direction,
     weighted: bool,
-    options: RankOptions,
+    spreading: Spreading,
+    constraints: Constraints,
 ) -> Ranker:
-    sides = sides_of(graph, type_attribute(graph, options))
+    sides = sides_of(graph, type_attribute(graph, constraints))
     if sides is not None and sides.one_way and direction in ("out", "in"):
         direction = "both"  # along the arrows, every path ends at a neighbour
-    ranker = build_ranker(graph, direction, weighted, options)
+    ranker = spreading.ranker(graph, direction, weighted, constraints)
     if ranker.steps < 2:
         raise InputError(f"steps={ranker.steps} reaches only what is already linked. Take at least 2 steps.")
     if sides is not None and node_types is None:
@@ -187,7 +186,7 @@ def _recommender(
         ranker,
         k=check_integer("k", k),
         first_hop=check_choice("via", via, ("last", "first")) == "first",
-        returned=returned_types(graph, node_types, options),
+        returned=returned_types(graph, node_types, constraints),
     )
 
 

@@ -10,8 +10,8 @@ from ...core.arguments.node_sets import as_node_set
 from ...core.errors import InputError, InputTypeError
 from ...core.nodes import Nodes, plain
 from ...core.types import Array, Sources
-from ..engine.sources import as_wave
-from ..engine.sparse_vectors import NOTHING
+from ..engine.sources import source_vector
+from ..engine.sparse_vectors import EMPTY
 from .ranking import Request
 
 
@@ -22,12 +22,12 @@ def one_request(nodes: Nodes, sources: Sources, exclude: Any) -> Request:
             "exclude must list the nodes to leave out. Pass list(exclude.keys()) if those are its keys; "
             "for {query: nodes}, pass exclude[query] or use recommend_many()."
         )
-    return Request(as_wave(nodes, sources), _excluded(nodes, exclude, "exclude"))
+    return Request(source_vector(nodes, sources), _excluded(nodes, exclude, "exclude"))
 
 
 def many_requests(nodes: Nodes, queries: Any, exclude: Any) -> dict[Hashable, Request]:
     """The queries of ``recommend_many``, by label."""
-    labelled, own, shared = _labelled(nodes, queries), {}, NOTHING.nodes
+    labelled, own, shared = _labelled(nodes, queries), {}, EMPTY.nodes
     if _is_by_query(exclude, "exclude", labelled):
         for label, names in _by_label(exclude, "exclude").items():
             # One dict for all users may serve a call for some of them.
@@ -40,13 +40,13 @@ def many_requests(nodes: Nodes, queries: Any, exclude: Any) -> dict[Hashable, Re
     else:
         shared = _excluded(nodes, exclude, "exclude")
     return {
-        label: Request(as_wave(nodes, sources, "queries"), own.get(label, shared))
+        label: Request(source_vector(nodes, sources, "queries"), own.get(label, shared))
         for label, sources in labelled.items()
     }
 
 
 def _excluded(nodes: Nodes, names: Any, what: str) -> Array:
-    return NOTHING.nodes if names is None else as_node_set(nodes, names, what)
+    return EMPTY.nodes if names is None else as_node_set(nodes, names, what)
 
 
 def _is_by_query(given: Any, what: str, queries: Collection[Hashable] = ()) -> bool:

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ...core.display import ROWS_SHOWN, cell, html_table
+from ...core.display import ROWS_SHOWN, cell, counted
 from ...core.errors import UnknownNodeError
 from ...core.extras import require
 from ...core.nodes import Nodes
+from ...core.results.base import Preview, Result, json_ready
 from ...core.results.scores import Scores
 from ..engine.sources import named
-from ..engine.sparse_vectors import Wave
-from ..records import Rows, counted, joined
+from ..engine.sparse_vectors import SparseVector
+from ..records import Rows, joined
 from .ranking import Ranking
+
+if TYPE_CHECKING:
+    import pandas
 
 _VIA_SHOWN = 3
 
@@ -28,6 +32,15 @@ class Recommendation(NamedTuple):
     score: float
     via: dict[Any, float]
 
+    def to_dict(self) -> dict[str, Any]:
+        """Give the record as plain values that ``json.dumps`` takes.
+
+        Returns
+        -------
+        dict
+        """
+        return json_ready(self)
+
     def __repr__(self) -> str:
         return f"<Recommendation: {cell(repr(self.node))} {self.score:.4g} {_reasons(self)}>"
 
@@ -35,23 +48,23 @@ class Recommendation(NamedTuple):
 class Recommendations(Rows[Recommendation]):
     """A list of ``Recommendation``, best first."""
 
-    _columns = Recommendation._fields
+    _columns, _plural = Recommendation._fields, "recommendations"
 
     def __init__(self, nodes: Nodes, ranking: Ranking) -> None:
-        self._nodes, self._ranking = nodes, ranking
+        self._nodes, self._ranking = nodes, tuple(ranking)  # a plain tuple, for pickles
 
     @property
     def nodes(self) -> list[Any]:
         """The suggested names, best first."""
-        return self._nodes.take(self._ranking.nodes)
+        return self._nodes.take(self._ranking[0])
 
     def __len__(self) -> int:
-        return len(self._ranking.nodes)
+        return len(self._ranking[0])
 
     def _row(self, place: int) -> Recommendation:
-        ranking = self._ranking
+        ranking = Ranking(*self._ranking)
         part = slice(ranking.via_ends[place - 1] if place else 0, ranking.via_ends[place])
-        via = Wave(ranking.via_nodes[part], ranking.via_amounts[part])
+        via = SparseVector(ranking.via_nodes[part], ranking.via_amounts[part])
         reasons = named(self._nodes, via.where(np.argsort(-via.values, kind="stable")))
         return Recommendation(self._nodes[ranking.nodes[place]], ranking.scores.item(place), reasons)
 
@@ -62,16 +75,16 @@ class Recommendations(Rows[Recommendation]):
         return row.node, f"{row.score:.4g}", _reasons(row)
 
 
-class RecommendationsByQuery(Mapping[Any, Recommendations]):
+class RecommendationsByQuery(Result, Mapping[Any, Recommendations]):
     """A read-only mapping from each query to its ``Recommendations``, in the order asked."""
 
     def __init__(self, nodes: Nodes, rankings: dict[Hashable, Ranking]) -> None:
-        self._nodes, self._rankings = nodes, rankings
+        self._nodes, self._rankings = nodes, {query: tuple(ranking) for query, ranking in rankings.items()}
 
     def __getitem__(self, query: Any) -> Recommendations:
         if not isinstance(query, Hashable) or query not in self._rankings:
             raise UnknownNodeError(f"There was no query {query!r}.")
-        return Recommendations(self._nodes, self._rankings[query])
+        return Recommendations(self._nodes, Ranking(*self._rankings[query]))
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._rankings)
@@ -79,17 +92,20 @@ class RecommendationsByQuery(Mapping[Any, Recommendations]):
     def __len__(self) -> int:
         return len(self._rankings)
 
-    def to_pandas(self) -> Any:
-        """A DataFrame of all suggestions: ``query``, ``rank``, ``node``, ``score`` and ``via``."""
+    def to_pandas(self) -> pandas.DataFrame:
+        """Give all suggestions as one table.
+
+        Returns
+        -------
+        pandas.DataFrame
+            With the columns ``query``, ``rank``, ``node``, ``score`` and ``via``.
+        """
         rows = [(query, rank, *row) for query, found in self.items() for rank, row in enumerate(found, 1)]
         return require("pandas", "pandas").DataFrame(rows, columns=["query", "rank", *Recommendation._fields])
 
-    def __repr__(self) -> str:
-        return f"<{self._title()}>"
-
-    def _repr_html_(self) -> str:
+    def _preview(self) -> Preview:
         rows = [(query, joined(self[query].nodes, ", ")) for query in itertools.islice(self, ROWS_SHOWN)]
-        return html_table(self._title(), ["query", "nodes"], rows, len(self))
+        return Preview(["query", "nodes"], rows, len(self))
 
     def _title(self) -> str:
         return f"Recommendations for {len(self):,} {'query' if len(self) == 1 else 'queries'}"

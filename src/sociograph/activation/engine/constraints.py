@@ -1,8 +1,8 @@
 """The constraints and weights that every query takes, and the flow that they describe."""
 
 import difflib
-from collections.abc import Collection, Hashable, Mapping
-from typing import Any, TypedDict
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from typing import Any, TypeAlias, TypedDict
 
 from ...core.arguments.graphs import as_graph
 from ...core.arguments.node_sets import as_node_set
@@ -18,17 +18,20 @@ from .multipliers import edge_multiplier, edge_type_multiplier, node_multiplier,
 from .remote import RemoteLinks
 from .sparse_vectors import ones_at
 
+Types: TypeAlias = Hashable | Iterable[Hashable]  # one type of node or edge, or several
+_COMMON_OPTIONS = ("steps", "decay", "beta", "threshold", "step_weights", "max_active")
+
 
 class Constraints(TypedDict, total=False):
     """The keyword options that steer activation. ``spread_activation`` describes them."""
 
     max_hops: int | None
     max_fanout: int | None
-    edge_types: Any
-    relay_types: Any
+    edge_types: Types | Mapping[Any, float] | None
+    relay_types: Types | None
     type_attribute: Hashable
     node_weights: NodeValues | None
-    edge_weights: Any
+    edge_weights: Mapping[Any, float] | None
     trust: NodeValues | None
     context: NodeSet | None
     off_context: float
@@ -63,7 +66,7 @@ def build_flow(
             edge_multiplier(as_graph(graph, "edge_weights="), given["edge_weights"], direction, weighted)
         )
     if "max_fanout" in given:
-        relaying.append(AtMost(links.ties, check_integer("max_fanout", given["max_fanout"])))
+        relaying.append(AtMost(links.degrees, check_integer("max_fanout", given["max_fanout"])))
     if "relay_types" in given:
         relaying.append(
             node_type_mask(graph, given["relay_types"], type_attribute(graph, given), "relay_types")
@@ -93,7 +96,7 @@ def given_options(options: Mapping[str, Any], known: Collection[str]) -> dict[st
         raise InputTypeError("There is no option 'history'. Call .history() on an Activation instead.")
     for name in options:
         if name not in known:
-            near = difflib.get_close_matches(name, known, 1)
+            near = difflib.get_close_matches(name, {*known, *_COMMON_OPTIONS} - {name}, 1)
             hint = (
                 f"Did you mean {near[0]}?"
                 if near

@@ -17,7 +17,7 @@ from ...core.arguments.graphs import needs_memory
 from ...core.arrays import ranges, row_entries, with_values
 from ...core.types import Array
 from .links import Links, MatrixLinks
-from .sparse_vectors import Ledger, Wave, ones_at, summed
+from .sparse_vectors import SparseVector, Totals, ones_at, summed
 
 
 class Factor(Protocol):
@@ -30,7 +30,7 @@ class Factor(Protocol):
 class Listed:
     """Multipliers for a few positions, and one for all others."""
 
-    listed: Wave
+    listed: SparseVector
     others: float
 
     def __getitem__(self, positions: Array) -> Array:
@@ -97,7 +97,7 @@ class Flow:
     relaying: tuple[Factor, ...] = ()  # zero for a node that may send only if it is a source
     max_hops: int | None = None
     conserves: bool = False  # whether it is certain that no more arrives than was sent
-    sources: Wave | None = None
+    sources: SparseVector | None = None
 
     @property
     def rows(self) -> MatrixLinks:
@@ -116,40 +116,40 @@ class Flow:
         within = Listed(flow.reach(sources, self.max_hops), 0.0)
         return replace(flow, receiving=(*self.receiving, within))
 
-    def send(self, wave: Wave) -> Wave:
-        """What arrives where, when each node of the wave sends its amount."""
+    def send(self, vector: SparseVector) -> SparseVector:
+        """What arrives where, when each node of the vector sends its amount."""
         if self.sending or self.relaying:
-            wave = wave.times(self._leaving(wave.nodes)).nonzero()
+            vector = vector.times(self._leaving(vector.nodes)).nonzero()
         if self.crossing:
-            counts = self.rows.ties[wave.nodes]
-            entries = ranges(self.rows.starts[wave.nodes], counts)
-            amounts = wave.values.repeat(counts) * self._weights(entries)
+            counts = self.rows.degrees[vector.nodes]
+            entries = ranges(self.rows.starts[vector.nodes], counts)
+            amounts = vector.values.repeat(counts) * self._weights(entries)
             arrived = summed(self.rows.matrix.indices[entries], amounts, self.links.n)
         else:
-            arrived = self.links.carry(wave)
+            arrived = self.links.carry(vector)
         return arrived.times(_product(self.receiving, arrived.nodes)).nonzero() if self.receiving else arrived
 
     def stacked(self) -> Callable[[csr_array], csr_array]:
-        """``send`` for one wave a row, with the same rounding. No constraint may depend on the sources."""
+        """``send`` for one vector a row, with the same rounding. No constraint may depend on the sources."""
         matrix = self.rows.matrix
         if self.crossing:
             matrix = with_values(matrix, self._weights(np.arange(matrix.nnz)))
 
-        def send(waves: csr_array) -> csr_array:
-            arrived = with_values(waves, waves.data * _product(self.sending, waves.indices)) @ matrix
+        def send(vectors: csr_array) -> csr_array:
+            arrived = with_values(vectors, vectors.data * _product(self.sending, vectors.indices)) @ matrix
             if self.receiving:
                 arrived.data *= _product(self.receiving, arrived.indices)
             return arrived
 
         return send
 
-    def out_of(self, wave: Wave) -> tuple[Array, Array, Array]:
+    def out_of(self, vector: SparseVector) -> tuple[Array, Array, Array]:
         """``send`` before the sum: the two ends of each edge that carries something, and the amount."""
-        counts = self.rows.ties[wave.nodes]
-        entries, targets, amounts = self.rows.along(wave.times(self._leaving(wave.nodes)), counts)
+        counts = self.rows.degrees[vector.nodes]
+        entries, targets, amounts = self.rows.along(vector.times(self._leaving(vector.nodes)), counts)
         amounts *= _product(self.crossing, entries) * _product(self.receiving, targets)
         used = amounts != 0
-        return wave.nodes.repeat(counts)[used], targets[used], amounts[used]
+        return vector.nodes.repeat(counts)[used], targets[used], amounts[used]
 
     def into(self, nodes: Array) -> tuple[Array, Array, Array]:
         """Each edge into some nodes: the place in ``nodes``, the sender, and what arrives of each unit."""
@@ -169,10 +169,10 @@ class Flow:
         assert self.sources is not None
         return _product(self.relaying, nodes) + self.sources.at(nodes) > 0
 
-    def reach(self, sources: Array, hops: int) -> Wave:
+    def reach(self, sources: Array, hops: int) -> SparseVector:
         """A one at every node that activation can get to within some steps."""
         frontier = ones_at(sources)
-        seen = Ledger(self.links.spares, frontier)
+        seen = Totals(self.links.buffers, frontier)
         for _ in range(hops):
             arrived = self.send(frontier).nodes
             frontier = ones_at(arrived[seen.values[arrived] == 0])

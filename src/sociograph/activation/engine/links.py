@@ -11,10 +11,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.arguments.options import check_choice
-from ...core.arrays import ranges, row_entries, with_values
+from ...core.arrays import ranges, row_entries, row_search, with_values
 from ...core.graph import Graph
 from ...core.types import Array, Direction
-from .sparse_vectors import Spares, Wave, summed
+from .sparse_vectors import BufferPool, SparseVector, summed
 
 # Picking out an edge costs about as much as this many edges do in a product with the whole matrix.
 GATHER_COST = 8
@@ -26,15 +26,15 @@ class Links(ABC):
     def __init__(self, strengths: Array) -> None:
         self.strengths = strengths  # the out-strength of each node
         self.n = len(strengths)
-        self.spares = Spares(self.n)
+        self.buffers = BufferPool(self.n)
 
     @abstractmethod
-    def product(self, vector: Array) -> Array:
-        """``vector @ W``: the one operation on the whole graph that the rules need."""
+    def product(self, dense: Array) -> Array:
+        """``dense @ W``: the one operation on the whole graph that the rules need."""
 
-    def carry(self, wave: Wave) -> Wave:
-        """``wave @ W``."""
-        return Wave.of(self.product(wave.dense(self.n)))
+    def carry(self, vector: SparseVector) -> SparseVector:
+        """``vector @ W``."""
+        return SparseVector.of(self.product(vector.dense(self.n)))
 
 
 class MatrixLinks(Links):
@@ -44,34 +44,34 @@ class MatrixLinks(Links):
         super().__init__(strengths)
         self.matrix, self._transposed = matrix, matrix.T
         self.starts = matrix.indptr[:-1].astype(np.intp)
-        self.ties = np.diff(matrix.indptr).astype(np.intp)
+        self.degrees = np.diff(matrix.indptr).astype(np.intp)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return MatrixLinks, (self.matrix, self.strengths)
 
-    def product(self, vector: Array) -> Array:
-        return self._transposed @ vector
+    def product(self, dense: Array) -> Array:
+        return self._transposed @ dense
 
-    def carry(self, wave: Wave) -> Wave:
-        counts = self.ties[wave.nodes]
+    def carry(self, vector: SparseVector) -> SparseVector:
+        counts = self.degrees[vector.nodes]
         if self.is_large(counts):
-            return super().carry(wave)
-        return summed(*self.along(wave, counts)[1:], self.n)
+            return super().carry(vector)
+        return summed(*self.along(vector, counts)[1:], self.n)
 
     def is_large(self, counts: Array) -> bool:
         """Whether rows with these numbers of entries are better served by ``product``."""
         return GATHER_COST * int(counts.sum()) > len(self.matrix.data) + 2 * self.n
 
-    def along(self, wave: Wave, counts: Array) -> tuple[Array, Array, Array]:
-        """Each edge out of the wave's nodes: its entry, its far end and the amount it carries."""
-        entries = ranges(self.starts[wave.nodes], counts)
-        amounts = wave.values.repeat(counts)
+    def along(self, vector: SparseVector, counts: Array) -> tuple[Array, Array, Array]:
+        """Each edge out of the vector's nodes: its entry, its far end and the amount it carries."""
+        entries = ranges(self.starts[vector.nodes], counts)
+        amounts = vector.values.repeat(counts)
         amounts *= self.matrix.data[entries]
         return entries, self.matrix.indices[entries], amounts
 
     def neighbors(self, nodes: Array) -> Array:
         """The far end of each edge out of some nodes."""
-        return self.matrix.indices[ranges(self.starts[nodes], self.ties[nodes])]
+        return self.matrix.indices[ranges(self.starts[nodes], self.degrees[nodes])]
 
     def into(self, nodes: Array) -> tuple[Array, Array, Array]:
         """Each edge into some nodes: its entry and its near end; and how many each node has."""
@@ -79,17 +79,11 @@ class MatrixLinks(Links):
         return self._incoming.data[places], self._incoming.indices[places], counts
 
     def entries(self, sources: Array, targets: Array) -> Array:
-        """The entry of each edge, or -1 where there is none, by a binary search in all rows at once."""
-        indices = self.matrix.indices
-        if not len(indices):
+        """The entry of each edge, or -1 where there is none."""
+        if not self.matrix.nnz:
             return np.full(len(sources), -1)
-        low = self.starts[sources]
-        high = end = low + self.ties[sources]
-        for _ in range(int((end - low).max(initial=0)).bit_length()):
-            middle = (low + high) // 2
-            beyond = (low < high) & (indices.take(middle, mode="clip") < targets)
-            low, high = np.where(beyond, middle + 1, low), np.where(beyond, high, middle)
-        return np.where((low < end) & (indices.take(low, mode="clip") == targets), low, -1)
+        places, found = row_search(self.matrix, sources, targets)
+        return np.where(found, places, -1)
 
     @cached_property
     def _incoming(self) -> csr_array:

@@ -20,7 +20,7 @@ from ...kernels.linalg.operator import RemoteGraph
 from ..subsumption import check_edge_type
 from .flow import ByEdgeType, ByType, Factor, Listed
 from .links import links_of, row_shares, summable
-from .sparse_vectors import Wave
+from .sparse_vectors import SparseVector
 
 
 def node_multiplier(
@@ -39,7 +39,7 @@ def node_multiplier(
         order = positions.argsort()
         if len(positions) == graph.n_nodes:
             return numbers[order], numbers.max(initial=0.0)
-        return Listed(Wave(positions[order], numbers[order]), others), numbers.max(initial=others)
+        return Listed(SparseVector(positions[order], numbers[order]), others), numbers.max(initial=others)
 
     if isinstance(given, str):
         return graph.cached(("node multiplier", given, others, at_most), read)
@@ -105,7 +105,7 @@ def edge_multiplier(graph: Graph, given: Any, direction: Direction, weighted: bo
         # An edge counts both ways, unless its other way is listed too: unique() keeps the first.
         entries, values = np.concatenate([entries, links.entries(targets, sources)]), np.tile(values, 2)
     entries, first = np.unique(entries, return_index=True)
-    return Listed(Wave(entries, values[first]), 1.0), values.max(initial=1.0)
+    return Listed(SparseVector(entries, values[first]), 1.0), values.max(initial=1.0)
 
 
 def pair_positions(nodes: Nodes, pairs: list[Any], what: str) -> tuple[Array, Array]:

@@ -12,7 +12,7 @@ from ...core.errors import InputError, LimitError
 from ...core.nodes import Nodes
 from ...core.types import Sources
 from .rules import Settings
-from .sparse_vectors import Wave
+from .sparse_vectors import SparseVector
 from .stopping import MAX_STEPS, Stop
 
 
@@ -31,7 +31,7 @@ def build_stop(nodes: Nodes, steps: int | None, until: Sources, tol: float = 1e-
         if not len(positions):
             raise InputError("until names no node to reach. Give a node, or leave the option out.")
         least = np.finfo(np.float64).smallest_subnormal
-        target = Wave(positions, np.full(len(positions), least) if amounts is None else amounts)
+        target = SparseVector(positions, np.full(len(positions), least) if amounts is None else amounts)
     return Stop(None if steps is None else check_steps(steps), check_number("tol", tol, above=0), target)
 
 

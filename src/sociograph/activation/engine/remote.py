@@ -1,7 +1,6 @@
 """Activation on a graph whose edges are on a cluster: each step is one product with the whole matrix."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -20,20 +19,17 @@ class RemoteLinks(Links):
         self._graph, self._direction, self._inward = graph, direction, outward.transposed()
         self._divisors = np.where(self.strengths > 0, self.strengths, 1.0) if shares else 1.0
 
-    def product(self, vector: Array) -> Array:
-        return self._inward.multiply(vector / self._divisors)
+    def product(self, dense: Array) -> Array:
+        return self._inward.multiply(dense / self._divisors)
 
     @cached_property
-    def ties(self) -> Array:
+    def degrees(self) -> Array:
         """The number of edges out of each node."""
         return self._graph.operator(self._direction, False).row_sums()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Detached, (self.strengths,)
 
-
-class _Detached(Links):
+class DetachedLinks(Links):
     """What a pickled result keeps of a cluster's matrix."""
 
-    def product(self, vector: Array) -> Array:
+    def product(self, dense: Array) -> Array:
         raise needs_memory("The history of an activation that was pickled")

@@ -5,14 +5,14 @@ from typing import Any
 from ...core.arguments.sources import as_sources
 from ...core.nodes import Nodes
 from ...core.types import Sources
-from .sparse_vectors import Wave
+from .sparse_vectors import SparseVector
 
 
-def as_wave(nodes: Nodes, sources: Sources, what: str = "sources") -> Wave:
+def source_vector(nodes: Nodes, sources: Sources, what: str = "sources") -> SparseVector:
     """The amount that each source starts with."""
-    return Wave(*as_sources(nodes, sources, what))
+    return SparseVector(*as_sources(nodes, sources, what))
 
 
-def named(nodes: Nodes, wave: Wave) -> dict[Any, float]:
-    """A wave as ``{name: amount}``."""
-    return dict(zip(nodes.take(wave.nodes), wave.values.tolist(), strict=True))
+def named(nodes: Nodes, vector: SparseVector) -> dict[Any, float]:
+    """A vector as ``{name: amount}``."""
+    return dict(zip(nodes.take(vector.nodes), vector.values.tolist(), strict=True))

@@ -10,14 +10,14 @@ from ...core.arrays import read_only, run_starts, top_positions
 from ...core.types import Array
 
 
-class Wave(NamedTuple):
+class SparseVector(NamedTuple):
     """Amounts at distinct node positions, which are in rising order."""
 
     nodes: Array
     values: Array
 
     @classmethod
-    def of(cls, vector: Array) -> Wave:
+    def of(cls, vector: Array) -> SparseVector:
         """The entries of a whole vector that are not zero."""
         nodes = (vector != 0).nonzero()[0]
         return cls(nodes, vector[nodes])
@@ -35,19 +35,19 @@ class Wave(NamedTuple):
         found = self.nodes.take(places, mode="clip") == positions
         return np.where(found, self.values.take(places, mode="clip"), default)
 
-    def where(self, keep: Array) -> Wave:
+    def where(self, keep: Array) -> SparseVector:
         """The entries that a mask, or rising places, select."""
-        return Wave(self.nodes[keep], self.values[keep])
+        return SparseVector(self.nodes[keep], self.values[keep])
 
-    def times(self, factor: Any) -> Wave:
+    def times(self, factor: Any) -> SparseVector:
         """The amounts times one factor, or one for each entry."""
-        return Wave(self.nodes, self.values * factor)
+        return SparseVector(self.nodes, self.values * factor)
 
-    def nonzero(self) -> Wave:
-        """The wave without its zeros."""
+    def nonzero(self) -> SparseVector:
+        """The vector without its zeros."""
         return self if self.values.all() else self.where(self.values != 0)
 
-    def strongest(self, k: int) -> Wave:
+    def strongest(self, k: int) -> SparseVector:
         """The ``k`` largest entries; of equal ones, the first."""
         return self if self.size <= k else self.where(np.sort(top_positions(self.values, k)))
 
@@ -58,13 +58,13 @@ class Wave(NamedTuple):
         return vector
 
 
-NOTHING = Wave(read_only(np.zeros(0, dtype=np.intp)), read_only(np.zeros(0)))
+EMPTY = SparseVector(read_only(np.zeros(0, dtype=np.intp)), read_only(np.zeros(0)))
 
 
-def ones_at(positions: Array) -> Wave:
+def ones_at(positions: Array) -> SparseVector:
     """One unit at each of the positions, however often it is listed."""
     nodes = distinct(positions)
-    return Wave(nodes, np.ones(len(nodes)))
+    return SparseVector(nodes, np.ones(len(nodes)))
 
 
 def distinct(positions: Array) -> Array:
@@ -73,13 +73,13 @@ def distinct(positions: Array) -> Array:
     return positions[run_starts(positions)].astype(np.intp, copy=False)
 
 
-def summed(positions: Array, amounts: Array, n: int) -> Wave:
+def summed(positions: Array, amounts: Array, n: int) -> SparseVector:
     """The total at each position below ``n``. Amounts are added in the order given, on every route."""
     count = len(positions)
     if not count:
-        return NOTHING
+        return EMPTY
     if 4 * count > n:
-        return Wave.of(np.bincount(positions, amounts, n))
+        return SparseVector.of(np.bincount(positions, amounts, n))
     bits = count.bit_length()
     if int(n).bit_length() + bits < 63:
         # A plain sort of position and place, packed in one word, is several times quicker than argsort.
@@ -92,17 +92,17 @@ def summed(positions: Array, amounts: Array, n: int) -> Wave:
     positions = positions[order]
     first = run_starts(positions)
     totals = np.bincount(first.cumsum(), amounts[order])[1:]
-    return Wave(positions[first].astype(np.intp, copy=False), totals).nonzero()
+    return SparseVector(positions[first].astype(np.intp, copy=False), totals).nonzero()
 
 
-def added(one: Wave, other: Wave, n: int) -> Wave:
-    """The sum of two waves."""
+def added(one: SparseVector, other: SparseVector, n: int) -> SparseVector:
+    """The sum of two vectors."""
     if not (one.size and other.size):
         return one if one.size else other
     return summed(np.concatenate([one.nodes, other.nodes]), np.concatenate([one.values, other.values]), n)
 
 
-class Spares:
+class BufferPool:
     """Zeroed vectors that queries borrow and give back, so that none of them allocates or clears n values.
 
     Each borrower has a vector to itself, also across threads. One that fails never gives its vector back.
@@ -111,9 +111,6 @@ class Spares:
     def __init__(self, n: int) -> None:
         self._n = n
         self._free: list[Array] = []
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Spares, (self._n,)
 
     def borrow(self) -> Array:
         """A vector of zeros."""
@@ -128,27 +125,27 @@ class Spares:
         self._free.append(vector)
 
 
-class Ledger:
+class Totals:
     """Running totals by node, with no cost for the nodes that have none."""
 
-    def __init__(self, spares: Spares, start: Wave = NOTHING) -> None:
-        self._spares, self.values = spares, spares.borrow()
-        self._entered = [NOTHING.nodes]
+    def __init__(self, buffers: BufferPool, start: SparseVector = EMPTY) -> None:
+        self._buffers, self.values = buffers, buffers.borrow()
+        self._entered = [EMPTY.nodes]
         self.add(start)
 
-    def add(self, wave: Wave) -> None:
+    def add(self, vector: SparseVector) -> None:
         """Add amounts that are above zero."""
-        before = self.values[wave.nodes]
-        self._entered.append(wave.nodes[before == 0])
-        self.values[wave.nodes] = before + wave.values
+        before = self.values[vector.nodes]
+        self._entered.append(vector.nodes[before == 0])
+        self.values[vector.nodes] = before + vector.values
 
-    def wave(self) -> Wave:
+    def sparse(self) -> SparseVector:
         """The totals so far."""
         nodes = np.sort(np.concatenate(self._entered))
-        return Wave(nodes, self.values[nodes])
+        return SparseVector(nodes, self.values[nodes])
 
-    def close(self) -> Wave:
-        """The final totals. The ledger cannot be used again."""
-        totals = self.wave()
-        self._spares.give_back(self.__dict__.pop("values"), totals.nodes)
+    def close(self) -> SparseVector:
+        """The final totals. Nothing can be added afterwards."""
+        totals = self.sparse()
+        self._buffers.give_back(self.__dict__.pop("values"), totals.nodes)
         return totals

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.errors import ConvergenceError
 from ...core.types import Array
-from .sparse_vectors import NOTHING, Wave, added
+from .sparse_vectors import EMPTY, SparseVector, added
 
 MAX_STEPS = 100_000
 NO_LIMIT = (
@@ -25,7 +25,7 @@ class Stop:
 
     steps: int | None
     tol: float = 1e-9
-    until: Wave | None = None
+    until: SparseVector | None = None
 
     def is_met(self, steps: int, scores_at: Callable[[Array], Array]) -> bool:
         """Whether a run that has taken some steps is to take no more."""
@@ -40,25 +40,25 @@ class Stop:
 
 
 class Series:
-    """Says when the waves p, pM, pM^2, ... add up to their limit, or that they have none."""
+    """Says when the vectors p, pM, pM^2, ... add up to their limit, or that they have none."""
 
-    def __init__(self, start: Wave, n: int, gain: float) -> None:
+    def __init__(self, start: SparseVector, n: int, gain: float) -> None:
         """``gain`` is the most that one step can multiply the total by."""
         self._start, self._n, self._gain = start, n, gain
-        self._earlier, self._latest, self._count = NOTHING, NOTHING, 0
+        self._earlier, self._latest, self._count = EMPTY, EMPTY, 0
 
-    def is_summed(self, wave: Wave, tol: float) -> bool:
-        """Whether all that follows this wave is at most ``tol`` times what the sources were given."""
+    def is_summed(self, vector: SparseVector, tol: float) -> bool:
+        """Whether all that follows this vector is at most ``tol`` times what the sources were given."""
         allowed = self._start.times(tol).values.sum()
         if self._gain < 1:
-            return wave.values.sum() * self._gain <= allowed * (1 - self._gain)
-        if wave.values.sum() < _VANISHED:
+            return vector.values.sum() * self._gain <= allowed * (1 - self._gain)
+        if vector.values.sum() < _VANISHED:
             return True
-        self._latest, self._count = added(self._latest, wave, self._n), self._count + 1
+        self._latest, self._count = added(self._latest, vector, self._n), self._count + 1
         if self._count % _WINDOW:
             return False
         earlier, latest = self._earlier, self._latest
-        self._earlier, self._latest = latest, NOTHING
+        self._earlier, self._latest = latest, EMPTY
         if not earlier.size:
             return False
         # M has no negative entry, so what holds at every node between two windows holds for all later ones.
@@ -72,15 +72,15 @@ class Series:
 class SteadyState:
     """Says when a state has stopped changing, or that it swings for ever."""
 
-    def __init__(self, given: list[Wave], n: int) -> None:
+    def __init__(self, given: list[SparseVector], n: int) -> None:
         self._given, self._n = given, n
-        self._previous, self._landmark = NOTHING, NOTHING
+        self._previous, self._landmark = EMPTY, EMPTY
         self._total, self._change, self._count = 0.0, 0.0, 0
 
-    def is_reached(self, state: Wave, tol: float) -> bool:
+    def is_reached(self, state: SparseVector, tol: float) -> bool:
         """Whether the changes to come, at the rate at which they shrink, are within ``tol`` of the total."""
         if not self._count:
-            self._total = sum(wave.values.sum() for wave in self._given)
+            self._total = sum(vector.values.sum() for vector in self._given)
         change, before = self._gap(state, self._previous), self._change
         if self._count and change <= _ROUNDING:
             return True
@@ -96,5 +96,5 @@ class SteadyState:
             self._landmark = state
         return False
 
-    def _gap(self, one: Wave, other: Wave) -> float:
+    def _gap(self, one: SparseVector, other: SparseVector) -> float:
         return np.abs(added(one, other.times(-1.0), self._n).values).sum() / (self._total or 1.0)

@@ -20,21 +20,23 @@ from ...core.errors import LimitError
 from ...core.types import Array
 from .flow import Flow
 from .rules import Query, Spread
-from .sparse_vectors import NOTHING, Wave, added, distinct
+from .sparse_vectors import EMPTY, SparseVector, added, distinct
 
 MAX_RECORDED = 20_000_000  # pairs of a node and a step
 _PATIENCE = 5_000  # path ends to try, beyond those of the paths found, before the search turns greedy
 
 
 class Timeline:
-    """One wave for each step, stored by node."""
+    """One vector for each step, stored by node."""
 
-    def __init__(self, waves: list[Wave]) -> None:
-        nodes = np.concatenate([wave.nodes for wave in waves])
+    def __init__(self, vectors: list[SparseVector]) -> None:
+        nodes = np.concatenate([vector.nodes for vector in vectors])
         order = nodes.argsort()
-        self._nodes, self._length = nodes[order], len(waves)
-        self._steps = np.arange(len(waves), dtype=np.int32).repeat([wave.size for wave in waves])[order]
-        self._values = np.concatenate([wave.values for wave in waves])[order]
+        self._nodes, self._length = nodes[order], len(vectors)
+        self._steps = np.arange(len(vectors), dtype=np.int32).repeat([vector.size for vector in vectors])[
+            order
+        ]
+        self._values = np.concatenate([vector.values for vector in vectors])[order]
 
     def rows(self, nodes: Array) -> Array:
         """A row for each node, with its value at each step."""
@@ -84,12 +86,12 @@ def strongest_paths(
 
 def _record(query: Query, steps: int, target: int, k: int) -> tuple[Record, int]:
     run, flow, settings = query.begin(), query.flow, query.settings
-    waves: dict[str, list[Wave]] = defaultdict(list, injected=[query.start])
+    vectors: dict[str, list[SparseVector]] = defaultdict(list, injected=[query.start])
     best, size = query.start, 0
     # Where paths only weaken, one that is already behind k finished ones need not be followed.
     fading = run.counts_arrivals and flow.conserves and max(settings.step_weights or [1]) <= 1
-    # Where nothing is purged, a node's shares do not depend on its amount, so only `best` needs to be run.
-    linear = isinstance(run, Spread) and not settings.purges
+    # Where nothing is pruned, a node's shares do not depend on its amount, so only `best` needs to be run.
+    linear = isinstance(run, Spread) and not settings.prunes
     finished = [0.0] * max(k, 1)  # a heap of the strongest path into the target at each step
     while run.steps < steps and run.can_move() and (best.size or not fading):
         if linear:
@@ -101,47 +103,47 @@ def _record(query: Query, steps: int, target: int, k: int) -> tuple[Record, int]
         offered = sent_share.times(best.at(sent_share.nodes))
         arrived, stayed = _largest_arrivals(flow, offered), kept_share.times(best.at(kept_share.nodes))
         best = _joined(arrived, stayed, run.path_has_one_timing, flow.links.n)
-        unpurged = run.passed() if linear else added(kept, flow.send(run.sent), flow.links.n)
-        passed = _ratio(run.passed(), unpurged, best.nodes)
+        unpruned = run.passed() if linear else added(kept, flow.send(run.sent), flow.links.n)
+        passed = _ratio(run.passed(), unpruned, best.nodes)
         best = added(passed.times(best.at(passed.nodes)), run.injected, flow.links.n)
         if fading:
             heapq.heappushpop(finished, best.at(np.array([target])).item())
             best = best.where(best.values >= finished[0] * (1 - 1e-9))
         shares = {"sent": sent_share, "kept": kept_share, "passed": passed, "offered": offered}
-        for name, wave in {**shares, "injected": run.injected}.items():
-            waves[name].append(wave)
+        for name, vector in {**shares, "injected": run.injected}.items():
+            vectors[name].append(vector)
         if (size := size + passed.size) > MAX_RECORDED:
             raise LimitError(
                 f"Explaining this run means recording more than {MAX_RECORDED:,} pairs of a node and a "
                 "step. Run it with fewer steps, a threshold or max_active."
             )
     for name in ("sent", "kept", "passed", "offered"):
-        waves[name].append(NOTHING)
+        vectors[name].append(EMPTY)
     run.close()
-    return Record(**{name: Timeline(series) for name, series in waves.items()}), run.steps
+    return Record(**{name: Timeline(series) for name, series in vectors.items()}), run.steps
 
 
-def _ratio(part: Wave, whole: Wave, nodes: Array) -> Wave:
+def _ratio(part: SparseVector, whole: SparseVector, nodes: Array) -> SparseVector:
     """``part / whole`` at those of the nodes where the part is not zero."""
-    part = Wave(nodes, part.at(nodes)).nonzero()
-    return Wave(part.nodes, part.values / whole.at(part.nodes, np.inf))
+    part = SparseVector(nodes, part.at(nodes)).nonzero()
+    return SparseVector(part.nodes, part.values / whole.at(part.nodes, np.inf))
 
 
-def _largest_arrivals(flow: Flow, wave: Wave) -> Wave:
-    _, targets, amounts = flow.out_of(wave)
-    largest = flow.links.spares.borrow()
+def _largest_arrivals(flow: Flow, vector: SparseVector) -> SparseVector:
+    _, targets, amounts = flow.out_of(vector)
+    largest = flow.links.buffers.borrow()
     np.maximum.at(largest, targets, amounts)
     nodes = distinct(targets)
-    arrivals = Wave(nodes, largest[nodes])
-    flow.links.spares.give_back(largest, nodes)
+    arrivals = SparseVector(nodes, largest[nodes])
+    flow.links.buffers.give_back(largest, nodes)
     return arrivals
 
 
-def _joined(arrived: Wave, stayed: Wave, one_timing: bool, n: int) -> Wave:
+def _joined(arrived: SparseVector, stayed: SparseVector, one_timing: bool, n: int) -> SparseVector:
     """The bound on one path: what has just arrived and what stayed may be the same path at two timings."""
     both = added(arrived, stayed, n)
     if one_timing and stayed.size:
-        return Wave(both.nodes, np.maximum(arrived.at(both.nodes), stayed.at(both.nodes)))
+        return SparseVector(both.nodes, np.maximum(arrived.at(both.nodes), stayed.at(both.nodes)))
     return both
 
 

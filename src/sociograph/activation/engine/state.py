@@ -1,0 +1,53 @@
+"""A query as dicts, tuples and arrays, so that a pickled result names none of the engine's classes."""
+
+from dataclasses import fields
+from typing import Any
+
+from .flow import AtMost, ByEdgeType, ByType, Flow, Listed, Power
+from .links import Links, MatrixLinks
+from .remote import DetachedLinks
+from .rules import Accumulate, Diffuse, Fire, Query, Settings, Spread
+from .sparse_vectors import SparseVector
+
+# These words and the names of the fields are the stored format. The classes may be renamed or moved.
+_RULES = {"spread": Spread, "accumulate": Accumulate, "fire": Fire, "diffuse": Diffuse}
+_KINDS: dict[str, Any] = {
+    "query": Query,
+    "settings": Settings,
+    "flow": Flow,
+    "matrix": MatrixLinks,
+    "detached": DetachedLinks,
+    "vector": SparseVector,
+    "listed": Listed,
+    "by node type": ByType,
+    "by edge type": ByEdgeType,
+    "at most": AtMost,
+    "power": Power,
+}
+_NAMES = {kind: name for name, kind in (_RULES | _KINDS).items()}
+
+
+def to_state(value: Any) -> Any:
+    """A value in which each of the engine's objects has become a dict with a "kind"."""
+    if isinstance(value, type):
+        return {"kind": _NAMES[value]}
+    if isinstance(value, MatrixLinks):
+        return {"kind": "matrix", "matrix": value.matrix, "strengths": value.strengths}
+    if isinstance(value, Links):
+        return {"kind": "detached", "strengths": value.strengths}
+    if type(value) in _NAMES:
+        names = getattr(value, "_fields", None) or [field.name for field in fields(value)]
+        return {"kind": _NAMES[type(value)]} | {name: to_state(getattr(value, name)) for name in names}
+    if isinstance(value, dict):
+        return {key: to_state(item) for key, item in value.items()}
+    return tuple(map(to_state, value)) if type(value) is tuple else value
+
+
+def from_state(value: Any) -> Any:
+    """The inverse of ``to_state``."""
+    if not isinstance(value, dict):
+        return tuple(map(from_state, value)) if type(value) is tuple else value
+    parts = {key: from_state(item) for key, item in value.items()}
+    if (kind := parts.pop("kind", None)) is None:
+        return parts
+    return _RULES[kind] if kind in _RULES else _KINDS[kind](**parts)
