@@ -11,6 +11,7 @@ from ..core.arguments.node_sets import as_node_set
 from ..core.arguments.options import check_choice, check_integer
 from ..core.arguments.partitions import as_labels, is_groups, listed
 from ..core.arrays import rescaled
+from ..core.display import counted
 from ..core.errors import InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.nodes import Nodes, name_array, number_names
@@ -189,7 +190,7 @@ def check_n_clusters(n_clusters: int, n_nodes: int) -> int:
     """Return ``n_clusters`` if that many can be made."""
     if check_integer("n_clusters", n_clusters, 1) > n_nodes:
         raise InputError(
-            f"n_clusters is {n_clusters:,}, but there are only {n_nodes:,} nodes. Ask for fewer."
+            f"n_clusters is {n_clusters:,}, but the graph has only {counted(n_nodes, 'node')}. Ask for fewer."
         )
     return int(n_clusters)
 
@@ -271,7 +272,7 @@ def _is_partition(group: Any, graph: Graph) -> bool:
     one_a_node, repeats = count == graph.n_nodes, len(distinct) < count
     if not one_a_node and count > 2 * len(distinct) and distinct == Nodes.range(len(distinct)):
         raise InputError(
-            f"The group looks like cluster numbers, but has {count:,} for {graph.n_nodes:,} nodes. "
+            f"The group looks like cluster numbers, but has {count:,} for {counted(graph.n_nodes, 'node')}. "
             "Give one a node, or a dict by node name. If they are names, pass set(values)."
         )
     # One entry for every node, with repeats, can only be labels. A Series needs only one of these signs.

@@ -5,9 +5,10 @@ from collections.abc import Sequence, Sized
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..core.arrays import entry_rows, one_hot, run_starts, with_values
+from ..core.arrays import entry_rows, one_hot, with_values
 from ..core.types import Array
 from .components import directed_components
+from .votes import best_of_rows
 
 
 def contracted(matrix: csr_array, labels: Array) -> csr_array:
@@ -39,7 +40,5 @@ def strongest_neighbor_groups(matrix: csr_array, pull: Array) -> Array:
 
     Every node has a neighbour. Among equals the first wins.
     """
-    rows = entry_rows(matrix)
-    best = np.flatnonzero(pull == np.maximum.reduceat(pull, matrix.indptr[:-1])[rows])
-    chosen = matrix.indices[best[run_starts(rows[best])]]
+    chosen = matrix.indices[best_of_rows(entry_rows(matrix), pull)]
     return directed_components(one_hot(chosen, matrix.shape[0]), "weak")

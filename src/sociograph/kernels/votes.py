@@ -36,7 +36,7 @@ def tally(voters: Array, labels: Array, weights: Array | None, n_voters: int, n_
     """
     label_bits, place_bits = int(n_labels).bit_length(), len(voters).bit_length()
     key_bits = n_voters.bit_length() + label_bits
-    keys = voters.astype(np.uint32 if weights is None and key_bits <= 32 else np.int64)
+    keys: Array = voters.astype(np.uint32 if weights is None and key_bits <= 32 else np.int64)
     keys <<= label_bits
     np.bitwise_or(keys, labels, out=keys, dtype=keys.dtype, casting="unsafe")
     totals: Array

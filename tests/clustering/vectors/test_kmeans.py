@@ -234,7 +234,7 @@ def test_the_input_is_left_alone(method, metric):
         ([[0, 0]], 1, {"metric": "cosine"}, "not all zeros"),
         ([1, 2], 0, {}, "n_clusters"),
         ([1, 2], 1, {"metric": "manhattan"}, "metric must be"),
-        ([1, 2], 1, {"nodes": ["a"]}, "1 names for 2 rows"),
+        ([1, 2], 1, {"nodes": ["a"]}, "1 name for 2 rows"),
     ],
 )
 def test_bad_input_is_explained(method, rows, k, options, message):

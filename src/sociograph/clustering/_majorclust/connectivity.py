@@ -9,6 +9,7 @@ from ...core.arguments.graphs import as_undirected
 from ...core.arguments.node_values import as_node_values
 from ...core.arguments.partitions import as_labels, is_groups, listed
 from ...core.arrays import entry_rows, keep_entries, one_hot, with_values, without_loops
+from ...core.display import counted
 from ...core.errors import InputError, LimitError
 from ...core.graph import Graph
 from ...core.nodes import Nodes
@@ -261,7 +262,7 @@ def _cluster_columns(table: Fitness, clusters: Any, shares: csr_array, graph: Gr
             return columns
     if len(table.categories) != len(columns):
         raise InputError(
-            f"fitness has {len(table.categories):,} categories for {len(columns):,} clusters. "
+            f"fitness has {len(table.categories):,} categories for {counted(len(columns), 'cluster')}. "
             "Give one for each cluster, in the order of their numbers."
         )
     if (order := label_order(table.categories, columns.tolist())) is not None:

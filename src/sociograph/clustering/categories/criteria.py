@@ -8,6 +8,7 @@ from scipy.sparse import csr_array, issparse
 
 from ...core.arguments.options import check_number
 from ...core.build.columns import frame_columns
+from ...core.display import counted
 from ...core.errors import InputError, InputTypeError
 from ...core.nodes import Nodes, is_missing, plain
 from ...core.types import Array
@@ -38,7 +39,7 @@ def for_each(
         raise InputTypeError(f"{what} is a set, which has no order. Give a dict with the keys {names!r}.")
     values = list(values)
     if len(values) != len(names):
-        raise InputError(f"{what} has {len(values):,} values. Give one for each of {names!r}.")
+        raise InputError(f"{what} has {counted(len(values), 'value')}. Give one for each of {names!r}.")
     return [check(f"{what}[{place}]", value) for place, value in enumerate(values)]
 
 
@@ -85,7 +86,9 @@ def as_fitness(fitness: Any, nodes: Nodes | None = None) -> Fitness:
     nodes = Nodes.range(len(values)) if nodes is None else nodes
     categories = Nodes.range(values.shape[1]) if categories is None else categories
     if len(values) != len(nodes):
-        raise InputError(f"fitness has {len(values):,} rows for {len(nodes):,} nodes. Give one a node.")
+        raise InputError(
+            f"fitness has {counted(len(values), 'row')} for {counted(len(nodes), 'node')}. Give one a node."
+        )
     if len(bad := np.argwhere(~((values >= 0) & (values <= 1 + 1e-9)))):
         row, column = bad[0]
         raise InputError(

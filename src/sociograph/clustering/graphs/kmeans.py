@@ -6,6 +6,7 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 
 from ...core.arguments.options import as_generator, check_integer, check_number
+from ...core.display import counted
 from ...core.errors import InputError, InputTypeError
 from ...core.graph import Graph
 from ...core.nodes import Nodes
@@ -270,7 +271,7 @@ def _crisp_fit(
     names, members = as_collection(graphs)
     if n_clusters > len(members):
         raise InputError(
-            f"n_clusters is {n_clusters:,}, but the collection has only {len(members):,} graphs."
+            f"n_clusters is {n_clusters:,}, but the collection has only {counted(len(members), 'graph')}."
         )
     matrix, unit = _distances(names, members, distances, **options)
     return names, matrix, unit, best_medians(matrix, n_clusters, n_restarts, generator)
@@ -315,7 +316,9 @@ def _checked(given: Any, names: Nodes) -> Array:
     except (TypeError, ValueError) as error:
         raise InputTypeError(f"distances must be a dense square matrix of numbers: {error}") from error
     if matrix.shape != (len(names), len(names)):
-        raise InputError(f"distances has the shape {matrix.shape}, but there are {len(names):,} graphs.")
+        raise InputError(
+            f"distances has the shape {matrix.shape}, but the collection has {counted(len(names), 'graph')}."
+        )
     if hasattr(given, "columns"):
         matrix = _by_label(matrix, given, names)
     for row, values in enumerate(matrix):  # a row at a time, since the matrix may fill much of the memory

@@ -12,6 +12,7 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from ...core.arrays import one_hot
+from ...core.display import counted
 from ...core.errors import ConvergenceError
 from ...core.types import Array
 from .metrics import Space
@@ -64,7 +65,9 @@ def lloyd(space: Space, centers: Array, max_iter: int, rough: float = 0.0) -> Fi
             share = min(2 * share, 1.0)  # if that round finds movers, the share was too small
     else:
         if not rough:
-            raise ConvergenceError(f"k-means still moved points after {max_iter:,} rounds. Raise max_iter.")
+            raise ConvergenceError(
+                f"k-means still moved points after {counted(max_iter, 'round')}. Raise max_iter."
+            )
     return Fit(labels, centers, float(space.own_costs(centers, labels).sum()))
 
 

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, issparse, sparray, spmatrix
 
 from ...core.build.columns import frame_columns
 from ...core.build.networkx import is_networkx
+from ...core.display import counted
 from ...core.errors import InputError, InputTypeError
 from ...core.graph import Graph
 from ...core.nodes import Nodes, is_missing
@@ -102,7 +103,8 @@ def as_new_rows(vectors: Any, width: int, columns: list[Any] | None) -> Matrix:
         raise InputError(f"The new rows have the columns {own}, but the clusters were found on {columns}.")
     if matrix.shape[1] != width:
         raise InputError(
-            f"The new rows have {matrix.shape[1]:,} columns, but the clusters were found on {width:,}."
+            f"The new rows have {counted(matrix.shape[1], 'column')}, "
+            f"but the clusters were found on {width:,}."
         )
     return csr_array(matrix) if issparse(matrix) else matrix
 
@@ -111,7 +113,7 @@ def _names(nodes: Iterable[Hashable] | None, n: int, what: str) -> Nodes:
     """The given names of ``n`` rows, or their positions."""
     names = Nodes.range(n) if nodes is None else Nodes.of(nodes, what)
     if len(names) != n:
-        raise InputError(f"{what} has {len(names):,} names for {n:,} rows.")
+        raise InputError(f"{what} has {counted(len(names), 'name')} for {counted(n, 'row')}.")
     return Nodes(names.array.copy())
 
 
