@@ -5,7 +5,7 @@ from ._local_pagerank import LocalPageRank, local_pagerank
 from ._recommend.queries import pair_scores, recommend, recommend_many
 from ._recommend.results import PairScores, Recommendation, Recommendations, RecommendationsByQuery
 from .markers import Connection, Meeting, marker_passing
-from .records import Explanation, Path
+from .records import Explanation, Path, Route
 from .result import Activation, History
 from .spreading import diffuse_activation, fire_activation, spread_activation
 from .subsumption import subsumption_weights
@@ -23,6 +23,7 @@ __all__ = [
     "Recommendation",
     "Recommendations",
     "RecommendationsByQuery",
+    "Route",
     "ambient_view",
     "diffuse_activation",
     "ego_network",

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..core.arguments.edge_types import EdgeTypes, as_type_weights, with_type_weights
 from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import check_number
 from ..core.arrays import with_values
@@ -16,6 +17,7 @@ from ..core.errors import ConvergenceError, InputError
 from ..core.graph import Graph
 from ..core.nodes import Nodes
 from ..core.types import Array, Direction, GraphLike, Sources
+from .edges import Walked
 from .engine.flow import Flow, Listed
 from .engine.links import MatrixLinks, links_of, summable
 from .engine.rules import Query, Settings, Spread
@@ -29,9 +31,16 @@ class LocalPageRank(Activation):
     """An ``Activation`` whose scores are never above personalised PageRank, and ``error`` below in all."""
 
     def __init__(
-        self, nodes: Nodes, scores: SparseVector, query: Query, rounds: int, given: SparseVector, error: float
+        self,
+        nodes: Nodes,
+        scores: SparseVector,
+        query: Query,
+        rounds: int,
+        walked: Walked,
+        given: SparseVector,
+        error: float,
     ) -> None:
-        super().__init__(nodes, scores, query, rounds)
+        super().__init__(nodes, scores, query, rounds, walked)
         self._name, self._given, self._error = "pagerank", given, error
 
     @property
@@ -55,6 +64,7 @@ def local_pagerank(
     *,
     damping: float = 0.85,
     tol: float = 1e-6,
+    edge_types: EdgeTypes | None = None,
     direction: Direction = "out",
     weighted: bool = True,
 ) -> LocalPageRank:
@@ -74,6 +84,9 @@ def local_pagerank(
         On an undirected graph no score is short by more than ``tol`` times the node's number of edges. On
         any graph the sum of all shortfalls is at most ``tol / (1 - damping)`` times the number of edges
         out of the nodes reached.
+    edge_types : type, list of types or mapping, optional
+        The only types of edge to follow, or ``{type: multiplier}``, where other types count once. The walk
+        chooses among the edges that remain. The first query with a new value reads the whole graph.
     direction : {"out", "in", "both"}, default "out"
         Which way to follow directed edges.
     weighted : bool, default True
@@ -103,6 +116,9 @@ def local_pagerank(
         raise InputError("local_pagerank needs at least one source with an amount above zero.")
     start = SparseVector(given.nodes, given.values / given.values.max(initial=0.0))
     start = SparseVector(start.nodes, start.values / start.values.sum()).nonzero()
+    walked = Walked(graph, direction, None if edge_types is None else as_type_weights(graph, edge_types))
+    if walked.type_weights is not None:
+        graph, weighted = with_type_weights(graph, walked.type_weights, direction, weighted), True
     links = links_of(graph, direction, weighted, shares=True)
     # A source without edges hands its share to the others, which scales their errors up with their scores.
     tol *= 1 - damping * start.values[links.degrees[start.nodes] == 0].sum()
@@ -116,7 +132,9 @@ def local_pagerank(
     # The scores are the limit of spreading in which each node forwards the share that it did push.
     forwarded = Listed(SparseVector(left.nodes, pushed / arrived.values), 0.0)
     query = Query(Spread, Flow(links, (forwarded,), conserves=True), start.times(scale), Settings(damping))
-    return LocalPageRank(graph.nodes, arrived.times(scale), query, rounds, given, float(to_come * scale))
+    return LocalPageRank(
+        graph.nodes, arrived.times(scale), query, rounds, walked, given, float(to_come * scale)
+    )
 
 
 def push(

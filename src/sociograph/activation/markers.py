@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
@@ -12,43 +12,60 @@ from ..core.arguments.graphs import as_graph
 from ..core.arrays import run_starts
 from ..core.display import counted
 from ..core.errors import InputError, LimitError
-from ..core.nodes import Nodes
 from ..core.results.base import json_ready
+from ..core.results.steps import Step, crossed_edges, named_steps
 from ..core.types import Array, Direction, GraphLike, Sources
+from .edges import Walked
 from .engine.constraints import Constraints, build_flow
 from .engine.flow import Flow
 from .engine.links import summable
 from .engine.sources import source_vector
 from .engine.sparse_vectors import SparseVector, Totals
-from .records import Rows, joined
+from .records import Route, Rows, joined, route_dict, route_text
 from .result import MAX_PATHS
+
+_OPPOSITE: dict[Direction, Direction] = {"out": "in", "in": "out", "both": "both"}
 
 
 class Meeting(NamedTuple):
-    """A ``node`` where markers met, and ``routes``: for each origin, the path its marker took there."""
+    """A place where markers met.
+
+    Attributes
+    ----------
+    node : node name
+    routes : dict
+        For each origin, the `Route` that its marker took to the node.
+    """
 
     node: Any
-    routes: dict[Any, tuple[Any, ...]]
+    routes: dict[Any, Route]
 
     def to_dict(self) -> dict[str, Any]:
-        """Give the record as plain values that ``json.dumps`` takes.
+        """Give the meeting as plain values that ``json.dumps`` takes.
 
         Returns
         -------
         dict
+            With ``node``, and ``routes`` as a list.
         """
-        return json_ready(self)
+        return {"node": json_ready(self.node), "routes": list(map(route_dict, self.routes.values()))}
 
 
 class Connection(Rows[Meeting]):
-    """Where markers first met: a list of records with ``node`` and ``routes``. Empty if they never did."""
+    """Where markers first met: a list of `Meeting`, which is empty if they never did."""
 
-    _columns, _plural = Meeting._fields, "meetings"
+    _columns = Meeting._fields
+    _edges: tuple[Any, ...] | None = None  # None in pickles of version 0.1
 
-    def __init__(self, nodes: Nodes, routes: Array, steps: int) -> None:
-        """Each row of ``routes`` is a path, padded in front with -1. Those to one node are together."""
-        self._nodes, self._routes, self._steps = nodes, routes, steps
+    def __init__(self, walked: Walked, routes: Array, steps: int) -> None:
+        # Each row of `routes` is a path, padded in front with -1. Those to one node are together.
+        graph, direction, type_weights = walked
+        self._nodes, self._routes, self._steps = graph.nodes, routes, steps
         self._bounds = np.append(np.flatnonzero(run_starts(routes[:, -1])), len(routes))
+        ends = routes[:, :-1].ravel().clip(min=0), routes[:, 1:].ravel().clip(min=0)
+        codes, against = crossed_edges(graph, *ends, direction, type_weights)
+        shape = routes[:, 1:].shape
+        self._edges = codes.reshape(shape), against.reshape(shape), tuple(graph.layers), graph.directed
 
     @property
     def nodes(self) -> list[Any]:
@@ -61,28 +78,49 @@ class Connection(Rows[Meeting]):
         return self._steps
 
     @property
-    def paths(self) -> list[tuple[Any, ...]]:
-        """The paths from one origin to another that the routes form, shortest first."""
+    def paths(self) -> list[Route]:
+        """The paths from one origin to another that the routes form, shortest first, each a `Route`."""
         markers = np.diff(self._bounds)
         if (count := int((markers * (markers - 1) // 2).sum())) > max(MAX_PATHS, len(self._routes)):
             raise LimitError(f"The routes form {count:,} paths. Read each meeting's routes instead.")
         pairs = (pair for meeting in self for pair in itertools.combinations(meeting.routes.values(), 2))
-        return sorted(dict.fromkeys(there + back[-2::-1] for there, back in pairs), key=len)
+        return sorted(dict.fromkeys(itertools.starmap(_there_and_back, pairs)), key=len)
 
     def __len__(self) -> int:
         return len(self._bounds) - 1
 
     def _row(self, place: int) -> Meeting:
-        rows = self._routes[self._bounds[place] : self._bounds[place + 1]]
-        routes = [tuple(self._nodes.take(row[row >= 0])) for row in rows]
+        routes = list(map(self._route, range(self._bounds[place], self._bounds[place + 1])))
         return Meeting(routes[0][-1], {route[0]: route for route in routes})
+
+    def _route(self, row: int) -> Any:
+        first = np.count_nonzero(self._routes[row] < 0)
+        names = self._nodes.take(self._routes[row, first:])
+        if self._edges is None:
+            return tuple(names)
+        codes, against, types, directed = self._edges
+        return Route._of(
+            names[0], named_steps(names, codes[row, first:], against[row, first:], types, directed)
+        )
+
+    def _content(self) -> Mapping[str, Any]:
+        meetings = [meeting.to_dict() for meeting in self]
+        return {"steps": self._steps, "paths": list(map(route_dict, self.paths)), "meetings": meetings}
 
     def _title(self) -> str:
         met = f"met at {counted(len(self), 'node')}" if self else "had not met"
         return f"Connection: the markers {met} after {counted(self._steps, 'step')}"
 
     def _cells(self, row: Meeting) -> Sequence[object]:
-        return row.node, joined((joined(route, " > ") for route in row.routes.values()), "; ")
+        return row.node, joined(map(route_text, row.routes.values()), "; ")
+
+
+def _there_and_back(there: Any, back: Any) -> Any:
+    """Two routes to one node as a path from the first's origin to the second's."""
+    if not isinstance(there, Route):
+        return there + back[-2::-1]
+    turned = (Step(v, u, edge_type, _OPPOSITE[way]) for u, v, edge_type, way in reversed(back.steps))
+    return Route._of(there[0], [*there.steps, *turned])
 
 
 def marker_passing(
@@ -113,7 +151,8 @@ def marker_passing(
     Returns
     -------
     Connection
-        The meeting ``nodes``, and the ``paths`` from source to source through them.
+        The meeting ``nodes``, and the ``paths`` from source to source through them, each with the type and
+        direction of its edges.
 
     References
     ----------
@@ -135,7 +174,7 @@ def marker_passing(
     )
     with np.errstate(over="ignore"):
         routes, steps = pass_markers(flow, origins, graph.n_nodes if flow.max_hops is None else flow.max_hops)
-    return Connection(graph.nodes, routes, steps)
+    return Connection(Walked(graph, direction, flow.type_weights), routes, steps)
 
 
 def pass_markers(flow: Flow, origins: Array, max_steps: int) -> tuple[Array, int]:

@@ -1,4 +1,4 @@
-"""The small results: lists of paths and of recommendations."""
+"""The small results: paths, and lists of records."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from ..core.display import ROWS_SHOWN, cell
 from ..core.extras import require
 from ..core.results.base import Preview, Result, json_ready
+from ..core.results.steps import Step, path_text
 
 if TYPE_CHECKING:
     import pandas
@@ -56,12 +57,28 @@ class Rows(Result, Sequence[Row]):
         raise NotImplementedError
 
 
-class Path(NamedTuple):
-    """The ``nodes`` from a source on, the ``amount`` that came along them, and its ``share`` of the score."""
+class Route(tuple[Any, ...]):
+    """A path as a tuple of node names, which also knows the edges that it crosses.
 
-    nodes: tuple[Any, ...]
-    amount: float
-    share: float
+    Attributes
+    ----------
+    steps : tuple of Step
+        The type and direction of each edge.
+    """
+
+    steps: tuple[Step, ...]
+
+    @classmethod
+    def _of(cls, first: Any, steps: Iterable[Step]) -> Route:
+        steps = tuple(steps)
+        route = cls([first, *(step.target for step in steps)])
+        route.steps = steps
+        return route
+
+    @property
+    def text(self) -> str:
+        """The path in a line, such as ``Alice -works_at-> Acme <-founded- Bob``. ``str`` gives the same."""
+        return path_text(self[0], self.steps)
 
     def to_dict(self) -> dict[str, Any]:
         """Give the path as plain values that ``json.dumps`` takes.
@@ -69,8 +86,53 @@ class Path(NamedTuple):
         Returns
         -------
         dict
+            With ``nodes``, ``steps`` and ``text``.
         """
-        return json_ready(self)
+        return route_dict(self)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Path(NamedTuple):
+    """One path of an `Explanation`.
+
+    Attributes
+    ----------
+    nodes : Route
+        The names along it, from a source on.
+    amount : float
+        The activation that came by it.
+    share : float
+        That amount as a share of the score.
+    """
+
+    nodes: Route
+    amount: float
+    share: float
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """The type and direction of each edge."""
+        return self.nodes.steps
+
+    @property
+    def text(self) -> str:
+        """The path in a line, such as ``Alice -works_at-> Acme <-founded- Bob``. ``str`` gives the same."""
+        return route_text(self.nodes)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the path as plain values that ``json.dumps`` takes.
+
+        Returns
+        -------
+        dict
+            With ``nodes``, ``steps``, ``text``, ``amount`` and ``share``.
+        """
+        return route_dict(self.nodes) | json_ready({"amount": self.amount, "share": self.share})
+
+    def __str__(self) -> str:
+        return self.text
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -104,7 +166,7 @@ class Explanation(Rows[Path]):
         return self.paths[place]
 
     def _content(self) -> Mapping[str, Any]:
-        return vars(self)
+        return vars(self) | {"paths": [path.to_dict() for path in self.paths]}
 
     def _title(self) -> str:
         rest = f", {self.rest / self.score:.1%} of it by other paths" if self.rest else ""
@@ -112,7 +174,17 @@ class Explanation(Rows[Path]):
         return f"Explanation: {cell(repr(self.node))} has {self.score:.4g}{rest}{unproven}"
 
     def _cells(self, row: Path) -> Sequence[object]:
-        return joined(row.nodes, " > "), f"{row.amount:.4g}", f"{row.share:.1%}"
+        return row.text, f"{row.amount:.4g}", f"{row.share:.1%}"
+
+
+def route_text(route: tuple[Any, ...]) -> str:
+    """A path as text. One from a result that version 0.1 pickled is a plain tuple, without steps."""
+    return route.text if isinstance(route, Route) else joined(route, " > ")
+
+
+def route_dict(route: tuple[Any, ...]) -> dict[str, Any]:
+    """A path as plain values."""
+    return json_ready({"nodes": route, "steps": getattr(route, "steps", None), "text": route_text(route)})
 
 
 def joined(names: Iterable[Any], separator: str) -> str:

@@ -12,19 +12,21 @@ import numpy as np
 from ..core.arguments.options import check_integer
 from ..core.arrays import read_only, top_positions
 from ..core.display import ROWS_SHOWN, counted
-from ..core.errors import LimitError
+from ..core.errors import InputTypeError, LimitError
 from ..core.extras import require
+from ..core.graph import Graph
 from ..core.nodes import Nodes
 from ..core.results.base import Preview
 from ..core.results.scores import Scores
 from ..core.types import Array
+from .edges import Walked, carrying_edges
 from .engine.flow import Factor
 from .engine.rules import Query
 from .engine.sources import named
 from .engine.sparse_vectors import SparseVector, distinct
-from .engine.state import from_state, to_state
 from .engine.strongest_paths import MAX_RECORDED, strongest_paths
-from .records import Explanation, Path, Rows
+from .records import Explanation, Path, Route, Rows
+from .state import from_state, to_state
 
 if TYPE_CHECKING:
     import pandas
@@ -48,12 +50,19 @@ class Activation(Scores):
     """
 
     _nodes: Nodes
+    _walked: Walked | None = None  # None on a cluster, and in pickles of version 0.1
 
     def __init__(
-        self, nodes: Nodes, scores: SparseVector, query: Query, steps: int, returned: Factor | None = None
+        self,
+        nodes: Nodes,
+        scores: SparseVector,
+        query: Query,
+        steps: int,
+        walked: Walked | None,
+        returned: Factor | None = None,
     ) -> None:
         self._nodes, self._name = nodes, "activation"
-        self._query, self._steps, self._returned = query, steps, returned
+        self._query, self._steps, self._walked, self._returned = query, steps, walked, returned
         self._scores = scores if returned is None else scores.where(returned[scores.nodes] > 0)
 
     @property
@@ -102,7 +111,7 @@ class Activation(Scores):
         Returns
         -------
         Explanation
-            The paths, each with its share of the score.
+            The paths, each with its share of the score and the type and direction of its edges.
 
         Examples
         --------
@@ -110,16 +119,55 @@ class Activation(Scores):
         >>> graph = sg.from_edges([("a", "b", 3), ("a", "c", 1), ("b", "d", 1), ("c", "d", 1)], directed=True)
         >>> sg.spread_activation(graph, "a").explain("d")
         Explanation: 'd' has 0.64
-          a > b > d  0.48  75.0%
-          a > c > d  0.16  25.0%
+          a -> b -> d  0.48  75.0%
+          a -> c -> d  0.16  25.0%
         """
         if check_integer("k", k) > MAX_PATHS:
             raise LimitError(f"An explanation lists at most {MAX_PATHS:,} paths, but k is {k:,}.")
         position, score = self._nodes.index(node), self[node]
         found, proven = strongest_paths(self._query, self._horizon(), position, k) if score else ([], True)
-        paths = tuple(Path(tuple(self._nodes.take(list(way))), part, part / score) for way, part in found)
+        routes = self._routes([way for way, _ in found])
+        paths = tuple(Path(route, part, part / score) for route, (_, part) in zip(routes, found, strict=True))
         rest = score - math.fsum(path.amount for path in paths)
         return Explanation(self._nodes[position], score, paths, rest * (rest > 1e-13 * score) + 0.0, proven)
+
+    def subgraph(self, k: int | None = None) -> Graph:
+        """Give the part of the graph that carried the activation, for a prompt or a picture.
+
+        It has the sources, the nodes reached, and each edge that leads from a node that sent activation
+        to one that received some. Nodes on the way are included whatever ``node_types`` was.
+
+        Parameters
+        ----------
+        k : int, optional
+            Keep only the sources, the ``k`` nodes of ``top(k)`` and those on the strongest path to each.
+
+        Returns
+        -------
+        Graph
+            With the graph's own weights, directions, edge types and node data, and the node data
+            ``activation``.
+
+        Examples
+        --------
+        >>> import sociograph as sg
+        >>> graph = sg.from_edges([("a", "b"), ("b", "c"), ("c", "d"), ("x", "b")], directed=True)
+        >>> sg.spread_activation(graph, "a", steps=2).subgraph().edges()
+        [('a', 'b', 1.0), ('b', 'c', 1.0)]
+        """
+        if self._walked is None:
+            raise InputTypeError(
+                "subgraph needs a graph in memory, and this result holds none: it comes from a cluster, or "
+                "was pickled by version 0.1. Use graph.subgraph(result.reached)."
+            )
+        senders, targets, scores = carrying_edges(self._query, self._horizon())
+        if k is None:
+            parts = [senders, targets, scores.nodes]
+        else:
+            ways = (self.explain(node, k=1) for node, _ in self.top(k))
+            parts = [self._nodes.positions(path.nodes) for paths in ways for path in paths]
+        members = distinct(np.concatenate([self._query.start.nodes, *parts]))
+        return self._walked.subgraph(members, senders, targets).with_node_data(activation=scores.at(members))
 
     def history(self) -> History:
         """Run the steps again, and keep the activation at the start and after each.
@@ -149,9 +197,15 @@ class Activation(Scores):
     def _values(self) -> Array:  # type: ignore[override]
         return read_only(self._scores.dense(len(self._nodes)))
 
+    def _routes(self, ways: list[tuple[int, ...]]) -> list[Any]:
+        if self._walked is None:
+            return [tuple(self._nodes.take(list(way))) for way in ways]
+        pairs = zip(ways, self._walked.steps(ways), strict=True)
+        return [Route._of(self._nodes[way[0]], steps) for way, steps in pairs]
+
     def _after(self, steps: int, scores: SparseVector) -> Activation:
         """The same query's state after some steps."""
-        return Activation(self._nodes, scores, self._query, steps, self._returned)
+        return Activation(self._nodes, scores, self._query, steps, self._walked, self._returned)
 
     def _horizon(self) -> int:
         """How many steps of the query give these scores."""

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from ..core.arguments.edge_types import Types
 from ..core.arguments.labels import as_amounts
 from ..core.arguments.options import check_integer, check_number
 from ..core.errors import ConvergenceError, InputError, InputTypeError
@@ -14,7 +15,8 @@ from ..core.graph import Graph
 from ..core.nodes import Nodes
 from ..core.types import Direction, GraphLike, NodeValues, Sources
 from ..kernels.linalg.operator import RemoteGraph, as_operable
-from .engine.constraints import Constraints, Types, build_flow, returned_types
+from .edges import Walked
+from .engine.constraints import Constraints, build_flow, returned_types
 from .engine.flow import Factor, Listed
 from .engine.multipliers import node_multiplier
 from .engine.options import build_settings, build_stop, check_steps
@@ -120,7 +122,7 @@ def spread_activation(
         # The run would find this too, but only once the activation had mixed, which can take very long.
         raise ConvergenceError(NO_LIMIT)
     query = Query(Accumulate if accumulate else Spread, flow, start, settings)
-    return _run(graph, query, stop, returned_types(graph, node_types, constraints))
+    return _run(graph, direction, query, stop, returned_types(graph, node_types, constraints))
 
 
 def fire_activation(
@@ -189,7 +191,7 @@ def fire_activation(
     if steps is None:
         stop = replace(stop, steps=graph.n_nodes)  # every round uses up a node
     query = Query(Fire, flow, start, settings)
-    return _run(graph, query, stop, returned_types(graph, node_types, constraints))
+    return _run(graph, direction, query, stop, returned_types(graph, node_types, constraints))
 
 
 def diffuse_activation(
@@ -269,12 +271,15 @@ def diffuse_activation(
     origins = np.concatenate([vector.nodes for vector in (start, *timed.values())])
     flow = build_flow(graph, direction, weighted, 1.0, constraints).starting_at(origins, steps)
     query = Query(Diffuse, flow, start, settings)
-    return _run(graph, query, stop, returned_types(graph, node_types, constraints))
+    return _run(graph, direction, query, stop, returned_types(graph, node_types, constraints))
 
 
-def _run(graph: Graph | RemoteGraph, query: Query, stop: Stop, returned: Factor | None) -> Activation:
+def _run(
+    graph: Graph | RemoteGraph, direction: Direction, query: Query, stop: Stop, returned: Factor | None
+) -> Activation:
     run = query.begin()
-    return Activation(graph.nodes, run.finish(stop), query, run.steps, returned)
+    walked = Walked(graph, direction, query.flow.type_weights) if isinstance(graph, Graph) else None
+    return Activation(graph.nodes, run.finish(stop), query, run.steps, walked, returned)
 
 
 def _check_weights_to_one(graph: Graph | RemoteGraph, direction: Direction) -> None:

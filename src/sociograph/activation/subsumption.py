@@ -5,11 +5,11 @@ from collections.abc import Hashable
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
+from ..core.arguments.edge_types import check_edge_type
 from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import check_choice
 from ..core.arrays import without_loops
 from ..core.errors import InputError
-from ..core.graph import Graph
 from ..core.results.scores import Scores
 from ..core.types import Array, Direction, GraphLike
 
@@ -64,14 +64,6 @@ def subsumption_weights(
 
     weights = graph.cached(("subsumption", edge_type, direction), compute) if graph.n_nodes else np.zeros(0)
     return Scores(graph.nodes, weights, "subsumption")
-
-
-def check_edge_type(graph: Graph, edge_type: Hashable, what: str) -> None:
-    """Refuse an edge type that the graph does not have."""
-    if not graph.layers:
-        raise InputError(f"{what} needs edges with types. Build the graph with edge_type=.")
-    if not isinstance(edge_type, Hashable) or edge_type not in graph.layers:
-        raise InputError(f"There is no edge type {edge_type!r} (in {what}). The types are {graph.layers!r}.")
 
 
 def _depths(children: csr_array) -> Array:

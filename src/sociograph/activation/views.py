@@ -6,13 +6,14 @@ from typing import Unpack
 
 import numpy as np
 
+from ..core.arguments.edge_types import Types
 from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import check_integer, check_number
 from ..core.edges import EdgeTable, canonical
 from ..core.graph import Graph
 from ..core.types import Array, Direction, GraphLike, Sources
 from ._recommend.ranking import Ranker, Spreading
-from .engine.constraints import Constraints, Types, returned_types
+from .engine.constraints import Constraints, returned_types
 from .engine.flow import Flow
 from .engine.links import links_of
 from .engine.sources import source_vector

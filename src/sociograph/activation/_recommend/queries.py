@@ -7,6 +7,7 @@ from typing import Any, Literal, Unpack
 
 import numpy as np
 
+from ...core.arguments.edge_types import Types
 from ...core.arguments.graphs import as_graph
 from ...core.arguments.labels import entries_of, is_collection
 from ...core.arguments.options import check_choice, check_integer
@@ -15,7 +16,7 @@ from ...core.graph import Graph
 from ...core.nodes import Nodes, object_array
 from ...core.threads.batches import count_workers, map_batches
 from ...core.types import Direction, GraphLike, NodeSet, Progress, Sources
-from ..engine.constraints import Constraints, Types, returned_types, type_attribute
+from ..engine.constraints import Constraints, returned_types, type_attribute
 from ..engine.multipliers import pair_positions
 from .batches import rank_batch, score_batch
 from .ranking import Ranker, Spreading

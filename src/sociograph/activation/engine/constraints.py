@@ -1,9 +1,10 @@
 """The constraints and weights that every query takes, and the flow that they describe."""
 
 import difflib
-from collections.abc import Collection, Hashable, Iterable, Mapping
-from typing import Any, TypeAlias, TypedDict
+from collections.abc import Collection, Hashable, Mapping
+from typing import Any, TypedDict
 
+from ...core.arguments.edge_types import EdgeTypes, Types
 from ...core.arguments.graphs import as_graph
 from ...core.arguments.node_sets import as_node_set
 from ...core.arguments.options import check_integer, check_number
@@ -18,7 +19,6 @@ from .multipliers import edge_multiplier, edge_type_multiplier, node_multiplier,
 from .remote import RemoteLinks
 from .sparse_vectors import ones_at
 
-Types: TypeAlias = Hashable | Iterable[Hashable]  # one type of node or edge, or several
 _COMMON_OPTIONS = ("steps", "decay", "beta", "threshold", "step_weights", "max_active")
 
 
@@ -27,7 +27,7 @@ class Constraints(TypedDict, total=False):
 
     max_hops: int | None
     max_fanout: int | None
-    edge_types: Types | Mapping[Any, float] | None
+    edge_types: EdgeTypes | None
     relay_types: Types | None
     type_attribute: Hashable
     node_weights: NodeValues | None

@@ -106,6 +106,11 @@ class Flow:
             raise needs_memory("Following single edges")
         return self.links
 
+    @property
+    def type_weights(self) -> Array | None:
+        """The multiplier on each edge type, if the query has any."""
+        return next((factor.multipliers for factor in self.crossing if isinstance(factor, ByEdgeType)), None)
+
     def starting_at(self, sources: Array, steps: int | None = None) -> Flow:
         """The flow with the constraints that depend on the sources, for a run of at most ``steps``."""
         if not self.relaying and self.max_hops is None:

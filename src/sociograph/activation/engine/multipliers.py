@@ -3,12 +3,13 @@
 Each reader returns the multiplier and its largest value. What depends only on the graph is cached.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from ...core.arguments.edge_types import as_type_weights, one_or_many
 from ...core.arguments.labels import as_amounts
 from ...core.arguments.node_values import given_values, node_attribute
 from ...core.arrays import entry_rows
@@ -17,7 +18,6 @@ from ...core.graph import Graph
 from ...core.nodes import Nodes, object_array
 from ...core.types import Array, Direction, NodeValues
 from ...kernels.linalg.operator import RemoteGraph
-from ..subsumption import check_edge_type
 from .flow import ByEdgeType, ByType, Factor, Listed
 from .links import links_of, row_shares, summable
 from .sparse_vectors import SparseVector
@@ -61,7 +61,7 @@ def node_type_mask(graph: Graph | RemoteGraph, types: Any, attribute: Hashable, 
 
     codes, known = graph.cached(("node types", attribute), number)
     chosen = np.zeros(len(known))
-    for name in _one_or_many(types, known):
+    for name in one_or_many(types, known):
         if not isinstance(name, Hashable) or name not in known:
             raise InputError(
                 f"No node has the {attribute} {name!r} (in {what}). "
@@ -75,12 +75,7 @@ def edge_type_multiplier(
     graph: Graph, given: Any, direction: Direction, weighted: bool
 ) -> tuple[Factor, float]:
     """From ``{type: number}``, where other types count once, or from the only types to follow."""
-    is_mapping = hasattr(given, "items")
-    listed = dict(given.items()) if is_mapping else dict.fromkeys(_one_or_many(given, graph.layers), 1.0)
-    for name in listed or list(graph.layers)[:1] or [None]:
-        check_edge_type(graph, name, "edge_types")
-    types = list(graph.layers)
-    multipliers = as_amounts([listed.get(name, float(is_mapping)) for name in types], types, "edge_types")
+    multipliers = as_type_weights(graph, given)
     mixture = graph.cached(
         ("edge type mixture", direction, bool(weighted)),
         lambda: _mixture(summable(graph, direction), direction, weighted),
@@ -114,11 +109,6 @@ def pair_positions(nodes: Nodes, pairs: list[Any], what: str) -> tuple[Array, Ar
         if not isinstance(pair, tuple | list) or len(pair) != 2:
             raise InputTypeError(f"{what} must hold pairs (u, v) of node names, but has {pair!r}.")
     return nodes.positions([u for u, _ in pairs], what), nodes.positions([v for _, v in pairs], what)
-
-
-def _one_or_many(given: Any, known: Any) -> list[Any]:
-    is_one = isinstance(given, str) or not isinstance(given, Iterable)
-    return [given] if is_one or (isinstance(given, tuple) and given in known) else list(given)
 
 
 def _mixture(graph: Graph, direction: Direction, weighted: bool) -> csr_array:

@@ -3,15 +3,17 @@
 from dataclasses import fields
 from typing import Any
 
-from .flow import AtMost, ByEdgeType, ByType, Flow, Listed, Power
-from .links import Links, MatrixLinks
-from .remote import DetachedLinks
-from .rules import Accumulate, Diffuse, Fire, Query, Settings, Spread
-from .sparse_vectors import SparseVector
+from .edges import Walked
+from .engine.flow import AtMost, ByEdgeType, ByType, Flow, Listed, Power
+from .engine.links import Links, MatrixLinks
+from .engine.remote import DetachedLinks
+from .engine.rules import Accumulate, Diffuse, Fire, Query, Settings, Spread
+from .engine.sparse_vectors import SparseVector
 
 # These words and the names of the fields are the stored format. The classes may be renamed or moved.
 _RULES = {"spread": Spread, "accumulate": Accumulate, "fire": Fire, "diffuse": Diffuse}
 _KINDS: dict[str, Any] = {
+    "walked": Walked,
     "query": Query,
     "settings": Settings,
     "flow": Flow,
