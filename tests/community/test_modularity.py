@@ -9,7 +9,8 @@ from numpy.testing import assert_array_equal
 
 import sociograph as sg
 from sociograph.community._leiden import level as level_module
-from sociograph.community._leiden.level import Level, compact
+from sociograph.community._leiden.level import compact
+from sociograph.community._leiden.objectives import finest_level
 from sociograph.community._leiden.refining import refine
 from sociograph.core.threads.batches import in_turn
 from sociograph.kernels import votes
@@ -121,7 +122,7 @@ def test_refinement_gives_connected_pieces_within_communities(kernel):
     graph = sg.datasets.planted_partition(6, 30, 0.2, 0.02)
     labels = np.arange(graph.n_nodes) // 60
     pieces, n_pieces = compact(
-        refine(Level.of(graph.adjacency, False, 1.0), labels, np.random.default_rng(0), in_turn)
+        refine(finest_level(graph.adjacency, False), labels, np.random.default_rng(0), in_turn)
     )
     assert 3 < n_pieces < graph.n_nodes / 2
     assert len(set(zip(pieces, labels, strict=True))) == n_pieces
@@ -132,7 +133,7 @@ def test_refinement_leaves_a_badly_connected_node_alone(kernel):
     # Node 0 has one weak link into its community, and nearly all its weight elsewhere.
     graph = parse("0-1:1 1-2:9 2-3:9 1-3:9 0-4:20")
     pieces = refine(
-        Level.of(graph.adjacency, False, 1.0), np.array([0, 0, 0, 0, 1]), np.random.default_rng(0), in_turn
+        finest_level(graph.adjacency, False), np.array([0, 0, 0, 0, 1]), np.random.default_rng(0), in_turn
     )
     assert (pieces == pieces[0]).sum() == 1
 
@@ -173,3 +174,10 @@ def test_the_unit_of_weight_decides_no_tie(method, directed, most, unit):
     plain, scaled = (method(sg.from_adjacency(counts * each, directed=directed)) for each in (1, unit))
     assert scaled.labels.tolist() == plain.labels.tolist()
     assert scaled.objective == pytest.approx(plain.objective)
+
+
+def test_a_start_decides_between_equally_good_answers(kernel):
+    ring = sg.from_edges([(i, (i + 1) % 9) for i in range(9)])
+    for shift in range(3):
+        start = sg.Partition(ring.nodes, (np.arange(9) + shift) % 9 // 3)
+        assert sg.leiden(ring, initial=start) == start

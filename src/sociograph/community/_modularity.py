@@ -1,18 +1,13 @@
 """Modularity, and the two methods that maximise it."""
 
-import numpy as np
-
 from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import as_generator, check_integer, check_number
-from ..core.arguments.partitions import as_labels
+from ..core.arguments.partitions import as_clusters, as_labels
 from ..core.graph import Graph
 from ..core.results.partition import Partition
-from ..core.threads.batches import count_workers, thread_map
 from ..core.types import GraphLike, PartitionLike, Seed
-from ..kernels.components import connected_pieces
 from ..kernels.modularity import modularity_of
-from ._leiden.cycle import improve
-from ._leiden.level import Level
+from ._leiden.maximize import maximize
 
 
 def modularity(
@@ -106,7 +101,7 @@ def louvain(
     >>> sg.louvain(sg.datasets.planted_partition(3, 10, 0.9, 0.02)).sizes
     array([10, 10, 10])
     """
-    return _maximize(as_graph(graph), resolution, weighted, rng, False, 1, workers)
+    return _communities(as_graph(graph), resolution, weighted, rng, None, False, 1, workers)
 
 
 def leiden(
@@ -114,6 +109,7 @@ def leiden(
     *,
     resolution: float = 1.0,
     weighted: bool = True,
+    initial: PartitionLike | None = None,
     n_iterations: int = 2,
     rng: Seed = 0,
     workers: int | None = None,
@@ -132,6 +128,9 @@ def leiden(
         The weight given to chance, from 0. Higher values give smaller communities.
     weighted : bool, default True
         Whether weights count, as strengths.
+    initial : Partition, list of sets, dict, Series, labels or str, optional
+        The communities to start from, such as those of an earlier snapshot. A node that it lacks starts
+        alone.
     n_iterations : int, default 2
         How many times the algorithm runs, each time from the last result. More take longer and may raise
         modularity a little.
@@ -159,29 +158,31 @@ def leiden(
     0.4198
     """
     n_iterations = check_integer("n_iterations", n_iterations, 1)
-    return _maximize(as_graph(graph), resolution, weighted, rng, True, n_iterations, workers)
+    return _communities(as_graph(graph), resolution, weighted, rng, initial, True, n_iterations, workers)
 
 
-def _maximize(
+def _communities(
     graph: Graph,
     resolution: float,
     weighted: bool,
     rng: Seed,
+    initial: PartitionLike | None,
     refining: bool,
     n_iterations: int,
     workers: int | None,
 ) -> Partition:
-    resolution, generator = check_number("resolution", resolution, at_least=0), as_generator(rng)
+    resolution = check_number("resolution", resolution, at_least=0)
     matrix = graph.matrix("out", weighted)
-    workers = count_workers(workers, matrix.nnz > 200_000)
-    if matrix.nnz:
-        level = Level.of(matrix, graph.directed, resolution)
-        with thread_map(workers) as each:
-            labels = improve(level, None, refining, generator, each)
-            for _ in range(n_iterations - 1):
-                labels = improve(level, labels, refining, generator, each)
-        labels = connected_pieces(level.links, labels)
-    else:
-        labels = np.arange(graph.n_nodes)
+    start = None if initial is None else as_clusters(initial, graph, "initial", any_graph=True).labels
+    labels = maximize(
+        matrix,
+        graph.directed,
+        as_generator(rng),
+        resolution=resolution,
+        initial=start,
+        n_iterations=n_iterations,
+        refining=refining,
+        workers=workers,
+    )
     objective = modularity_of(matrix, labels, graph.directed, resolution)
     return Partition(graph.nodes, labels, "community", objective=objective)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from ...core.arrays import keep_entries, rescaled, row_bands, with_values, without_loops
+from ...core.arrays import keep_entries, row_bands, with_values
 from ...core.threads.batches import Map
 from ...core.types import Array
 from ...kernels.coarsening import members_of, merged_columns
@@ -31,17 +31,6 @@ class Level:
 
     links: csr_array
     mass: Array
-
-    @classmethod
-    def of(cls, matrix: csr_array, directed: bool, resolution: float) -> Level:
-        """The finest level of a graph with at least one edge."""
-        matrix = rescaled(_as_counts(matrix))
-        strength = matrix @ np.ones(matrix.shape[0])
-        if directed:
-            mass = strength + 1j * matrix.sum(axis=0)
-            return cls(without_loops(matrix + matrix.T), mass * np.sqrt(resolution / strength.sum()))
-        strength += matrix.diagonal()
-        return cls(without_loops(matrix), strength * np.sqrt(resolution / strength.sum()))
 
     @property
     def n(self) -> int:
@@ -107,21 +96,6 @@ class Level:
             return function(band, labels[rows].repeat(degrees[rows]) == labels.take(band.indices))
 
         return each(on_band, self._bands)
-
-
-def _as_counts(matrix: csr_array) -> csr_array:
-    """Weights that are whole multiples of the least, as those whole numbers.
-
-    Such weights tie often, and their sums are then exact, so the unit of weight decides no tie.
-    """
-    least = float(matrix.data.min())
-    if least == 1 or not float(matrix.data.max()) < 1e9 * least:
-        return matrix
-    for weights in (matrix.data[:100], matrix.data):  # the first few rule out most other graphs
-        counts = (ratios := weights / least).round()
-        if (np.abs(ratios - counts) > 1e-14 * counts).any():
-            return matrix
-    return with_values(matrix, counts)
 
 
 def batch_count(n_entries: int) -> int:
