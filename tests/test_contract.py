@@ -74,6 +74,7 @@ def arguments(name, graph):
         "classes": lambda: halves,
         "clusters": lambda: halves,
         "group": lambda: set(nodes[:1]),
+        "statistic": lambda: lambda copy: copy.adjacency[:1, :2].nnz,
         "s": lambda: 1,
         "t": lambda: 2,
         "path": lambda: "graph.graphml",
@@ -94,6 +95,8 @@ def plain(result):
         return None
     if sparse.issparse(result):
         return result.toarray().tolist()
+    if isinstance(result, sg.NullTest):
+        return [result.observed, result.mean, result.std, result.p_value]
     if isinstance(result, sg.Hierarchy):
         return [plain(result.linkage), plain(result.modularities)]
     if isinstance(result, Mapping):

@@ -7,11 +7,14 @@ from .cohesion import articulation_points, bridges, density, reciprocity
 from .cores import core_number
 from .holes import constraint, effective_size
 from .mixing import MixingMatrix, assortativity, ei_index, mixing_matrix
+from .null_models import NullTest, null_test
+from .rewiring import rewire
 from .triads import triad_census
 
 __all__ = [
     "Brokerage",
     "MixingMatrix",
+    "NullTest",
     "articulation_points",
     "assortativity",
     "bridges",
@@ -23,7 +26,9 @@ __all__ = [
     "effective_size",
     "ei_index",
     "mixing_matrix",
+    "null_test",
     "reciprocity",
+    "rewire",
     "transitivity",
     "triad_census",
     "triangles",

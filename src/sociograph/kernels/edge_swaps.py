@@ -1,0 +1,166 @@
+"""A random simple graph with given degrees, by double edge swaps: (a, b), (c, d) become (a, d), (c, b).
+
+A swap that would make a loop or repeat an edge is skipped, and still counts as a trial. Each trial is then
+as likely as its undoing, so all graphs with these degrees become equally likely.
+
+A round pairs off all edges at random and tries every pair. One sort finds the swaps that touch the same
+edge, and these are settled as if they had been tried in turn. Skipping them all would be simpler, but it
+freezes the edges among hubs, which some swap proposes in nearly every round.
+
+An edge is one integer here: its source, shifted left by ``bits``, and its target.
+"""
+
+import numpy as np
+
+from ..core.arrays import run_starts
+from ..core.threads.stopping import checkpoint
+from ..core.types import Array
+
+_FEW_EDGES = 400  # up to here a plain loop costs less than the calls to NumPy
+_LEAST_EDGES = 30  # a smaller graph gets the trials of this many edges, as most of its swaps are skipped
+_WORD_BITS = 63
+
+
+def random_edges(
+    source: Array,
+    target: Array,
+    n: int,
+    directed: bool,
+    trials_per_edge: int,
+    rng: "np.random.Generator",
+) -> tuple[Array, Array]:
+    """Edges with the same degrees, in random order. The given ones have no loops or repeats.
+
+    Undirected edges come and go with source < target. Directed edges that all lead from one side to
+    another still do.
+    """
+    out, into = np.bincount(source, minlength=n), np.bincount(target, minlength=n)
+    bits = n.bit_length()
+    edges = source.astype(np.int64) << bits | target
+    rows, columns = (out > 0, into > 0) if directed else (out + into > 0,) * 2
+    n_possible = (int(rows.sum()) * int(columns.sum()) - int((rows & columns).sum())) // (2 - directed)
+
+    def swapped(edges: Array) -> Array:
+        swap = _swap_in_turn if len(edges) <= _FEW_EDGES else _swap_in_rounds
+        n_trials = trials_per_edge * max(len(edges), _LEAST_EDGES)
+        return swap(edges, bits, directed, n_trials, rng) if len(edges) > 1 else edges
+
+    if 2 * len(edges) > n_possible:  # most swaps would be skipped, so move the gaps instead
+        u, v = np.flatnonzero(rows)[:, None], np.flatnonzero(columns)
+        possible = (u << bits | v)[u != v if directed else u < v]
+        gaps = swapped(np.setdiff1d(possible, edges, assume_unique=True))
+        edges = np.setdiff1d(possible, gaps, assume_unique=True)
+    else:
+        edges = swapped(edges)
+    rng.shuffle(edges)
+    twin = _exchange_equals(out * n + into if directed else out + into, rng)
+    return _ends(_edge(*(twin[end] for end in _ends(edges, bits)), bits, directed), bits)
+
+
+def _exchange_equals(degrees: Array, rng: "np.random.Generator") -> Array:
+    """A random permutation of the nodes that keeps their degrees.
+
+    It reaches what swaps cannot. Some directed triangles can never be turned round by swaps, but their
+    three nodes have the same neighbours, so exchanging two does it. And where no swap is ever skipped,
+    the number of trials would fix the parity of the result.
+    """
+    shuffled, twin = rng.permutation(len(degrees)), np.empty(len(degrees), dtype=np.int64)
+    twin[degrees.argsort(kind="stable")] = shuffled[degrees[shuffled].argsort(kind="stable")]
+    return twin
+
+
+def _ends(edges: Array, bits: int) -> tuple[Array, Array]:
+    return edges >> bits, edges & ((1 << bits) - 1)
+
+
+def _edge(u: Array, v: Array, bits: int, directed: bool) -> Array:
+    return u << bits | v if directed else np.minimum(u, v) << bits | np.maximum(u, v)
+
+
+def _swap_in_turn(
+    edges: Array, bits: int, directed: bool, n_trials: int, rng: "np.random.Generator"
+) -> Array:
+    m = len(edges)
+    pairs = list(zip(*(end.tolist() for end in _ends(edges, bits)), strict=True))
+    present = set(pairs)
+    for done in range(0, n_trials, 1 << 16):
+        checkpoint()
+        draws = rng.integers(2 * m, size=(2, min(n_trials - done, 1 << 16)))
+        for i, j, turn in zip(*(draws >> 1).tolist(), (draws[0] & (not directed)).tolist(), strict=True):
+            a, b = pairs[i]
+            c, d = pairs[j][::-1] if turn else pairs[j]
+            first = (a, d) if directed or a < d else (d, a)
+            second = (c, b) if directed or c < b else (b, c)
+            if a != d and c != b and first not in present and second not in present:
+                present.remove(pairs[i])
+                present.remove(pairs[j])
+                present.add(first)
+                present.add(second)
+                pairs[i], pairs[j] = first, second
+    return np.array([u << bits | v for u, v in pairs], dtype=np.int64)
+
+
+def _swap_in_rounds(
+    edges: Array, bits: int, directed: bool, n_trials: int, rng: "np.random.Generator"
+) -> Array:
+    half = len(edges) // 2
+    for _ in range(-(-n_trials // half)):
+        checkpoint()
+        rng.shuffle(edges)
+        first, second = edges[:half], edges[half : 2 * half]
+        (a, b), (c, d) = _ends(first, bits), _ends(second, bits)
+        if not directed:
+            turn = (c ^ d) * rng.integers(2, size=half, dtype=bool)
+            c, d = c ^ turn, d ^ turn
+        new = _edge(a, d, bits, directed), _edge(c, b, bits, directed)
+        touched = np.empty(2 * half + len(edges), dtype=np.int64)
+        for place, column in enumerate((first, second, *new)):
+            touched[place : 4 * half : 4] = column
+        touched[4 * half :] = edges[2 * half :]
+        made = swaps_made(touched, (a != d) & (c != b) & (a != c) & (b != d), 2 * bits)
+        first += (new[0] - first) * made
+        second += (new[1] - second) * made
+    return edges
+
+
+def swaps_made(touched: Array, allowed: Array, edge_bits: int) -> Array:
+    """Which of the ``allowed`` swaps repeat no edge, if they are tried in turn.
+
+    ``touched`` lists each swap's two old edges and its two new ones, and then any edge that is in no swap.
+    """
+    edges, places = _sorted_with_places(touched, edge_bits)
+    first = run_starts(edges)
+    shared = ~first
+    shared[:-1] |= shared[1:]
+    shared = np.flatnonzero(shared)
+    first, places = first[shared], places[shared]
+    swap, is_new = places >> 2, (places & 2) > 0
+    starts, group = np.flatnonzero(first), first.cumsum() - 1
+    was_there = np.zeros(len(starts), dtype=bool)
+    was_there[group[~is_new]] = True
+    new = np.flatnonzero(is_new)
+    group = group[new]
+    start, was_there, proposer = starts[group], was_there[group], swap[new]
+    step = 2 * is_new.astype(np.int8) - 1
+
+    # A swap depends only on earlier ones, so repeating this settles them all, in a few passes.
+    allowed = np.append(allowed, False)
+    made, added = allowed, np.zeros(len(swap) + 1, dtype=np.int64)
+    while True:
+        np.cumsum(step * made.take(swap), out=added[1:])
+        before, made = made, allowed.copy()
+        made[proposer.compress(added.take(new) + was_there > added.take(start))] = False
+        if np.array_equal(made, before):
+            return made[:-1]
+
+
+def _sorted_with_places(values: Array, value_bits: int) -> tuple[Array, Array]:
+    """A stable sort and its order. Sorting words that hold both is several times faster than argsort."""
+    bits = len(values).bit_length()
+    if value_bits + bits > _WORD_BITS:
+        order = values.argsort(kind="stable")
+        return values[order], order
+    words = values << bits
+    words |= np.arange(len(values))
+    words.sort()
+    return _ends(words, bits)
