@@ -9,7 +9,7 @@ import pytest
 
 import sociograph as sg
 
-from .formats import AB, SAMPLES, everything, gexf, graphml, read, written
+from .samples import AB, SAMPLES, everything, gexf, graphml, read, written
 
 EDGE = '<edge source="a" target="b"/>'
 MTX = "%%MatrixMarket matrix coordinate real general\n"

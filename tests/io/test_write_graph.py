@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import sociograph as sg
 
-from .formats import WRITTEN, attributes, everything, read, written
+from .samples import WRITTEN, attributes, everything, read, written
 
 WITH_DATA = WRITTEN[:-1]
 HOSTILE = [

@@ -226,6 +226,42 @@ class Graph:
         graph._n_edges += int(np.count_nonzero(~row_search(self._adjacency, edges.source, edges.target)[1]))
         return graph
 
+    def _stored(self) -> tuple[dict[str, Array], dict[str, Any]]:
+        """The edges as they are held, for a binary file: arrays by name, and plain facts."""
+        matrix, typed = self._adjacency, self._typed_edges
+        arrays: dict[str, Any] = {
+            "indptr": matrix.indptr,
+            "indices": matrix.indices,
+            "lengths": self._lengths,
+        }
+        arrays["data"] = matrix.data if self._weighted else None
+        if typed is not None:
+            arrays |= {name: getattr(typed, name) for name in ("source", "target", "values", "type_codes")}
+        facts: dict[str, Any] = {"directed": self._directed, "signed": self._signed, "n_edges": self._n_edges}
+        facts |= {
+            "note": self._note,
+            "remarks": self._remarks,
+            "types": typed.types if typed is not None else (),
+        }
+        return {name: array for name, array in arrays.items() if array is not None}, facts
+
+    @staticmethod
+    def _from_stored(
+        nodes: Nodes, node_data: Mapping[Any, Array], arrays: dict[str, Array], **facts: Any
+    ) -> Graph:
+        """The graph that ``_stored`` describes, which takes over the arrays: nothing is sorted or copied."""
+        graph, n, get = Graph.__new__(Graph), len(nodes), {k: read_only(v) for k, v in arrays.items()}.get
+        data = arrays["data"] if "data" in arrays else np.ones(len(arrays["indices"]))
+        graph._adjacency = _locked(csr_array((data, arrays["indices"], arrays["indptr"]), shape=(n, n)))
+        graph._nodes, graph._node_data, graph._cache = nodes, NodeData(nodes, node_data), {}
+        graph._directed, graph._signed, graph._n_edges = facts["directed"], facts["signed"], facts["n_edges"]
+        graph._note, graph._remarks = facts["note"], tuple(facts["remarks"])
+        graph._weighted, graph._lengths, graph._typed_edges = "data" in arrays, get("lengths"), None
+        if "type_codes" in arrays:
+            ends, typing = (arrays["source"], arrays["target"]), (arrays["type_codes"], facts["types"])
+            graph._typed_edges = EdgeTable(*ends, get("values"), "lengths" in arrays, *typing)
+        return graph
+
     def to_pandas(self) -> pandas.DataFrame:
         """The edges as a DataFrame: ``source``, ``target``, and any ``weight``, ``length``, ``edge_type``.
 

@@ -8,9 +8,10 @@ import io
 import itertools
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from ..core.errors import InputError, InputTypeError
 from .source import Source, source_name
@@ -18,29 +19,44 @@ from .source import Source, source_name
 _LINES_AT_A_TIME = 10_000
 
 
+Writer = Callable[[IO[bytes]], None]
+
+
 def write_lines(target: Source, lines: Iterable[str]) -> None:
-    """Write lines as UTF-8 to a path, gzipped if it ends in .gz, or to an open file, which stays open."""
+    """As ``write_file``, for lines of text, which become UTF-8."""
+    write_file(target, partial(_write_lines, lines), is_text=True)
+
+
+def write_file(target: Source, write: Writer, *, is_text: bool = False) -> None:
+    """Write to a path, gzipped if it ends in .gz, or to an open file, which stays open."""
     packed = source_name(target).lower().endswith((".gz", ".graphmlz"))
     if isinstance(target, str | os.PathLike):
         path = Path(target)
         if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-            with path.open("wb") as file:
-                _write(file, list(lines), packed)
+            path.write_bytes(_in_memory(write, packed))
         else:
-            _replace(Path(os.path.realpath(path)), lines, packed)
+            _replace(Path(os.path.realpath(path)), write, packed)
     elif hasattr(target, "write"):
-        # An open file cannot be rolled back, so nothing goes in until every line is made.
-        _write_open(target, "".join(f"{line}\n" for line in lines))
+        # An open file cannot be rolled back, so nothing goes in until all of it is made.
+        _write_open(target, _in_memory(write, False), is_text)
     else:
         raise InputTypeError(f"Expected a path or an open file to write to, not {type(target).__name__}.")
 
 
-def _write_open(file: Any, text: str) -> None:
-    data = text.encode()
+def _in_memory(write: Writer, packed: bool) -> bytes:
+    _write(file := io.BytesIO(), write, packed)
+    return file.getvalue()
+
+
+def _write_open(file: Any, data: bytes, is_text: bool) -> None:
     try:
         count = file.write(data)
     except TypeError:
-        file.write(_fitted(text, getattr(file, "encoding", None) or "utf-8"))
+        if not is_text:
+            raise InputError(
+                'This format is binary, but the file is open as text. Open it with "wb".'
+            ) from None
+        file.write(_fitted(data.decode(), getattr(file, "encoding", None) or "utf-8"))
         return
     # An unbuffered file may take only a part, and says how much.
     rest = memoryview(data)
@@ -64,7 +80,7 @@ def _fitted(text: str, encoding: str) -> str:
     return data.decode()
 
 
-def _replace(path: Path, lines: Iterable[str], packed: bool) -> None:
+def _replace(path: Path, write: Writer, packed: bool) -> None:
     """Write beside the path, and move the finished file into its place."""
     mode = None
     if path.exists():
@@ -75,7 +91,7 @@ def _replace(path: Path, lines: Iterable[str], packed: bool) -> None:
         with draft.open("xb") as file:
             if mode is not None:
                 draft.chmod(mode)
-            _write(file, lines, packed)
+            _write(file, write, packed)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
@@ -86,9 +102,13 @@ def _replace(path: Path, lines: Iterable[str], packed: bool) -> None:
             draft.unlink()
 
 
-def _write(file: IO[bytes], lines: Iterable[str], packed: bool) -> None:
+def _write(file: IO[bytes], write: Writer, packed: bool) -> None:
     # Without a name or a time in the gzip header, the same graph gives the same bytes.
     with gzip.GzipFile("", "wb", 6, file, mtime=0) if packed else contextlib.nullcontext(file) as stream:
-        remaining = iter(lines)
-        while batch := list(itertools.islice(remaining, _LINES_AT_A_TIME)):
-            stream.write("\n".join([*batch, ""]).encode())
+        write(cast(IO[bytes], stream))
+
+
+def _write_lines(lines: Iterable[str], file: IO[bytes]) -> None:
+    remaining = iter(lines)
+    while batch := list(itertools.islice(remaining, _LINES_AT_A_TIME)):
+        file.write("\n".join([*batch, ""]).encode())

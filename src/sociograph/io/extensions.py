@@ -6,7 +6,7 @@ from ..core.arguments.options import check_choice
 from ..core.errors import InputError
 from .source import Source, source_name
 
-FORMATS = ("graphml", "gexf", "gml", "pajek", "paj", "mtx", "metis", "edgelist")
+FORMATS = ("graphml", "gexf", "gml", "pajek", "paj", "mtx", "metis", "npz", "edgelist")
 _ALIASES = {
     **dict.fromkeys(["graphmlz", "xml"], "graphml"),
     **dict.fromkeys(["net", "pajek"], "pajek"),

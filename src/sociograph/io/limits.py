@@ -6,14 +6,16 @@ MAX_DEPTH = 100  # of XML elements or GML lists
 SPARE_NODES = 10_000_000  # that a header may declare, beyond one for each character of the file
 SPARE_NAMED_NODES = 1_000_000  # the same where each node costs a Python object
 SPARE_VALUES = 20_000_000  # of node attributes, missing ones too, beyond one for each character
+SPARE_UNZIPPED = 2**28  # bytes that a zip archive may unpack to, beyond MAX_EXPANSION times its size
+MAX_EXPANSION = 100
 
 
-def check_declared_nodes(n: int, size: int, line: int, spare: int = SPARE_NODES) -> None:
+def check_declared_nodes(n: int, size: int, line: int | None, spare: int = SPARE_NODES) -> None:
     """Refuse a number of nodes that a file of ``size`` characters has no use for."""
     if n > spare + size:
         raise LimitError(
-            f"line {line} declares {n:,} nodes. The limit is {spare:,}, and one more for each "
-            "character of the file. Correct the number."
+            f"{f'line {line}' if line else 'it'} declares {n:,} nodes. The limit is {spare:,}, and one more "
+            "for each character of the file. Correct the number."
         )
 
 

@@ -1,18 +1,21 @@
 """One function that opens a graph file of any format."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from ..core.arguments.options import check_choice
 from ..core.errors import InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.types import Duplicates
+from .common.assemble import assemble
+from .common.contents import Choices
 from .edgelist.read import read_edgelist
 from .extensions import format_of
-from .formats.assemble import assemble
-from .formats.contents import Choices
 from .formats.gml import read_gml
 from .formats.matrix_market import read_matrix_market
 from .formats.metis import read_metis
+from .formats.npz.read import read_npz
 from .formats.pajek.read import read_pajek
 from .formats.xml.gexf import read_gexf
 from .formats.xml.graphml import read_graphml
@@ -39,6 +42,7 @@ def read_graph(
     length: str | int | None = None,
     edge_type: str | int | bool | None = None,
     duplicates: Duplicates | None = None,
+    signed: bool = False,
     names: str | None = None,
     network: int | str | None = None,
     encoding: str | None = None,
@@ -96,19 +100,32 @@ def read_graph(
             "length": length,
             "edge_type": edge_type,
         }
-        shared |= {"duplicates": duplicates, "encoding": encoding}
+        shared |= {"duplicates": duplicates, "encoding": encoding, "signed": signed or None}
         return read_edgelist(path, **options, **{k: v for k, v in shared.items() if v is not None})
     if options:
         raise InputTypeError(f"{next(iter(options))}= is not an option of read_graph for a {format} file.")
     check_choice("directed", directed, (None, True, False))
+    check_choice("signed", signed, (True, False))
+    choices = Choices(directed, weight, length, edge_type, names, duplicates, signed)
+    if format == "npz":
+        with _naming(name):
+            return read_npz(path, choices)
     # XML declares its own encoding.
     undecoded = format in _XML_READERS and encoding is None
     data = read_contents(path) if undecoded else read_text(path, encoding or "utf-8-sig")
-    try:
+    with _naming(name):
         contents = _READERS[format](data, network)
         if contents.hints:
             check_attribute_count(len(contents.ids), len(contents.hints.attributes), len(data))
-        return assemble(contents, Choices(directed, weight, length, edge_type, names, duplicates))
+        return assemble(contents, choices)
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    """Put the file's name before the message of an error."""
+    try:
+        yield
     except InputError as error:
-        message = str(error)
+        if (message := str(error)).startswith("Cannot read"):
+            raise
         raise type(error)(f"Cannot read {name}: {message[0].lower()}{message[1:]}") from None

@@ -27,7 +27,7 @@ def source_name(source: Source) -> str:
     return os.fsdecode(name) if name and isinstance(name, str | bytes | os.PathLike) else "the file"
 
 
-def read_contents(source: Source) -> bytes | str:
+def read_unzipped(source: Source) -> bytes | str:
     """All that is left in a file, which stays open: text if it was opened as text, else unzipped bytes."""
     name = source_name(source)
     if isinstance(source, str | os.PathLike):
@@ -40,10 +40,15 @@ def read_contents(source: Source) -> bytes | str:
             f"Expected a path or an open file, not {type(source).__name__}. "
             "Wrap contents in io.BytesIO or io.StringIO; for rows or a table, use from_edges()."
         )
+    is_gzip = isinstance(contents, bytes) and contents.startswith(_GZIP)
+    return _read_all(gzip.GzipFile(fileobj=io.BytesIO(contents)), name) if is_gzip else contents
+
+
+def read_contents(source: Source) -> bytes | str:
+    """As ``read_unzipped``, for a format that is text: an archive is an error."""
+    contents, name = read_unzipped(source), source_name(source)
     if isinstance(contents, str):
         return contents.removeprefix("\ufeff")
-    if contents.startswith(_GZIP):
-        contents = _read_all(gzip.GzipFile(fileobj=io.BytesIO(contents)), name)
     for signature, kind in _OTHER_ARCHIVES.items():
         if contents.startswith(signature):
             raise FileFormatError(f"Cannot read {name}: it is {kind}.")

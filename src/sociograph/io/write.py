@@ -1,6 +1,7 @@
 """One function that saves a graph, with results, in any format that can hold it."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from ..core.arguments.graphs import as_graph
@@ -10,11 +11,12 @@ from ..core.graph import Graph
 from ..core.results.cover import Cover
 from ..core.results.labelled import EdgeNames, Labelled
 from ..core.types import Array, GraphLike
-from .atomic import write_lines
+from .atomic import write_file, write_lines
+from .common.document import Document
 from .extensions import format_of
-from .formats.document import Document
 from .formats.gml import gml_lines
 from .formats.matrix_market import matrix_market_lines
+from .formats.npz.write import write_npz
 from .formats.pajek.write import network_lines, project_lines
 from .formats.xml.gexf import gexf_lines
 from .formats.xml.graphml import graphml_lines
@@ -59,16 +61,19 @@ def write_graph(graph: GraphLike, path: Source, *, format: str | None = None, no
     >>> sg.read_graph("friends.gexf").node_data["ties"].tolist()
     [2.0, 3.0, 1.0]
     """
-    graph = as_graph(graph)
-    writer = _WRITERS.get(format_of(path, format))
-    if writer is None:
+    graph = as_graph(graph, signed=True)
+    format = format_of(path, format)
+    if format not in (*_WRITERS, "npz"):
         raise InputError(
             f"write_graph writes {', '.join(_WRITERS)}. End the name in .graphml, .gexf, .gml, .net, .paj "
             "or .mtx, or pass one of those as format=. "
             "For an edge list, use graph.to_pandas().to_csv(path, index=False)."
         )
     attributes = {} if node_data is False else {**graph.node_data, **_added_attributes(graph, node_data)}
-    write_lines(path, writer(Document(graph, attributes)))
+    if format == "npz":
+        write_file(path, partial(write_npz, graph, attributes))
+    else:
+        write_lines(path, _WRITERS[format](Document(graph, attributes)))
 
 
 def _added_attributes(graph: Graph, node_data: Any) -> dict[Any, Array]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...core.errors import FileFormatError
+from ..common.contents import Contents, Network, Record, Records, Repeated, add_value, choose_network, cut_off
+from ..common.document import Document, as_word
+from ..common.hints import find_hints
 from ..limits import MAX_DEPTH, too_deep
 from ..values import brief, escape, number_or_text, to_bool, unescape
-from .contents import Contents, Network, Record, Records, Repeated, add_value, choose_network, cut_off
-from .document import Document, as_word
-from .hints import find_hints
 
 _TOKEN = re.compile(
     r"""\s*(?:

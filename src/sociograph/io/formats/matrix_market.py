@@ -11,12 +11,12 @@ from ...core.edges import EdgeTable, canonical
 from ...core.errors import FileFormatError, InputError
 from ...core.nodes import object_array
 from ...core.types import Array
+from ..common.contents import Contents, Network, check_complete, choose_network, cut_off
+from ..common.document import Document
+from ..common.hints import find_hints
+from ..common.number_lines import NumberLines, header_numbers, node_positions, read_numbers, split_header
 from ..limits import SPARE_NAMED_NODES, check_declared_nodes
 from ..values import brief
-from .contents import Contents, Network, check_complete, choose_network, cut_off
-from .document import Document
-from .hints import find_hints
-from .number_lines import NumberLines, header_numbers, node_positions, read_numbers, split_header
 
 _BANNER = re.compile(
     r"^[ \t]*%+ *MatrixMarket[ \t]+matrix[ \t]+(coordinate|array)"
@@ -63,7 +63,8 @@ def read_matrix_market(text: str, network: Network) -> Contents:
     if sparse and len(stored) < len(values):
         contents.remarks.append(f"{counted(len(values) - len(stored), 'stored zero')} dropped")
     if n_values:
-        contents.edge_columns = {"weight": _weights(values[stored], symmetry)}
+        contents.edge_columns = {"weight": _weights(values[stored])}
+        contents.skew = symmetry == "skew-symmetric"
     if height != width:
         _separate_sides(contents, height, width)
     elif symmetry == "general":
@@ -131,12 +132,11 @@ def _dense_positions(
     return row, column
 
 
-def _weights(values: Array, symmetry: str) -> Array | list[complex | float]:
+def _weights(values: Array) -> Array | list[complex | float]:
     """The entries, such that those which are no strengths are refused unless weights are ignored."""
     if values[:, 1:].any():
         return [complex(real, imaginary) if imaginary else real for real, imaginary in values.tolist()]
-    # Of an entry and its mirror in a skew-symmetric matrix, one is negative.
-    return -np.abs(values[:, 0]) if symmetry == "skew-symmetric" else values[:, 0]
+    return values[:, 0]
 
 
 def _separate_sides(contents: Contents, height: int, width: int) -> None:

@@ -4,9 +4,8 @@ import numpy as np
 
 from ...core.errors import FileFormatError
 from ...core.types import Array
-from ..limits import check_attribute_count, check_declared_nodes
-from .contents import Contents, Network, choose_network, cut_off
-from .number_lines import (
+from ..common.contents import Contents, Network, choose_network, cut_off
+from ..common.number_lines import (
     NumberLines,
     header_numbers,
     node_positions,
@@ -14,6 +13,7 @@ from .number_lines import (
     split_header,
     whole_if_possible,
 )
+from ..limits import check_attribute_count, check_declared_nodes
 
 _HEADER = "the numbers of nodes and edges, and at most a format code and a number of node weights"
 

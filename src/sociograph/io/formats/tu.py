@@ -17,8 +17,8 @@ from ...core.extras import require
 from ...core.graph import Graph
 from ...core.nodes import Nodes, object_array
 from ...core.types import Array
+from ..common.number_lines import read_numbers
 from ..source import read_text
-from .number_lines import read_numbers
 
 _SEPARATORS = str.maketrans(",;", "  ")
 _NO_WHOLE_NUMBER = re.compile(r"(?<!\S)(?!-?[0-9]{1,15}(?:\.0*)?(?!\S))\S", re.ASCII)

@@ -8,9 +8,9 @@ import numpy as np
 
 from ....core.errors import FileFormatError
 from ....core.types import Array
+from ...common.contents import Record
+from ...common.number_lines import node_positions, not_a_number, read_numbers
 from ...values import brief, number_or_text, unescape
-from ..contents import Record
-from ..number_lines import node_positions, not_a_number, read_numbers
 
 SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman")
 PARAMETERS = (

@@ -11,11 +11,19 @@ from ....core.display import counted
 from ....core.errors import FileFormatError
 from ....core.nodes import object_array
 from ....core.types import Array
+from ...common.contents import (
+    Contents,
+    Network,
+    Record,
+    RecordColumns,
+    check_complete,
+    choose_network,
+    cut_off,
+)
+from ...common.hints import Hints, find_hints
+from ...common.number_lines import header_numbers, node_positions, read_numbers, whole_if_possible
 from ...limits import check_attribute_count, check_declared_nodes
 from ...values import brief, unescape
-from ..contents import Contents, Network, Record, RecordColumns, check_complete, choose_network, cut_off
-from ..hints import Hints, find_hints
-from ..number_lines import header_numbers, node_positions, read_numbers, whole_if_possible
 from .lines import Links, Section, edge_links, list_links, matrix_links, vertex_records
 
 _HEADER = re.compile(r"\n[^\S\n]*\*[^\S\n]*([A-Za-z]*)(.*)")

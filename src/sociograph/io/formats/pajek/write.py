@@ -7,8 +7,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from ...common.document import Column, Document, as_word
 from ...values import escape
-from ..document import Column, Document, as_word
 from .lines import PARAMETERS, SHAPES
 
 _UNSAFE = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]|&(?=#?\w+;)')

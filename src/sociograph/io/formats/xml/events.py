@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ....core.errors import FileFormatError, LimitError, SociographError
+from ...common.contents import Contents, Network, Record, Records, add_value, choose_network
+from ...common.hints import MARK, Hints, parse_hints
 from ...limits import MAX_DEPTH, too_deep
 from ...values import brief
-from ..contents import Contents, Network, Record, Records, add_value, choose_network
-from ..hints import MARK, Hints, parse_hints
 from .declarations import Declarations
 
 _BLOCK = 2**24

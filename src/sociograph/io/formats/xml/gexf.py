@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..contents import Contents, Network, Records, add_value
-from ..document import Document
+from ...common.contents import Contents, Network, Records, add_value
+from ...common.document import Document
 from .declarations import Declaration, Declarations
 from .events import GENERATED_ID, XmlReader
 from .text import xml_head, xml_key, xml_type, xml_value

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..contents import Contents, Network, Record, Records
-from ..document import Document
+from ...common.contents import Contents, Network, Record, Records
+from ...common.document import Document
 from .declarations import Declaration, Declarations
 from .events import GENERATED_ID, XmlReader
 from .text import xml_head, xml_key, xml_type, xml_value

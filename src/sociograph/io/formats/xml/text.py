@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from ....core.errors import InputError
+from ...common.document import Column, Document
 from ...values import brief
-from ..document import Column, Document
 
 _FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # A parser would turn line breaks and tabs into spaces.

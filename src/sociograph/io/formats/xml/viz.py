@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ..contents import Record
-from ..document import Column
+from ...common.contents import Record
+from ...common.document import Column
 from .declarations import Declaration, Declarations
 
 VIZ_TAGS = ("position", "size", "color", "shape", "thickness")

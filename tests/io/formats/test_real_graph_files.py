@@ -8,7 +8,7 @@ import pytest
 
 import sociograph as sg
 
-from .formats import WRITTEN, everything, read, written
+from ..samples import WRITTEN, everything, read, written
 
 # file: nodes, edge records, directed, weighted
 COUNTS = {

@@ -10,7 +10,7 @@ import scipy.sparse
 
 import sociograph as sg
 
-from .formats import AB, attributes, everything, gexf, graphml, read
+from ..samples import AB, attributes, everything, gexf, graphml, read
 
 
 def from_networkx(peer, format):

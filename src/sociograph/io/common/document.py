@@ -47,6 +47,7 @@ class Document:
             names=kind,
             directed=graph.directed,
             values="" if self.table.values is None else "length" if self.table.is_length else "weight",
+            signed=graph.signed,
             edges=len(self.table),
             types={
                 text: literal(edge_type, "The edge type")

@@ -25,12 +25,14 @@ class Contents:
     source: Array  # positions in ids
     target: Array
     arcs: Array  # whether each edge is directed
-    edge_line: Callable[[int], int]
+    edge_line: Callable[[int], int] | None  # None in a binary file
     directed: bool = False  # what the file declares, which counts if it has no edges
     node_columns: Mapping[str, Any] = field(default_factory=dict)
     edge_columns: Mapping[str, Any] = field(default_factory=dict)
     label_keys: tuple[str, ...] = ()  # node columns that name the nodes better than the ids do
     type_key: str = "edge_type"  # the edge column that holds the types, if it is there
+    weight_keys: tuple[str, ...] = ("weight", "value")  # the edge columns that hold the weights, likewise
+    skew: bool = False  # whether each edge also leads back, with the opposite weight
     ones_are_filler: bool = False  # whether the format writes a weight of 1 on unweighted edges
     missing_weight_is_one: bool = False  # whether the format says so, which then needs no remark
     hints: Hints | None = None
@@ -47,18 +49,23 @@ class Contents:
 class Choices:
     """The options of ``read_graph`` that mean the same in every format."""
 
-    directed: bool | None
-    weight: Any
-    length: Any
-    edge_type: Any
-    names: str | None
-    duplicates: Duplicates | None
+    directed: bool | None = None
+    weight: Any = None
+    length: Any = None
+    edge_type: Any = None
+    names: str | None = None
+    duplicates: Duplicates | None = None
+    signed: bool = False
+
+    def keep_all(self) -> bool:
+        """Whether no option asks for another graph than the one in the file."""
+        return self == Choices(signed=self.signed)
 
 
 def find_key(columns: Mapping[str, Any], *wanted: str) -> str | None:
     """The first of the wanted keys that is there, if need be in another letter case."""
     for name in wanted:
-        matches = [key for key in columns if key.strip().casefold() == name.casefold()]
+        matches = [key for key in columns if str(key).strip().casefold() == name.casefold()]
         if matches or name in columns:
             return name if name in columns else matches[0]
     return None

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import sociograph as sg
 
-from .formats import AB, SAMPLES, WRITTEN, everything, gexf, graphml, read, written
+from ..samples import AB, SAMPLES, WRITTEN, everything, gexf, graphml, read, written
 
 BANNER = "%%MatrixMarket matrix coordinate real general\n"
 

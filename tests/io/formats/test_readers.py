@@ -9,9 +9,9 @@ import scipy.io
 import scipy.sparse
 
 import sociograph as sg
-from sociograph.io.formats import number_lines
+from sociograph.io.common import number_lines
 
-from .formats import AB, SAMPLES, attributes, everything, gexf, graphml, read
+from ..samples import AB, SAMPLES, attributes, everything, gexf, graphml, read
 
 WEIGHT_KEY = '<key id="w" for="edge" attr.name="weight" attr.type="double"><default>5</default></key>'
 

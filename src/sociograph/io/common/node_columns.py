@@ -24,8 +24,9 @@ def take_names(contents: Contents, columns: dict[str, Any], wanted: str | None) 
     if key is None and isinstance(ids, np.ndarray):
         return Nodes(ids)
     texts = ids if key is None else _labels(contents, columns.pop(key))
-    if key is not None and not _only_count(contents.declared_ids) and texts != ids:
-        columns["id" if "id" not in columns else "node_id"] = integers_or_text(ids)
+    if key is not None and not _only_count(contents.declared_ids) and list(texts) != list(ids):
+        kept = ids if isinstance(ids, np.ndarray) else integers_or_text(ids)
+        columns["id" if "id" not in columns else "node_id"] = kept
     if contents.hints is None or wanted is not None:
         return Nodes(name_array(integers_or_text(texts)))
     names = _decoded(texts, contents.hints.names, "the name")
@@ -61,8 +62,8 @@ def _can_name(labels: Any) -> bool:
 
 def _only_count(ids: Any) -> bool:
     """Whether ids are 0, 1, ... or 1, 2, ... or n0, n1, ..., and so say nothing that the order does not."""
-    if isinstance(ids, np.ndarray):
-        return True
+    if isinstance(ids, np.ndarray) and ids.dtype != object:
+        return bool(ids[:1].sum() in (0, 1) and (np.diff(ids) == 1).all())
     numbers = [str(node).removeprefix("n") for node in ids]
     first = int(numbers[:1] == ["1"])
     return numbers == list(map(str, range(first, first + len(ids))))

@@ -24,6 +24,7 @@ class Hints:
     from_zero: bool = False  # whether nodes that the format numbers from 1 are named from 0
     directed: bool = False
     values: str = ""  # "weight", "length" or neither
+    signed: bool = False  # whether negative weights are meant
     edges: int = 0  # how many were written, for formats that have no end mark
     attributes: dict[str, list[str]] = field(default_factory=dict)  # key in the file: [name, kind]
     types: dict[str, str] = field(default_factory=dict)  # text in the file: edge type

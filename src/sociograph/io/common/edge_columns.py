@@ -48,7 +48,15 @@ def choose_values(contents: Contents, choices: Choices) -> tuple[str | None, boo
         key = find_key(contents.edge_columns, written, "weight")
         if key or not len(contents.source):
             return key or written, written == "length"
-    key = choose_key(contents, "weight", choices.weight, "weight", "value")
+    key = choose_key(
+        contents, "weight", choices.weight, *(["weight"] if contents.hints else contents.weight_keys)
+    )
+    if (
+        choices.weight is None
+        and isinstance(choices.edge_type, str)
+        and key == find_key(contents.edge_columns, choices.edge_type)
+    ):
+        return None, False
     if choices.weight is None and key and key.lower() == "value" and _only_words(contents.edge_columns[key]):
         return None, False
     return key, False
@@ -87,7 +95,11 @@ def edge_types(contents: Contents, key: str | None) -> tuple[Array | None, tuple
     hinted = contents.hints.types if contents.hints and key in (None, contents.type_key) else {}
     if key is None and (len(contents.source) or not hinted):
         return None, ()
-    texts = ["" if value is None else str(value) for value in contents.edge_columns.get(key or "", [])]
+    column = contents.edge_columns.get(key or "", [])
+    if isinstance(column, np.ndarray) and column.dtype == object:  # the final types
+        (codes,), types = number_names([column])
+        return codes, tuple(types)
+    texts = ["" if value is None else str(value) for value in column]
     (codes,), distinct = number_names([object_array(texts)])
     if hinted:
         written = {text: from_literal(value) for text, value in hinted.items()}

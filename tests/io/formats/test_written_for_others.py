@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import sociograph as sg
 
-from .formats import WRITTEN, attributes, everything, gexf, read, written
+from ..samples import WRITTEN, attributes, everything, gexf, read, written
 
 WITH_DATA = WRITTEN[:-1]
 PATH = sg.from_edges([("Zoë", "R&D"), ("R&D", "東京")], nodes=["R&D", "Zoë", "東京"])

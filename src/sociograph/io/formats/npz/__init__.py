@@ -1,0 +1,1 @@
+"""The binary format: NumPy arrays in a zip archive."""
