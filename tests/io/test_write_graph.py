@@ -92,7 +92,9 @@ def test_round_trip(format, data):
 @pytest.mark.parametrize("format", WITH_DATA)
 def test_every_hostile_text_as_name_key_value_and_type(format):
     rows = [(name, HOSTILE[0], 2.0, name) for name in HOSTILE]
-    graph = sg.from_edges(rows, weight=2, edge_type=3, node_data=dict.fromkeys(HOSTILE, HOSTILE))
+    graph = sg.from_edges(
+        rows, source=0, target=1, weight=2, edge_type=3, node_data=dict.fromkeys(HOSTILE, HOSTILE)
+    )
     text = written(graph, format)
     assert everything(read(text, format)) == everything(graph)
     assert "<script>" not in text or format not in ("graphml", "gexf")
