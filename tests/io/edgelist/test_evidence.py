@@ -113,3 +113,14 @@ def test_the_repr_tells_what_was_left_out(text, remark):
 def test_an_evident_layout_needs_no_remark():
     for text in ("from,to\nAnn,Bo\nBo,Cy", "Ann,Bo\nBo,Cy", "1 2\n3 4"):
         assert "line" not in repr(read(text))
+
+
+def test_two_ends_and_two_flags_make_no_matrix():
+    assert read("6,5,1,0\n1,0,1,1\n1,2,1,0\n4,5,0,1").n_edges == 4
+    assert read("x,y,old,new\n0,1,1,1\n5,0,0,0\n0,2,0,1").n_edges == 3
+
+
+def test_x_and_y_do_not_continue_a_series_of_early_letters():
+    with pytest.raises(sg.FileFormatError, match="header=True or header=False"):
+        read("x,y\ne,a\nc,a\na,f")
+    assert "line 1 taken as an edge" in repr(read("x y\ne a\nc a\na f"))

@@ -220,7 +220,7 @@ def test_a_hashtag_far_down_is_a_name():
 
 
 @pytest.mark.parametrize(
-    ("text", "message", "mend", "n_edges"),
+    ("text", "message", "options", "n_edges"),
     [
         ("cook,guest\nann,bo\nbo,cy", "Line 1 .* header=True", {"header": True}, 2),
         ("Cook,Guest\nAl,Bo\nBo,Cy\nCy,Di\nDi,Ed\nEd,Al", "Line 1 .* header=False", {"header": False}, 6),
@@ -249,10 +249,10 @@ def test_a_hashtag_far_down_is_a_name():
         ("From,To,Type\na,b,Directed\nb,c,", "line 3 .* directed=False", {"directed": False}, 2),
     ],
 )
-def test_an_ambiguous_file_names_the_line_and_a_mend_that_works(text, message, mend, n_edges):
+def test_an_ambiguous_file_names_the_line_and_an_option_that_works(text, message, options, n_edges):
     with pytest.raises(sg.InputError, match=message):
         read(text)
-    assert read(text, **mend).n_edges == n_edges
+    assert read(text, **options).n_edges == n_edges
 
 
 @pytest.mark.parametrize(

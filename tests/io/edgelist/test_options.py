@@ -173,7 +173,7 @@ def test_memory_is_in_proportion():
     assert peak < 150 * len(rows)
 
 
-def test_node_table_adds_attributes_and_lone_nodes():
+def test_node_table_adds_attributes_and_isolated_nodes():
     table = (
         "People\nLabel;Id;age;height;zip;member\nAnn;1;30;1,5;007;TRUE\nBo;2;NA;2;120;false\n;9;41;;3;TRUE"
     )

@@ -2,5 +2,5 @@
 
 ``declarations`` takes in what a file says of itself, ``dialect`` settles how lines split, and ``headers``
 where the table starts. ``sheet`` reads its cells (through ``digits`` where they are plain numbers),
-``lookalikes`` refuses what is no list of edges, ``columns`` picks the columns, and ``values`` types them.
+``lookalikes`` and ``matrices`` tell what lists no edges, ``columns`` picks columns, ``values`` types them.
 """

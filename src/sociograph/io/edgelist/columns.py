@@ -29,18 +29,16 @@ def assign_columns(
         sheet = replace(sheet, columns=[np.zeros(0, dtype=np.int64)] * 2)
         return sheet, Columns([None, None], sheet.columns.__getitem__), Roles(0, 1, None, False, None, "")
     header = sheet.header or [""] * width
-    is_unnamed = is_default_header(header)
-    names = [None if is_unnamed else own or None for own in header]
+    names = [own or None for own in ([""] * width if is_default_header(header) else header)]
     names[0] = names[0] and (header[0].lstrip("#% ") or header[0])  # a comment mark is no part of a heading
-    everything = Columns(names, sheet.columns.__getitem__)
-    asked = {
-        role: 0
-        if str(own).lstrip("#% ") == names[0] and isinstance(own, str)
-        else everything.position(own, role)
-        for role, own in chosen.items()
-        if own is not None and not isinstance(own, bool)
+    given = {role: own for role, own in chosen.items() if own is not None and not isinstance(own, bool)}
+    given |= {
+        role: 0 for role, own in given.items() if isinstance(own, str) and own.lstrip("#% ") == names[0]
     }
-    kept = [i for i in range(width) if i in asked.values() or not (i == used or sheet.is_empty(i))]
+    asked = {
+        role: Columns(names, sheet.columns.__getitem__).position(own, role) for role, own in given.items()
+    }
+    kept = sorted({*sheet.used()} - {used} | {*asked.values()})
     if len(ends := [i for i in kept if header[i].casefold() != "weight" or i in asked.values()]) < 2:
         cells = sheet.header or sheet.row(0)
         raise sheet.dialect.wrong_width(Row(sheet.start, [cells[i] for i in ends] or [""]), None)
@@ -79,9 +77,8 @@ def _without_exponents(column: Cells, sheet: Sheet) -> Cells:
         digits = len(number.as_tuple().digits)
         if digits <= power and (power >= 11 if match[2] == "E" else digits >= 6 or power >= 15):
             raise FileFormatError(
-                f"The name {match[0]} in {sheet.place(names.index(match[0]))} is a long number that has "
-                "been rounded, so different nodes may have merged. Use the original file, or import its "
-                "columns into the spreadsheet as text."
+                f"The name {match[0]} in {sheet.place(names.index(match[0]))} has been rounded, so nodes may "
+                "have merged. Use the original file, or import its columns into the spreadsheet as text."
             )
         if match[2] == "e" and number == int(number):
             exact[match[0]] = str(int(number))

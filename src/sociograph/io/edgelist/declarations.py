@@ -10,7 +10,7 @@ from ...core.build.roles import Roles
 from ...core.errors import FileFormatError
 from ...core.nodes import number_names
 from ...core.types import Array
-from .lines import BLANKS, lines_of, offset_of
+from .lines import BLANKS, offset_of
 from .sheet import Sheet
 from .values import as_text
 
@@ -72,41 +72,36 @@ def _blanked(text: str, end: int) -> str:
 
 def _tntp_table(text: str) -> str:
     """Rows end in a semicolon. A tilde starts a comment, of which the last above the rows is the header."""
-    lines = [line.strip().removesuffix(";").rstrip() for line in lines_of(text)]
+    lines = [line.strip().removesuffix(";").rstrip() for line in text.split("\n")]
     first = next((i for i, line in enumerate(lines) if line and line[0] != "~"), len(lines))
-    header = max((i for i in range(first) if lines[i]), default=None)
-    return "\n".join(
-        line[1:].lstrip() if i == header else "" if line.startswith("~") else line
-        for i, line in enumerate(lines)
-    )
+    header = max((i for i in range(first) if lines[i]), default=0)
+    lines[header] = lines[header].removeprefix("~").lstrip()
+    return "\n".join("" if line.startswith("~") else line for line in lines)
 
 
-def is_listed_both_ways(source: Array, target: Array, values: Array | None) -> bool:
+def is_listed_both_ways(ends: list[Array], values: Array | None) -> bool:
     """Whether each edge has its reverse, with the same value."""
-    ends, names = number_names([source, target])
-    data = values if values is not None and values.dtype.kind == "f" else np.ones(len(source), dtype=bool)
-    matrix = sparse.csr_array((data, tuple(ends)), shape=(len(names), len(names)))
+    codes, names = number_names(ends)
+    data = values if values is not None and values.dtype.kind == "f" else np.ones(len(ends[0]), dtype=bool)
+    matrix = sparse.csr_array((data, tuple(codes)), shape=(len(names), len(names)))
     return not (matrix != matrix.T).nnz
 
 
 def row_directions(sheet: Sheet) -> tuple[int, Array] | None:
     """The position of Gephi's Type column, if there is one, and whether each row is directed."""
     headings = [own.casefold() for own in sheet.header or []]
-    if "type" not in headings:
+    if "type" not in headings or not len(sheet.lines):
         return None
-    position = headings.index("type")
-    (codes,), types = number_names([as_text(sheet.columns[position])])
-    meanings = [_GEPHI_TYPES.get(own.casefold()) for own in types]
-    unknown = np.array([meaning is None for meaning in meanings], dtype=bool)[codes]
-    if 2 * unknown.sum() > len(codes) or not len(codes):
+    (codes,), types = number_names([as_text(sheet.columns[position := headings.index("type")])])
+    meanings = np.array([_GEPHI_TYPES.get(own.casefold(), -1) for own in types])[codes]
+    if np.mean(meanings < 0) > 0.5:
         return None  # kinds of tie, not directions
-    if unknown.any():
-        row = int(unknown.argmax())
+    if meanings[row := int(meanings.argmin())] < 0:
         raise FileFormatError(
             f"The Type in {sheet.place(row)} is {types[codes[row]]!r}, where other rows have Directed or "
             "Undirected. Correct it, or pass directed=False."
         )
-    return position, np.array(meanings)[codes]
+    return position, meanings == 1
 
 
 def both_ways(sheet: Sheet, roles: Roles, undirected: Array) -> Sheet:

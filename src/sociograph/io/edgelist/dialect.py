@@ -2,13 +2,14 @@
 
 import itertools
 import re
+import statistics
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 from ...core.errors import FileFormatError
 from .headers import names_ends
-from .lines import BLANKS, DICT_START, SAMPLE, Dialect, Row, filled, lines_of
+from .lines import BLANKS, DICT_START, SAMPLE, Dialect, filled, lines_of, offset_of
 from .values import all_numbers, is_number
 
 _DELIMITERS = ("\t", ";", ",", "|", "::")
@@ -23,11 +24,11 @@ def find_dialect(
     file: str,
     delimiter: str | None,
     comments: str | None,
-    is_header: Callable[[list[str]], bool] = names_ends,
+    is_header: Callable[[list[str]], bool] = lambda cells: False,
 ) -> Dialect:
     """The dialect of a text. Whichever of ``delimiter`` and ``comments`` is None is worked out.
 
-    ``is_header`` tells a header behind a comment mark, above all rows, from a row.
+    ``is_header`` knows a header behind a comment mark, above all rows, that has no usual names for the ends.
     """
     comment = _comment_pattern("")
     if comments is not None:
@@ -35,9 +36,7 @@ def find_dialect(
     sample = _sample(text, comment)
     if comments is None and len(sample) < 3 and not (sample and is_number(sample[-1].strip()[0])):
         sample = _sample(text, _comment_pattern(_MARKS))  # the rows may all start with hashtags
-    has_dicts = bool(sample) and all(
-        line.rstrip()[-1] == "}" and DICT_START.search(line) for line in sample[:2]
-    )
+    has_dicts = {bool(line.rstrip()[-1] == "}" and DICT_START.search(line)) for line in sample[:2]} == {True}
     if has_dicts:
         sample = [DICT_START.split(line, 1)[0] for line in sample]
     dialect = Dialect(file, delimiter or _find_delimiter(sample, file), comment, has_dicts)
@@ -54,20 +53,15 @@ def _sample(text: str, comment: re.Pattern[str]) -> list[str]:
 
 def _find_delimiter(sample: list[str], file: str) -> str:
     lines = [_QUOTED.sub("q", line) for line in sample]
-    # The last lines have the say, as the first may be a title.
-    counts = {mark: [line.count(mark) for line in reversed(lines)] for mark in _DELIMITERS}
+    counts = {mark: Counter(line.count(mark) for line in lines if mark in line) for mark in _DELIMITERS}
     agreeing = {
-        mark: max(Counter(filter(None, found)).values())
-        for mark, found in counts.items()
-        if found and 2 * sum(map(bool, found)) >= len(found)
+        mark: max(own.values()) for mark, own in counts.items() if own and 2 * own.total() >= len(lines)
     }
-    if "," in agreeing and _commas_are_decimal(lines):
-        del agreeing[","]
+    if all(_has_decimal_commas(line) for line in lines if "," in line):
+        agreeing.pop(",", None)
     if "\t" in agreeing and _tabs_are_blanks(lines):
         del agreeing["\t"]
-    if not agreeing:
-        return next((mark for mark in _DELIMITERS if _splits_header(mark, lines)), BLANKS)
-    best = [mark for mark in agreeing if agreeing[mark] == max(agreeing.values())]
+    best = [mark for mark in agreeing if agreeing[mark] == max(agreeing.values())] or [BLANKS]
     if best[0] == "\t" and best[1:] and all(own.count("\t") == own.count(best[1] + "\t") for own in lines):
         return best[1]  # tabs that only line up the columns
     others = (line for line in lines if line.count(";") < 2 or not all_numbers(line.split(";")))
@@ -76,35 +70,23 @@ def _find_delimiter(sample: list[str], file: str) -> str:
             f"The lines of {file}, such as {sample[-1][:80]!r}, split as well at commas as at semicolons. "
             'Pass delimiter="," or delimiter=";".'
         )
-    return next((mark for mark in agreeing if _splits_header(mark, lines)), best[0])
+    splits = ((mark, line.split(mark)) for mark in agreeing or _DELIMITERS for line in lines[:10])
+    return next((mark for mark, cells in splits if names_ends(cells)), best[0])
 
 
-def _splits_header(mark: str, lines: list[str]) -> bool:
-    return any(names_ends(line.split(mark)) for line in lines[:10] if mark in line)
-
-
-def _commas_are_decimal(lines: list[str]) -> bool:
+def _has_decimal_commas(line: str) -> bool:
     """Whether all commas are like that in "Ann Bo 0,5"."""
-    return all(
-        "," not in _DECIMAL_COMMA.sub("", line) and len(re.split("[\t; ]+", line.partition(",")[0])) > 2
-        for line in lines
-        if "," in line
-    )
+    return "," not in _DECIMAL_COMMA.sub("", line) and len(re.split("[\t; ]+", line.partition(",")[0])) > 2
 
 
 def _tabs_are_blanks(lines: list[str]) -> bool:
     """Whether tabs and spaces are mixed at will, or several tabs in a row line up the columns."""
     lines = [line.strip() for line in lines]
-    rows = lines if all_numbers(lines[0].split()) else lines[1:] or lines
-    if len({len(line.split()) for line in rows}) > 1:
-        return False
-    if any(" " in line for line in rows) and all(all_numbers(line.split()) for line in rows):
-        return True
-    if len(lines[0].split()) != len(rows[0].split()):
-        return False
-    if 2 * sum("\t" in line for line in lines) <= len(lines):
-        return True
-    return len({line.count("\t") for line in lines}) > 1 and not any(" " in line for line in lines)
+    rows, tabs = lines[not all_numbers(lines[0].split()) :] or lines, [line.count("\t") for line in lines]
+    if " " in "".join(rows) and all_numbers(" ".join(rows).split()):
+        return len({len(line.split()) for line in rows}) == 1
+    is_irregular = 2 * tabs.count(0) >= len(lines) or (len(set(tabs)) > 1 and " " not in "".join(lines))
+    return is_irregular and len({len(line.split()) for line in lines}) == 1
 
 
 def _comment_pattern(in_names: str) -> re.Pattern[str]:
@@ -119,48 +101,38 @@ def _starts_names(mark: str, text: str, dialect: Dialect, is_header: Callable[[l
     names = {name for row in rows for name in row.cells[:2]}
     has_tags = any(re.match(rf"{mark}\w", name) for name in names)
     is_numeric = bool(rows) and all(all_numbers(row.cells[:2]) for row in rows[1:] or rows)
-    widths = Counter(filled(row.cells) for row in reversed(rows) if filled(row.cells) > 1).most_common(1)
-    tags, doubts = [], []
-    for number, line in itertools.islice(_marked_lines(mark, text), _MOST_MARKED):
-        row = Row(number, cells := dialect.split(line if line.count('"') % 2 == 0 else line.replace('"', "")))
-        name, is_above = cells[0][1:].strip(), not rows or number < rows[0].line
-        if widths:
-            fits = filled(cells) <= widths[0][0] <= len(cells)
-        else:
-            fits = dialect.delimiter != BLANKS or all_numbers(cells[2:])
+    width = statistics.mode([filled(row.cells) for row in rows[::-1] if filled(row.cells) > 1] or [0])
+    is_spaced, tags, doubt = dialect.delimiter == BLANKS, [], None
+    rest, top = rf"[ \t]*({mark}.*)", offset_of(text, rows[0].line) if rows else len(text)
+    marked = itertools.chain([re.match(rest, text)], re.finditer("\n" + rest, text))
+    for match in itertools.islice(filter(None, marked), _MOST_MARKED):
+        line, is_above = match[1], match.start(1) < top
+        cells = dialect.split(line if line.count('"') % 2 == 0 else line.replace('"', ""))
+        name = cells[0][1:].strip()
+        fits = filled(cells) <= width <= len(cells) if width else not is_spaced or all_numbers(cells[2:])
         if cells[0] == mark and not is_comment(line) and (names_ends(cells) or (fits and is_above)):
             return True  # the heading of a column of row numbers
-        is_heading = (is_header if rows and is_above else names_ends)([name, *cells[1:]])
+        is_heading = names_ends(bare := [name, *cells[1:]]) or (rows and is_above and is_header(bare))
         if not (fits and any(cells[1:])) or is_heading:
             continue
         if is_comment(line):  # "# of days,Ann" may be a row, unless it is spaced like prose
-            is_prose = dialect.delimiter == BLANKS or dialect.delimiter + " " in _QUOTED.sub("", line)
-            if not (is_prose or is_above or is_numeric):
-                raise _doubt(row, dialect)
+            if not (is_spaced or dialect.delimiter + " " in _QUOTED.sub("", line) or is_above or is_numeric):
+                raise _doubt(match, dialect)
         elif cells[1].startswith(mark):
             has_tags = True
         elif not is_numeric or is_number(name) != is_number(cells[1]):  # not "#1 2" or "#some words"
-            tags.append(row)
-            doubts += [row] * (name in names or " " in name)
-    partners = [row.cells[1] for row in tags]
-    if dialect.delimiter == BLANKS and names.isdisjoint(partners) and len(set(partners)) == len(tags):
-        doubts += tags
-    if doubts and not has_tags:
-        raise _doubt(doubts[0], dialect)
+            tags.append((cells[1], match))
+            doubt = doubt or (match if name in names or " " in name else None)
+    if is_spaced and tags and len(dict(tags).keys() - names) == len(tags):  # no name in them occurs again
+        doubt = doubt or tags[0][1]
+    if doubt and not has_tags:
+        raise _doubt(doubt, dialect)
     return has_tags or bool(tags)
 
 
-def _marked_lines(mark: str, text: str) -> Iterator[tuple[int, str]]:
-    rest, number, offset = rf"[ \t]*({mark}.*)", 1, 0
-    for match in filter(None, itertools.chain([re.match(rest, text)], re.finditer("\n" + rest, text))):
-        number, offset = number + text.count("\n", offset, match.start(1)), match.start(1)
-        yield number, match[1]
-
-
-def _doubt(row: Row, dialect: Dialect) -> FileFormatError:
-    mark = row.cells[0][0]
+def _doubt(line: re.Match[str], dialect: Dialect) -> FileFormatError:
     return dialect.error(
-        row.line,
-        f"may be a comment or a row: {dialect.quote(row.cells)}. Pass comments={mark!r} to skip lines that "
-        f'start with {mark}, or comments="" to read them as rows.',
+        line.string.count("\n", 0, line.start(1)) + 1,
+        f"may be a comment or a row: {dialect.quote([line[1]])}. Pass comments={line[1][0]!r} to skip lines "
+        f'that start with {line[1][0]}, or comments="" to read them as rows.',
     )

@@ -1,12 +1,14 @@
 """Where a table starts, below any title, and whether its first row names the columns."""
 
+import itertools
 import re
+import statistics
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ...core.build.columns import end_columns
-from .lines import BLANKS, Dialect, Row, filled, offset_of
+from .lines import BLANKS, Dialect, Row, blocks, filled, offset_of
 from .values import MISSING, all_numbers, is_number
 
 ROW_NUMBERS = re.compile(r"|#|index|Unnamed: 0(\.\d)?|\.\.\.1")  # as pandas and R head them
@@ -45,17 +47,11 @@ class Top:
 
     def recurs(self, name: str) -> bool:
         """Whether a name is a field anywhere below the first row, other than in copies of that row."""
-        text, first = self.text, self.rows[0].cells
-        if any(name in row.cells and row.cells != first for row in self.rows):
-            return True
-        position, pattern = offset_of(text, self.rows[-1].line), re.compile(rf"{re.escape(name)}(?!\w)")
-        while name and (found := pattern.search(text, position)):
-            position = text.find("\n", found.end()) + 1 or len(text)
-            line = text[text.rfind("\n", 0, found.start()) + 1 : position].rstrip("\n")
-            is_row = line.count('"') % 2 == 0 and not self.dialect.comment.match(line)
-            if is_row and name in (cells := self.dialect.split(line)) and cells != first:
-                return True
-        return False
+        first, find = self.rows[0].cells, re.compile(rf"{re.escape(name)}(?!\w)").search
+        near = filter(find, blocks(self.text, offset_of(self.text, self.rows[-1].line)))
+        lines = (own for block in near for own in filter(find, block.split("\n")) if own.count('"') % 2 == 0)
+        rows = itertools.chain(self.rows, self.dialect.rows(lines))
+        return any(name in cells and cells != first for _, cells in rows)
 
 
 def names_ends(cells: list[str]) -> bool:
@@ -130,8 +126,8 @@ def _look(name: str) -> int:
 
 
 def _stem(name: str) -> str:
-    """A name without its serial number or letter."""
-    return _SERIAL_LETTER.sub("\1", re.sub(r"\d+", "\0", name))
+    """A name without its serial number or letter. By themselves, u to z are a series apart from a, b, c."""
+    return "\2" if re.fullmatch("[u-zU-Z]", name) else _SERIAL_LETTER.sub("\1", re.sub(r"\d+", "\0", name))
 
 
 def _heads_numbers(text: str, column: list[str]) -> bool:
@@ -174,17 +170,14 @@ def lacks_corner(top: Top) -> bool:
     return labels == [str(i + 1) for i in range(len(body))] and names_ends(heads) and not all_numbers(shared)
 
 
-def table_start(top: Top, is_header: Callable[[Top], bool], seek_header: bool) -> tuple[Top, bool]:
+def table_start(top: Top, header: bool | Callable[[Top], bool], seek_header: bool) -> tuple[Top, bool]:
     """The rows below any title, and whether the first of them is a header."""
-    widths = Counter(len(row.cells) for row in top.rows if filled(row.cells) > 1)
-    width = widths.most_common(1)[0][0] if widths else len(top.rows[0].cells)
+    width = statistics.mode([len(own) for _, own in top.rows if filled(own) > 1] or [len(top.rows[0].cells)])
     first = _first_row(top, width, seek_header)
     table = replace(top, rows=top.rows[first:])
-    has_header, start = (seek_header and lacks_corner(table)) or is_header(table), table.rows[0]
-    for row in top.rows[:first]:
-        if _is_title(row, table, has_header):
-            continue
-        skip = f"skip_lines={start.line - 1}"
+    has_header = (seek_header and lacks_corner(table)) or (header(table) if callable(header) else header)
+    if row := next((own for own in top.rows[:first] if not _is_title(own, table, has_header)), None):
+        start, skip = table.rows[0], f"skip_lines={table.rows[0].line - 1}"
         if has_header and filled(row.cells) <= width <= len(row.cells):
             raise top.dialect.error(
                 start.line,
@@ -201,9 +194,8 @@ def _first_row(top: Top, width: int, seek_header: bool) -> int:
     is_numeric = top.dialect.delimiter == BLANKS and all_numbers(top.rows[-1].cells)
     for i, (_, cells) in enumerate(top.rows[:_TITLE_ROWS]):
         table, above = replace(top, rows=top.rows[i:]), top.rows[:i]
-        if seek_header and len(cells) <= width + 1 and names_ends(cells):  # a longer row is prose
-            return i
-        if seek_header and first is None and lacks_corner(table):
+        is_named = len(cells) <= width + 1 and names_ends(cells)  # a longer row is prose
+        if seek_header and (is_named or (first is None and lacks_corner(table))):
             return i
         is_full = filled(cells) <= width <= len(cells) and any(cells[1:])
         if not is_full or (width > 2 and sum(map(bool, cells)) < 2):
@@ -238,22 +230,20 @@ def _is_title(row: Row, table: Top, has_header: bool) -> bool:
     return is_apart and (" " in text or len(row.cells) > 1)
 
 
-def commented_header(top: Top, wanted: Callable[[list[str]], bool], is_promised: bool) -> list[str] | None:
-    """The column names in the comment just above the first row, if it has the ``wanted`` ones.
+def commented_header(top: Top, is_named: Callable[[list[str]], bool], is_promised: bool) -> list[str]:
+    """The column names in the comment just above the first row, if it names the ends or ``is_named``.
 
     If a header ``is_promised``, any names will do, unless the first row makes a better header.
     """
-    first = top.rows[0]
-    above = top.text[: offset_of(top.text, first.line)].rstrip().rpartition("\n")[2].strip()
-    if not above.startswith(("#", "%")) or wanted(first.cells):
-        return None
-    comment = above.lstrip("#% \t").replace('"', "")
-    for names in (top.dialect.split(comment), comment.replace(",", " ").split()):
-        if len(names) == len(first.cells) and wanted(names):
-            return names
-    if not is_promised or len(names := top.dialect.split(comment)) != len(first.cells):
-        return None
-    verdict = is_edge_header(top)
+    line, first = top.rows[0]
+    above = top.text[: offset_of(top.text, line)].rstrip().rpartition("\n")[2].strip()
+    if not above.startswith(("#", "%")) or names_ends(first) or is_named(first):
+        return []
+    names = top.dialect.split(comment := above.lstrip("#% \t").replace('"', ""))
+    for own in (names, comment.replace(",", " ").split()):
+        if len(own) == len(first) and (names_ends(own) or is_named(own)):
+            return own
+    if not is_promised or len(names) != len(first) or (verdict := is_edge_header(top)):
+        return []
     is_prose = above[1:2].isspace() and (top.dialect.delimiter == BLANKS or ", " in comment)
-    is_better = not is_prose or all(map(is_heading, names[:2]))
-    return names if verdict is False or (verdict is None and is_better) else None
+    return [] if verdict is None and is_prose and not all(map(is_heading, names[:2])) else names

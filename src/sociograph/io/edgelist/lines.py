@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...core.display import cell
+from ...core.display import cell, counted
 from ...core.errors import FileFormatError
 
 BLANKS = " "  # as a delimiter: any run of spaces and tabs
@@ -55,19 +55,16 @@ class Dialect:
             advice = "Remove any quotes round the whole line, which a spreadsheet adds to rows in one cell"
         return self.error(
             row.line,
-            f"has {count} field{'s' * (count != 1)} where {wanted}: {self.quote(row.cells)}. {advice}; "
+            f"has {counted(count, 'field')} where {wanted}: {self.quote(row.cells)}. {advice}; "
             f"or pass delimiter= if the fields are not separated by {at}.{more}",
         )
 
     def rows(self, lines: Iterable[str], first_line: int = 1) -> Iterator[tuple[int, list[str]]]:
         """The line number and fields of each row that is neither empty nor a comment."""
         numbered = enumerate(lines, first_line)
-        is_comment = self.comment.match
         for number, line in numbered:
-            if not is_comment(line):
-                cells = self.split(line, number, numbered)
-                if any(cells):
-                    yield number, cells
+            if not self.comment.match(line) and any(cells := self.split(line, number, numbered)):
+                yield number, cells
 
     def sample(self, text: str) -> list[Row]:
         """The first rows of a text."""
@@ -87,24 +84,21 @@ class Dialect:
 
         It gives what ``split`` would, without a Python call for each line.
         """
-        if self.has_dicts or any(map(self.comment.match, lines)):
+        text = self.delimiter.join(lines)
+        if self.has_dicts or len(self.delimiter) > 1 or any(map(self.comment.match, lines)):
             return None
         if self.delimiter == BLANKS:
-            text = " ".join(lines)
             if not text.isascii() or '"' in text or any(map(_TRAILING_COMMENT.search, lines)):
                 return None
             return text.split() if set(map(len, map(str.split, lines))) == {width} else None
-        if len(self.delimiter) > 1:
-            return None
-        text = self.delimiter.join(lines)
         if '"' not in text:
             counts = set(map(str.count, lines, itertools.repeat(self.delimiter)))
             return list(map(str.strip, text.split(self.delimiter))) if counts == {width - 1} else None
         try:
-            rows = list(map(tuple, csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)))
+            rows = list(map(tuple, csv.reader([*lines, ""], delimiter=self.delimiter, skipinitialspace=True)))
         except csv.Error:
             return None
-        is_regular = len(rows) == len(lines) and set(map(len, rows)) == {width}
+        is_regular = list(map(len, rows)) == [width] * len(lines) + [0]  # an open quote takes the last line
         return list(map(str.strip, itertools.chain.from_iterable(rows))) if is_regular else None
 
     def _fields(self, line: str, number: int, following: Iterable[tuple[int, str]]) -> list[str]:
@@ -126,10 +120,8 @@ class Dialect:
         is_open = line.count('"') % 2 == 1
         if self.delimiter == BLANKS:
             line = line.strip().replace("\t", " ")
-        lines: Iterable[str] = [line.replace(self.delimiter, delimiter)]
-        if is_open:
-            more = ("\n" + text.replace(self.delimiter, delimiter) for _, text in following)
-            lines = itertools.chain(lines, more)
+        more = ("\n" + text for _, text in following) if is_open else ()
+        lines = (text.replace(self.delimiter, delimiter) for text in itertools.chain([line], more))
         try:
             cells = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=is_open))
         except csv.Error as error:
@@ -165,7 +157,4 @@ def offset_of(text: str, line: int) -> int:
 
 def filled(cells: list[str]) -> int:
     """The number of fields up to the last that is not empty."""
-    count = len(cells)
-    while count and not cells[count - 1]:
-        count -= 1
-    return count
+    return next((count for count in range(len(cells), 0, -1) if cells[count - 1]), 0)

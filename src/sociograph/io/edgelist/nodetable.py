@@ -1,15 +1,14 @@
 """A file with a row for each node, to go with a list of edges."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
 from ...core.build.attributes import NAME_COLUMNS
 from ...core.build.columns import Columns
 from ...core.errors import FileFormatError
-from ...core.nodes import first_missing, number_names, object_array
+from ...core.nodes import object_array
 from ...core.types import Array
 from ..source import Source, read_text, source_name
 from .declarations import read_preamble
@@ -17,80 +16,52 @@ from .dialect import find_dialect
 from .headers import Top
 from .lines import BLANKS
 from .sheet import Sheet, read_sheet
-from .values import Cells, as_attribute, as_text, is_number
+from .values import Cells, as_attribute, as_names, as_text, is_number
 
 
-@dataclass(frozen=True)
-class NodeTable:
-    """A sheet, and which of its columns holds the names."""
-
-    sheet: Sheet
-    key: int
-
-    @property
-    def cells(self) -> Cells:
-        """The names, not yet typed."""
-        return self.sheet.columns[self.key]
-
-    def columns(self, names: Array, decimal: str | None, sides: list[Hashable] | None) -> Columns:
-        """The table for ``from_edges``. ``sides`` are the two columns of a bipartite edge list."""
-        sheet = self.sheet
-        self._check(names)
-        headings: list[Any] = list(sheet.header or range(len(sheet.columns)))
-        if sides is not None:
-            if (side := headings[self.key]) not in sides or not sheet.header:
-                raise FileFormatError(
-                    f"The graph is bipartite, so the names in {sheet.dialect.file} must be headed like the "
-                    f"column of edges that they belong to: {sides[0]!r} or {sides[1]!r}."
-                )
-            names = object_array((side, name) for name in names.tolist())
-        # The first column, if nameless, holds the row numbers that pandas and R write.
-        others = [i for i in range(len(headings)) if i != self.key and not sheet.is_empty(i)]
-        others = [i for i in others if i or headings[i] != ""]
-        values = [
-            as_attribute(sheet.columns[i], decimal, sheet.dialect.delimiter, sheet.place) for i in others
-        ]
-        return Columns([None, *(headings[i] or i for i in others)], [names, *values].__getitem__, key=0)
-
-    def _check(self, names: Array) -> None:
-        (codes,), distinct = number_names([names])
-        if (row := first_missing(distinct, codes)) is not None:
-            raise FileFormatError(f"There is no node name in {self.sheet.place(row)}. Fill it in.")
-        if len(distinct) < len(names):
-            first, second = np.flatnonzero(codes == np.bincount(codes).argmax())[:2]
+def with_node_table(
+    ends: list[Cells], source: Source, encoding: str, decimal: str | None, sides: list[Hashable] | None
+) -> tuple[list[Array], Columns | None]:
+    """The ends and the table, with the names in both typed alike. ``sides`` are a bipartite graph's."""
+    known = set().union(*(as_text(own if own.dtype == object else np.unique(own)) for own in ends))
+    sheet = _node_sheet(source, encoding, known)
+    if not len(sheet.lines):
+        return as_names(ends), None
+    headings, used = sheet.header or list(range(len(sheet.columns))), sheet.used()
+    is_numbered = headings[0] == ""  # by pandas or R
+    keys = [i for name in NAME_COLUMNS for i in used if str(headings[i]).casefold() == name]
+    keys += used[: 1 + is_numbered]
+    key = next((i for i in keys if not known.isdisjoint(as_text(sheet.columns[i]))), keys[0])
+    *ends, names = as_names([*ends, sheet.columns[key]])
+    lines: dict[Hashable, int] = {}
+    for row, (name, line) in enumerate(zip(names.tolist(), sheet.lines.tolist(), strict=True)):
+        if name is None:
+            raise FileFormatError(f"There is no node name in {sheet.place(row)}. Fill it in.")
+        if lines.setdefault(name, line) != line:
             raise FileFormatError(
-                f"The node {distinct[codes[first]]!r} is in line {self.sheet.lines[first]} and again in "
-                f"{self.sheet.place(second)}. Keep one row for each node."
+                f"The node {name!r} is in line {lines[name]} and again in {sheet.place(row)}. Keep one row."
             )
+    if sides and not (sheet.header and headings[key] in sides):
+        raise FileFormatError(
+            f"The graph is bipartite, so the names in {sheet.dialect.file} must be headed like the "
+            f"column of edges that they belong to: {sides[0]!r} or {sides[1]!r}."
+        )
+    names = object_array((headings[key], name) for name in lines) if sides else names
+    others = [i for i in used if i != key and (i or not is_numbered)]
+    values = [as_attribute(sheet.columns[i], decimal, sheet.dialect.delimiter, sheet.place) for i in others]
+    return ends, Columns([None, *(headings[i] or i for i in others)], [names, *values].__getitem__, key=0)
 
 
-def read_node_table(source: Source, encoding: str, ends: list[Cells]) -> NodeTable | None:
-    """Read the table, or give None if it is empty. The names in the edges show which column has its own."""
-    file = source_name(source)
-    preamble = read_preamble(read_text(source, encoding), file)
-    known = set().union(*map(_distinct, ends))
+def _node_sheet(source: Source, encoding: str, known: set[str]) -> Sheet:
+    """The table. A first row that starts with one of the ``known`` names is no header."""
 
     def is_header(top: Top) -> bool:
-        first = top.rows[0]
-        name = next(filter(None, first.cells))
-        if not first.cells[0] or any(own.casefold() in NAME_COLUMNS for own in first.cells):
-            return not (first.cells[0] in known and first.cells[0].casefold() not in NAME_COLUMNS)
-        return name not in known and not is_number(name)
+        name, *_ = cells = top.rows[0].cells
+        is_marked = not name or any(own.casefold() in NAME_COLUMNS for own in cells)
+        return name.casefold() in NAME_COLUMNS or (name not in known and (is_marked or not is_number(name)))
 
+    preamble = read_preamble(read_text(source, encoding), file := source_name(source))
     dialect = find_dialect(preamble.text, file, preamble.delimiter, None)
     if dialect.delimiter == BLANKS and [len(row.cells) for row in dialect.sample(preamble.text)[:1]] == [1]:
         dialect = replace(dialect, delimiter=",")  # one column, of names that may hold spaces
-    sheet = read_sheet(preamble.text, dialect, is_header, min_width=1)
-    if not len(sheet.lines):
-        return None
-    headings = [own.casefold() for own in sheet.header or []]
-    candidates = [headings.index(name) for name in NAME_COLUMNS if name in headings]
-    candidates += [i for i in range(len(sheet.columns)) if not sheet.is_empty(i)][
-        : 1 + (headings[:1] == [""])
-    ]
-    matching = (i for i in candidates if not known.isdisjoint(_distinct(sheet.columns[i])))
-    return NodeTable(sheet, next(matching, candidates[0]))
-
-
-def _distinct(cells: Cells) -> set[str]:
-    return set(as_text(cells if cells.dtype == object else np.unique(cells)))
+    return read_sheet(preamble.text, dialect, is_header, min_width=1)

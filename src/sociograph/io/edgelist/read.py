@@ -11,11 +11,10 @@ import numpy as np
 from ...core.arguments.options import check_choice, check_integer
 from ...core.build.columns import Column
 from ...core.build.edge_tables import graph_from_columns
-from ...core.build.roles import Roles
 from ...core.build.rows import side_tags
-from ...core.errors import FileFormatError, InputError
+from ...core.errors import InputError
 from ...core.graph import Graph
-from ...core.types import Array, Duplicates
+from ...core.types import Duplicates, NodeTable
 from ..source import Source, read_text, source_name
 from .columns import assign_columns
 from .declarations import Preamble, both_ways, is_listed_both_ways, read_preamble, row_directions
@@ -23,12 +22,12 @@ from .dialect import find_dialect
 from .dicts import with_dict_columns
 from .headers import Top, commented_header, is_edge_header, is_odd_edge, names_ends
 from .lines import Dialect
-from .lookalikes import refuse_counts, refuse_lookalikes
-from .nodetable import read_node_table
+from .lookalikes import refuse_counts, refuse_lookalikes, refuse_unused_signs
+from .nodetable import with_node_table
 from .sheet import Sheet, read_sheet
 from .values import as_names, as_numbers
 
-_NO_STRENGTH = re.compile("time|date|year|sign|type|label|^ts?$", re.IGNORECASE)
+_NO_WEIGHT = re.compile("time|date|year|type|label|^ts?$", re.IGNORECASE)
 _REPEATS_COUNT = re.compile("positive|multi")  # KONECT's kinds with several edges between two nodes
 
 
@@ -48,11 +47,12 @@ def read_edgelist(
     length: Column = None,
     edge_type: Column = None,
     nodes: Iterable[Hashable] | None = None,
-    node_data: Any = None,
+    node_data: "NodeTable | Source | None" = None,
     bipartite: bool | None = None,
     duplicates: Duplicates | None = None,
+    signed: bool = False,
 ) -> Graph:
-    """Read a graph from a text file with one edge a row: a path or an open file, gzipped or not.
+    """Read a graph from a text file with one edge a row.
 
     The layout is worked out from the file, and the graph's repr says what was inferred. Where the file is
     ambiguous, the error names the line and the option that settles it.
@@ -60,24 +60,37 @@ def read_edgelist(
     Parameters
     ----------
     path : path or open file
+        The file. It may be gzipped.
     delimiter : str, optional
         Any text. ``" "`` means any run of spaces and tabs.
     header : bool, optional
         Whether the first row, or a comment just above it, names the columns.
     encoding : str, default "utf-8-sig"
+        The encoding of the text. It is never guessed.
     comments : str, optional
         The characters that start a comment line; ``""`` for none.
     decimal : {".", ","}, optional
+        The decimal mark.
     skip_lines : int, default 0
         Lines to pass over at the top.
     directed : bool, optional
         By default as Gephi's Type column or a SNAP, KONECT or TNTP header says, and otherwise False.
+    source, target : str or int, optional
+        The columns of the ends, by name or by position in the file, from 0. Defaults as in ``from_edges``.
+    weight : str, int or bool, optional
+        The column of strengths: by default weight, or the third of three unnamed columns. False takes none.
+    length, edge_type : str or int, optional
+        A column of distances, in place of ``weight``, and a column that gives each edge a type.
+    nodes : iterable, optional
+        All nodes in the order wanted, with any that have no edges.
+    node_data : table, mapping, path or open file, optional
+        Attributes as in ``from_edges``, or a file with a row for each node.
     bipartite : bool, optional
-        As in ``from_edges``. By default as a KONECT header says.
-    node_data : optional
-        As in ``from_edges``, or the path of a table with a row for each node.
-    source, target, weight, length, edge_type, nodes, duplicates : optional
-        As in ``from_edges``. Positions count all the columns of the file, from 0.
+        True keeps the two columns' names apart, as ``(column, name)``. By default as a KONECT header says.
+    duplicates : {"sum", "min", "max", "mean", "count", "first", "last", "error"}, optional
+        How repeated edges merge, as in ``from_edges``.
+    signed : bool, default False
+        Allow negative weights, for ties such as distrust.
 
     Returns
     -------
@@ -100,38 +113,39 @@ def read_edgelist(
     if preamble.konect_weights is None:
         refuse_lookalikes(sheet, chosen, encoding)
     elif preamble.konect_weights == "dynamic" and weight is None:
-        raise FileFormatError(
-            f"Line 1 of {file} declares a dynamic network, whose rows add (+1) and remove (-1) edges. "
-            "Pass weight=False for every edge that ever existed."
-        )
+        problem = "declares a dynamic network, whose rows add (+1) and remove (-1) edges"
+        raise sheet.dialect.error(1, f"{problem}. Pass weight=False for every edge that ever existed.")
     elif _REPEATS_COUNT.match(preamble.konect_weights) and length is None and weight is not False:
         duplicates = duplicates or "sum"
-    if weight is None and length is None and edge_type is None:
-        chosen["weight"] = usual_weight
+    chosen["weight"] = usual_weight if (weight, length, edge_type) == (None, None, None) else weight
     type_column, arrows = (None if directed is False else row_directions(sheet)) or (None, None)
     bipartite = preamble.bipartite if bipartite is None else bipartite
     sheet, columns, roles = assign_columns(sheet, chosen, type_column, bipartite)
     if arrows is not None and arrows.any():
         sheet, directed = sheet if arrows.all() else both_ways(sheet, roles, ~arrows), True
 
-    values = _typed_values(sheet, roles, decimal)
-    columns = replace(columns, fetch=lambda i: values.get(i, sheet.columns[i]), place=sheet.place)
-    ends = [sheet.columns[roles.source], sheet.columns[roles.target]]
-    table = None
+    values = dict(enumerate(sheet.columns))
+    if roles.value is not None:
+        values[roles.value] = as_numbers(values[roles.value], decimal, sheet.dialect.delimiter, sheet.place)
+    elif weight is None:
+        refuse_unused_signs(sheet, columns, roles)
+    if roles.edge_type is not None:
+        (values[roles.edge_type],) = as_names([values[roles.edge_type]])
+    columns = replace(columns, fetch=values.__getitem__, place=sheet.place)
+    ends = [values[roles.source], values[roles.target]]
     if isinstance(node_data, str | os.PathLike) or hasattr(node_data, "read"):
-        table, node_data = read_node_table(node_data, encoding, ends), None
-    values[roles.source], values[roles.target], *listed = as_names([*ends, table.cells] if table else ends)
-    if table:
-        node_data = table.columns(listed[0], decimal, side_tags(columns, roles) if bipartite else None)
-    remarks = sheet.remarks
+        sides = side_tags(columns, roles) if bipartite else None
+        ends, node_data = with_node_table(ends, node_data, encoding, decimal, sides)
+    else:
+        ends = as_names(ends)
+    values[roles.source], values[roles.target] = ends
     if directed is None and preamble.is_snap:
-        directed = not is_listed_both_ways(
-            values[roles.source], values[roles.target], values.get(roles.value)
-        )
-        remarks += ("direction from a comment" if directed else "called directed, but listed both ways",)
+        directed = not is_listed_both_ways(ends, None if roles.value is None else values[roles.value])
+        remark = "direction from a comment" if directed else "called directed, but listed both ways"
+        sheet = replace(sheet, remarks=(*sheet.remarks, remark))
     directed = preamble.directed if directed is None else directed
-    roles = replace(roles, remarks=remarks + roles.remarks)
-    return graph_from_columns(columns, roles, directed, nodes, node_data, bipartite, duplicates)
+    roles = replace(roles, remarks=sheet.remarks + roles.remarks)
+    return graph_from_columns(columns, roles, directed, nodes, node_data, bipartite, duplicates, signed)
 
 
 def _check_options(delimiter: Any, comments: Any, decimal: Any, **flags: Any) -> None:
@@ -141,8 +155,7 @@ def _check_options(delimiter: Any, comments: Any, decimal: Any, **flags: Any) ->
         raise InputError(f'comments must be the characters that start one, such as "#", not {comments!r}.')
     check_choice("decimal", decimal, (None, ".", ","))
     for name, flag in flags.items():
-        # header=0 means to pandas what header=True means here.
-        if flag is not None and not isinstance(flag, bool | np.bool_):
+        if not isinstance(flag, bool | np.bool_ | None):  # to pandas, header=0 means header=True
             raise InputError(f"{name} must be True, False or None, not {flag!r}.")
 
 
@@ -162,16 +175,12 @@ def _edge_sheet(
     def is_named(cells: list[str]) -> bool:
         return bool(headings) and headings <= set(map(_bare, cells))
 
-    def is_wanted(cells: list[str]) -> bool:
-        return is_named(cells) or names_ends(cells)
-
     def is_header(top: Top) -> bool:
         first = top.rows[0]
-        commented.extend(commented_header(top, is_wanted, bool(header)) or ())
+        commented.extend(commented_header(top, is_named, bool(header)))
         if header or is_named(first.cells):
             return not commented
-        verdict = is_edge_header(top)
-        if verdict is None and not commented and is_odd_edge(top):
+        if (verdict := is_edge_header(top)) is None and not commented and is_odd_edge(top):
             raise dialect.error(
                 first.line,
                 f"may be a header or an edge: {dialect.quote(first.cells)} shares no name with another row. "
@@ -181,11 +190,10 @@ def _edge_sheet(
             remarks.append(f"line {first.line} taken as {'the header' if verdict else 'an edge'}")
         return bool(verdict)
 
-    text = preamble.text
     commented: list[str] = []
     remarks: list[str] = []
-    delimiter = delimiter or preamble.delimiter
-    dialect = find_dialect(text, file, delimiter, comments, lambda cells: bool(header) or is_wanted(cells))
+    text, delimiter = preamble.text, delimiter or preamble.delimiter
+    dialect = find_dialect(text, file, delimiter, comments, lambda cells: bool(header) or is_named(cells))
     if preamble.konect_weights is not None and not header:
         return _konect_sheet(text, dialect, preamble.konect_weights)
     sheet = read_sheet(text, dialect, header is not False and is_header, min_width=2)
@@ -194,12 +202,10 @@ def _edge_sheet(
         return with_dict_columns(sheet), None
     if sheet.header is None and header is None:
         refuse_counts(sheet)
-    if sheet.header is None and commented:
-        is_weight = (
-            len(commented) == 3 and names_ends(commented[:2]) and not _NO_STRENGTH.search(commented[2])
-        )
-        return replace(sheet, header=commented), 2 if is_weight else None
-    return sheet, None
+    if sheet.header or not commented:
+        return sheet, None
+    is_weight = len(commented) == 3 and names_ends(commented[:2]) and not _NO_WEIGHT.search(commented[2])
+    return replace(sheet, header=commented), 2 if is_weight else None
 
 
 def _konect_sheet(text: str, dialect: Dialect, kind: str) -> tuple[Sheet, Column | bool]:
@@ -216,15 +222,3 @@ def _konect_sheet(text: str, dialect: Dialect, kind: str) -> tuple[Sheet, Column
 
 def _bare(heading: str) -> str:
     return heading.lstrip("#%").strip().casefold()
-
-
-def _typed_values(sheet: Sheet, roles: Roles, decimal: str | None) -> dict[int | None, Array]:
-    """The weights and the edge types, by column."""
-    values: dict[int | None, Array] = {}
-    if roles.value is not None:
-        values[roles.value] = as_numbers(
-            sheet.columns[roles.value], decimal, sheet.dialect.delimiter, sheet.place
-        )
-    if roles.edge_type is not None:
-        (values[roles.edge_type],) = as_names([sheet.columns[roles.edge_type]])
-    return values

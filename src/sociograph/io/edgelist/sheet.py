@@ -1,23 +1,23 @@
 """The table in a text: its header, its columns of cells, and the line of each row."""
 
+import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from ...core.display import counted
 from ...core.errors import FileFormatError, LimitError
 from ...core.types import Array
 from .digits import number_columns
 from .headers import Top, lacks_corner, table_start
-from .lines import Dialect, Row, blocks, filled, lines_of, offset_of
-from .values import Cells, as_cells, as_text, is_number, joined
+from .lines import BLANKS, Dialect, Row, blocks, filled, lines_of, offset_of
+from .values import Cells, as_cells, as_text, is_number
 
 MAX_COLUMNS = 20_000  # more than a spreadsheet holds
 _BATCH = 100_000  # cells that exist as separate strings at one time
 _RULE = re.compile(r"(:?[-=]{2}[-=+]*:?)?")  # a cell of the line under a header, as in Markdown
-
-Part = tuple[Array, list[Cells]]  # the lines and the columns of some rows
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,8 @@ class Sheet:
 
     def error(self, row: int, problem: str, advice: str) -> FileFormatError:
         """The error for a problem with a row."""
-        return self.dialect.error(
-            self.lines[row], f"{problem}: {self.dialect.quote(self.row(row))}. {advice}"
-        )
+        cells = self.dialect.quote(self.row(row))
+        return self.dialect.error(self.lines[row], f"{problem}: {cells}. {advice}")
 
     def row(self, row: int) -> list[str]:
         """The cells of a row."""
@@ -45,10 +44,10 @@ class Sheet:
         """Where a row is, for a message."""
         return f"line {self.lines[row]} of {self.dialect.file}"
 
-    def is_empty(self, position: int) -> bool:
-        """Whether a column has neither a name nor a value."""
-        column = self.columns[position]
-        return not (self.header and self.header[position]) and column.dtype == object and not any(column)
+    def used(self) -> list[int]:
+        """The positions of the columns that have a name or a value."""
+        names = self.header or [""] * len(self.columns)
+        return [i for i, own in enumerate(self.columns) if names[i] or own.dtype != object or any(own)]
 
 
 def read_sheet(text: str, dialect: Dialect, header: bool | Callable[[Top], bool], min_width: int) -> Sheet:
@@ -58,10 +57,7 @@ def read_sheet(text: str, dialect: Dialect, header: bool | Callable[[Top], bool]
         return Sheet(dialect, None, [], np.zeros(0, dtype=int))
     if too_wide := next((row for row in sample if len(row.cells) > MAX_COLUMNS), None):
         raise LimitError(f"Line {too_wide.line} of {dialect.file} has more than {MAX_COLUMNS:,} fields.")
-    is_header = header if callable(header) else lambda _: bool(header)
-    top, has_header = table_start(
-        Top(text, dialect, sample), is_header, header is not False and min_width > 1
-    )
+    top, has_header = table_start(Top(text, dialect, sample), header, header is not False and min_width > 1)
     model, body = top.rows[0], top.rows[has_header:]
     names = model.cells if has_header else None
     if names and body and all(map(_RULE.fullmatch, body[0].cells)):
@@ -72,54 +68,47 @@ def read_sheet(text: str, dialect: Dialect, header: bool | Callable[[Top], bool]
         raise dialect.wrong_width(model, None)
     repeats: list[int] = []
     parts = list(_parts(text, body[0].line, model, names, dialect, repeats)) if body else []
-    lines = np.concatenate([lines for lines, _ in parts]) if parts else np.zeros(0, dtype=int)
-    columns = [joined([columns.pop(0) for _, columns in parts]) for _ in model.cells]
+    lines, *columns = (_joined([part.pop(0) for part in parts]) for _ in range(len(model.cells) + 1))
     remarks = [f"title above line {model.line} skipped"] * (model.line > sample[0].line)
-    remarks += [f"{len(repeats):,} repeated header{'s' * (len(repeats) > 1)} skipped"] * bool(repeats)
+    remarks += [f"{counted(len(repeats), 'repeated header')} skipped"] * bool(repeats)
     return Sheet(dialect, model.cells if has_header else None, columns, lines, model.line, tuple(remarks))
 
 
 def _parts(
     text: str, line: int, model: Row, header: list[str] | None, dialect: Dialect, repeats: list[int]
-) -> Iterator[Part]:
-    """The rows from a line on, a block at a time, each in the quickest way that suits it.
+) -> Iterator[list[Cells]]:
+    """The line numbers and the columns from a line on, a block at a time, each read the quickest way.
 
     Files joined end to end repeat their header: the lines that do are added to ``repeats``.
     """
     start, width = offset_of(text, line), len(model.cells)
     known: dict[str, str] = {}
-
-    def one_by_one(lines: Iterable[str]) -> Iterator[Part]:
-        rows = dialect.rows(lines, line)
-        while True:
-            numbers: list[int] = []
-            flat: list[str] = []
-            for number, cells in rows:
-                (repeats if cells == header else numbers).append(number)
-                flat += () if cells == header else _fitted(number, cells, model, dialect)
-                if len(flat) >= max(_BATCH, 100 * width):
-                    break
-            if not numbers:
-                return
-            yield np.array(numbers, dtype=np.uint32), [as_cells(flat[i::width], known) for i in range(width)]
-
     for block in blocks(text, start):
-        columns = number_columns(block, dialect.delimiter, width)
-        if not columns and dialect.konect_width == 3 and (ends := number_columns(block, " ", 2)):
-            columns = [*ends, np.ones_like(ends[0], dtype=np.int64)]
-        lines = [] if columns else block[:-1].split("\n")
-        if '"' in block and any(own.count('"') % 2 for own in lines):  # a field may go on in the next block
-            yield from one_by_one(lines_of(text, start))
-            return
-        if not columns and (flat := dialect.split_block(lines, width)):
-            heads = flat[::width]
-            if all(heads) and not (header and header[0] in heads):  # no empty row, no repeated header
-                columns = [as_cells(flat[i::width], known) for i in range(width)]
-        if columns:
-            yield np.arange(line, line + len(columns[0]), dtype=np.uint32), columns
+        numbers = np.arange(line, line + block.count("\n"), dtype=np.uint32)
+        if columns := number_columns(block, dialect.delimiter, width):
+            yield [numbers, *columns]
+        elif dialect.konect_width == 3 and (ends := number_columns(block, BLANKS, 2)):
+            yield [numbers, *ends, np.ones(len(numbers), dtype=np.int64)]
+        elif (flat := dialect.split_block(lines := block[:-1].split("\n"), width)) and not (
+            {"", *(header or [])[:1]} & set(flat[::width])  # an empty row, or the header again
+        ):
+            yield [numbers, *(as_cells(flat[i::width], known) for i in range(width))]
         else:
-            yield from one_by_one(lines)
-        start, line = start + len(block), line + block.count("\n")
+            is_open = any(own.count('"') % 2 for own in lines)  # a field may go on in the next block
+            rows = dialect.rows(lines_of(text, start) if is_open else lines, line)
+            while batch := list(itertools.islice(rows, max(_BATCH // width, 100))):
+                repeats += [number for number, cells in batch if cells == header]
+                kept = [(row[0], *_fitted(*row, model, dialect)) for row in batch if row[1] != header]
+                if table := list(zip(*kept, strict=True)):
+                    yield [np.array(table[0], dtype=np.uint32), *(as_cells(own, known) for own in table[1:])]
+            if is_open:
+                return
+        start, line = start + len(block), line + len(numbers)
+
+
+def _joined(parts: list[Cells]) -> Cells:
+    parts = list(map(as_text, parts)) if any(part.dtype == object for part in parts) else parts
+    return np.concatenate(parts) if parts else np.zeros(0, dtype=np.int64)
 
 
 def _fitted(line: int, cells: list[str], model: Row, dialect: Dialect) -> list[str]:

@@ -3,7 +3,8 @@
 import itertools
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,20 +12,18 @@ import numpy as np
 from ...core.errors import FileFormatError
 from ...core.nodes import name_array, object_array
 from ...core.types import Array
+from ..values import integers_or_text
 
 # An array of int64 where every cell is an integer as Python writes it; else of bytes or of str objects.
 Cells: TypeAlias = Array
+Place: TypeAlias = Callable[[int], str]  # where a row is, for a message
 
 MISSING = frozenset({"", "-", "?", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "\\n"})
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,600}")  # Python may be set to refuse longer ones
 _NUMBER = re.compile(r"[+-]?(\d[\d.,]*|[.,]\d+)([eE][+-]?\d+)?")
 _PADDED = re.compile(r"\+|-?0\d")
-_GROUPED = {
-    ".": re.compile(r"[+-]?[1-9]\d{0,2}([,' \xa0\u202f\u2019]\d{3})+(\.\d*)?"),
-    ",": re.compile(r"[+-]?[1-9]\d{0,2}([.' \xa0\u202f\u2019]\d{3})+(,\d*)?"),
-}
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,' \xa0\u202f\u2019]\d{3})+(\.\d*)?")
+_SWAP_MARKS = str.maketrans(".,", ",.")
 _UNSEEN = str.maketrans("\xa0\u202f", "  ", "\u200b\ufeff")
-_OTHER_MARK = {".": ",", ",": "."}
 
 
 def is_number(text: str) -> bool:
@@ -39,10 +38,8 @@ def all_numbers(texts: Iterable[str]) -> bool:
 
 def as_cells(texts: Sequence[str], known: dict[str, str]) -> Cells:
     """Text as a column. Through ``known``, a name that occurs a million times is stored once."""
-    if all(map(_INTEGER.fullmatch, texts)):
-        integers = name_array(list(map(int, texts)))
-        if integers.dtype != object:
-            return integers
+    if all_numbers(texts[:9]) and (integers := name_array(integers_or_text(texts))).dtype != object:
+        return integers
     return object_array(map(known.setdefault, texts, texts))
 
 
@@ -52,16 +49,6 @@ def as_text(cells: Cells) -> Array:
         return cells
     distinct, codes = np.unique(cells, return_inverse=True)
     return distinct.astype(str).astype(object)[codes]
-
-
-def joined(parts: Sequence[Cells]) -> Cells:
-    """One column from its parts."""
-    kinds = {part.dtype.kind for part in parts}
-    if "O" in kinds:
-        parts = list(map(as_text, parts))
-    elif "S" in kinds:
-        parts = [part.astype("S") for part in parts]
-    return np.concatenate(parts) if parts else np.zeros(0, dtype=np.int64)
 
 
 def as_names(columns: Sequence[Cells]) -> list[Array]:
@@ -74,7 +61,7 @@ def as_names(columns: Sequence[Cells]) -> list[Array]:
         return list(columns)
     texts = list(map(as_text, columns))
     names = set().union(*texts)
-    if all(map(_INTEGER.fullmatch, names)):
+    if names.isdisjoint(integers_or_text(names)):
         return [name_array(list(map(int, column))) for column in texts]
     changed: dict[str, str | None] = {"": None} if "" in names else {}
     for name in itertools.filterfalse(str.isascii, names):
@@ -84,67 +71,44 @@ def as_names(columns: Sequence[Cells]) -> list[Array]:
     return [object_array(map(changed.get, column, column)) for column in texts] if changed else texts
 
 
-def as_numbers(cells: Cells, decimal: str | None, delimiter: str, place: Callable[[int], str]) -> Array:
-    """The cells as floats. Any that is no number stays as text, for the caller to report."""
-    if cells.dtype.kind == "i":
-        return cells.astype(np.float64)
-    if decimal == "." or (decimal is None and delimiter != ";"):
-        try:
+def as_numbers(cells: Cells, decimal: str | None, delimiter: str, place: Place) -> Array:
+    """The cells as floats. Any that is no number stays as text, for the caller to report.
+
+    Without ``decimal``, the mark is the one that makes more cells numbers, as 0,5 tells and 1,500 does not.
+    """
+    usual, other = ",." if delimiter == ";" else ".,"
+    if cells.dtype.kind == "i" or (decimal or usual) == ".":
+        with suppress(ValueError):
             return cells.astype(np.float64)
-        except ValueError:
-            pass
     texts = as_text(cells).tolist()
-    mark = decimal or _decimal_mark(texts, delimiter, place)
-    numbers = {text: _number(text, mark) for text in set(texts)}
-    return object_array(text if numbers[text] is None else numbers[text] for text in texts)
+    readings = {mark: dict(_numbers(set(texts), mark)) for mark in decimal or usual + other}
+    numbers = max(readings.values(), key=len)
+    if not decimal and readings["."].keys() == readings[","].keys():
+        text = next((own for own in texts if own in numbers and (usual in own or other in own)), usual)
+        if usual not in text:
+            raise FileFormatError(
+                f"The number {text} in {place(texts.index(text))} may be {readings['.'][text]:g} or "
+                f'{readings[","][text]:g}. Name the decimal mark: decimal="." or decimal=",".'
+            )
+    return object_array(map(numbers.get, texts, texts))
 
 
-def as_attribute(cells: Cells, decimal: str | None, delimiter: str, place: Callable[[int], str]) -> Any:
+def _numbers(texts: Iterable[str], mark: str) -> Iterator[tuple[str, float]]:
+    for text in texts:
+        own = text if mark == "." else text.translate(_SWAP_MARKS)
+        with suppress(ValueError):
+            yield text, float(re.sub(r"[^\d.+-]", "", own) if _GROUPED.fullmatch(own) else own)
+
+
+def as_attribute(cells: Cells, decimal: str | None, delimiter: str, place: Place) -> list[Any]:
     """Integers, floats or truth values if all cells are that, otherwise text. None where one is empty."""
-    if cells.dtype.kind == "i":
-        return cells
     texts = as_text(cells).tolist()
     present = {text for text in texts if text.casefold() not in MISSING}
-    values: dict[str, Any]
-    if present and all(map(_INTEGER.fullmatch, present)):
-        values = {text: int(text) for text in present}
-    elif present and {text.casefold() for text in present} <= {"true", "false"}:
-        values = {text: text.casefold() == "true" for text in present}
-    elif present and all(is_number(text) and not _PADDED.match(text) for text in present):
-        mark = decimal or _decimal_mark(texts, delimiter, place)
-        values = {text: _number(text, mark) for text in present}
-    else:
-        values = {}
-    if not values or None in values.values():
-        return [text or None for text in texts]
-    return list(map(values.get, texts))
-
-
-def _number(text: str, mark: str) -> float | None:
-    if _GROUPED[mark].fullmatch(text):
-        text = re.sub(rf"[^\d{mark}+-]", "", text)
-    try:
-        return None if _OTHER_MARK[mark] in text else float(text.replace(mark, "."))
-    except ValueError:
-        return None
-
-
-def _decimal_mark(texts: list[str], delimiter: str, place: Callable[[int], str]) -> str:
-    """The decimal mark that some number in a column gives away, as 0,5 does and 1,500 does not."""
-    doubtful = None
-    for row, text in enumerate(texts):
-        if "," in text or "." in text:
-            marks = [mark for mark in ".," if _number(text, mark) is not None]
-            if len(marks) == 1:
-                return marks[0]
-            if marks and doubtful is None:
-                doubtful = row
-    if doubtful is None:
-        return "."
-    text, usual = texts[doubtful], "," if delimiter == ";" else "."
-    if usual in text:
-        return usual
-    raise FileFormatError(
-        f"The number {text} in {place(doubtful)} may be {_number(text, '.'):g} or {_number(text, ','):g}. "
-        'Name the decimal mark: decimal="." or decimal=",".'
-    )
+    typed = dict(zip(present, integers_or_text(present), strict=True))
+    if {text.casefold() for text in present} <= {"true", "false"}:
+        typed = {text: text.casefold() == "true" for text in present}
+    elif str in map(type, typed.values()) and all_numbers(present) and not any(map(_PADDED.match, present)):
+        numbers = zip(texts, as_numbers(cells, decimal, delimiter, place).tolist(), strict=True)
+        typed = {text: number for text, number in numbers if text in present}
+    is_text = not typed or str in map(type, typed.values())
+    return [text or None for text in texts] if is_text else list(map(typed.get, texts))
