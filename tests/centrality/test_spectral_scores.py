@@ -252,3 +252,9 @@ def test_eigenvector_with_weights_far_above_the_eigenvalue(seed):
     expected = power.sum(axis=1) / np.linalg.norm(power.sum(axis=1))
     scores = sg.eigenvector_centrality(sg.from_adjacency(matrix, directed=True))
     assert_allclose(scores.array, expected, atol=1e-9, rtol=0)
+
+
+def test_hubs_and_authorities_as_plain_values():
+    result = sg.hits(sg.from_edges([("a", "b")], directed=True))
+    assert isinstance(result, sg.HubsAndAuthorities)
+    assert result.to_dict() == {"hubs": {"a": 1, "b": 0}, "authorities": {"a": 0, "b": 1}}

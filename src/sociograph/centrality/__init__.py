@@ -6,11 +6,12 @@ from ._pagerank import pagerank
 from .betweenness import betweenness_centrality, edge_betweenness_centrality
 from .closeness import closeness_centrality, harmonic_centrality, reach_centrality
 from .degree import degree_centrality, strength
-from .eigenvector import eigenvector_centrality, hits
+from .eigenvector import HubsAndAuthorities, eigenvector_centrality, hits
 from .katz import bonacich_power, katz_centrality
 from .prestige import degree_prestige, proximity_prestige, rank_prestige
 
 __all__ = [
+    "HubsAndAuthorities",
     "betweenness_centrality",
     "bonacich_power",
     "centralization",

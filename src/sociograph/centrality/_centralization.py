@@ -4,6 +4,7 @@ from typing import Any, Literal, get_args
 
 from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import check_choice
+from ..core.threads.protocols import Executor
 from ..core.types import Direction, GraphLike, Progress
 from .betweenness import betweenness_centrality
 from .closeness import closeness_centrality
@@ -18,14 +19,40 @@ def centralization(
     *,
     direction: Direction | None = None,
     workers: int | None = None,
-    executor: Any = None,
+    executor: Executor | None = None,
     progress: Progress = None,
 ) -> float:
-    """Freeman's (1979) index: the sum of (highest score - score) over its largest possible value, a star's.
+    """Measure how far one node dominates the network, by Freeman's index.
 
-    It is 0 where all nodes are alike, or fewer than three, and 1 for a star. Weights and self-loops play
-    no part, as with them the sum has no largest value. ``direction`` defaults to the measure's own.
+    It is the sum over nodes of ``highest score - score``, divided by the largest value that this sum can
+    have, a star's. Weights and self-loops play no part, as with them the sum has no largest value.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    measure : {"degree", "closeness", "betweenness"}, default "degree"
+        The centrality whose scores are compared.
+    direction : {"out", "in", "both"}, optional
+        By default the measure's own: both ways for degree, out for closeness, along the edges for
+        betweenness.
+    workers : int, optional
+        The number of threads. By default all cores, if the work is large enough.
+    executor : Dask Client or concurrent.futures.Executor, optional
+        Where to run the searches. The scores are the same.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
+
+    Returns
+    -------
+    float
+        0 where all nodes are alike, or there are fewer than three, and 1 for a star.
+
+    References
+    ----------
+    L. C. Freeman, "Centrality in social networks: conceptual clarification", Social Networks 1 (1979).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> round(sg.centralization(sg.datasets.chain(7), "betweenness"), 4)
     0.3111
@@ -36,7 +63,12 @@ def centralization(
     n = graph.n_nodes
     if n < 3:
         return 0.0
-    options = {"weighted": False, "workers": workers, "executor": executor, "progress": progress}
+    options: dict[str, Any] = {
+        "weighted": False,
+        "workers": workers,
+        "executor": executor,
+        "progress": progress,
+    }
     one_way = graph.directed and direction != "both"
     if measure == "betweenness":
         scores = betweenness_centrality(graph if one_way else graph.to_undirected(), **options).array

@@ -1,17 +1,17 @@
 """Measures of how near a node is to the others."""
 
-from typing import Any
-
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csgraph, csr_array
 
-from ..core.arguments.graphs import as_graph
+from ..core.arguments.graphs import as_graph, as_undirected
 from ..core.arguments.options import check_integer
 from ..core.arrays import with_values
 from ..core.errors import InputError
 from ..core.graph import Graph
 from ..core.results.scores import Scores
-from ..core.types import Array, Direction, GraphLike, Progress, Seed
+from ..core.threads.protocols import Executor
+from ..core.two_mode import two_mode_option
+from ..core.types import Array, Direction, GraphLike, NodeSet, Progress, Seed
 from ..kernels.paths.distance_sums import distance_totals
 from ..kernels.paths.reach import reach_counts
 from ..kernels.paths.sampling_error import closeness_error, harmonic_error
@@ -23,10 +23,11 @@ def closeness_centrality(
     *,
     direction: Direction = "out",
     weighted: bool = True,
+    two_mode: bool | NodeSet = False,
     n_samples: int | None = None,
     rng: Seed = 0,
     workers: int | None = None,
-    executor: Any = None,
+    executor: Executor | None = None,
     progress: Progress = None,
 ) -> Scores:
     """One over a node's mean distance to the nodes it reaches, times the share of the others it reaches.
@@ -41,6 +42,10 @@ def closeness_centrality(
         Measure from the node, to it, or without regard to direction.
     weighted : bool, default True
         A strong tie is a short one (length = 1/strength). False counts hops.
+    two_mode : bool, name of a side, or nodes, default False
+        Compare the distances with the least that a two-mode graph allows: 1 to the other side, and 2 to
+        the node's own. A directed graph needs ``direction="both"``.
+        True takes the sides from the node attribute ``type`` or ``bipartite``; or give one side.
     n_samples : int, optional
         Estimate the scores from the distances to that many random nodes of each component, at least 2.
     rng : int or numpy.random.Generator, default 0
@@ -61,6 +66,7 @@ def closeness_centrality(
     ----------
     S. Wasserman and K. Faust, "Social Network Analysis" (1994), chapter 5.
     D. Eppstein and J. Wang, "Fast approximation of centrality", SODA (2001).
+    S. P. Borgatti and M. G. Everett, "Network analysis of 2-mode data", Social Networks 19 (1997).
 
     Examples
     --------
@@ -69,6 +75,9 @@ def closeness_centrality(
     array([0.5 , 0.75, 0.75, 0.5 ])
     """
     graph = as_graph(graph)
+    side = two_mode_option(graph, two_mode)
+    if side is not None and direction != "both":
+        as_undirected(graph, "Two-mode closeness")
     sample = sample_of(graph.n_nodes, n_samples, rng, least=2)
     powers = (0, 1) if sample is None else (0, 1, 2)
     lengths, unit = _lengths(graph, direction, weighted)
@@ -85,6 +94,9 @@ def closeness_centrality(
     others = max(graph.n_nodes - 1, 1)
     scores = reached * (totals.others / totals.tried) / others * (reached / distance)
     error = np.zeros(len(scores)) if sample is None else closeness_error(lengths, totals) / others
+    if side is not None:
+        least = _least_mean_distance(lengths, side)
+        scores, error = scores * least, error * least
     return _in_true_units(graph, "closeness", scores, error, unit)
 
 
@@ -97,7 +109,7 @@ def harmonic_centrality(
     n_samples: int | None = None,
     rng: Seed = 0,
     workers: int | None = None,
-    executor: Any = None,
+    executor: Executor | None = None,
     progress: Progress = None,
 ) -> Scores:
     """The sum of the reciprocal distances from each node to all others. A node out of reach adds 0.
@@ -105,10 +117,22 @@ def harmonic_centrality(
     Parameters
     ----------
     graph : Graph, sparse matrix or NetworkX graph
+    direction : {"out", "in", "both"}, default "out"
+        Measure from the node, to it, or without regard to direction.
+    weighted : bool, default True
+        A strong tie is a short one (length = 1/strength). False counts hops.
     normalized : bool, default False
         Divide by the number of other nodes.
-    direction, weighted, n_samples, rng, workers, executor, progress
-        As in ``closeness_centrality``. The estimate from ``n_samples`` is unbiased.
+    n_samples : int, optional
+        Give an unbiased estimate from the distances to that many random nodes of each component, at least 2.
+    rng : int or numpy.random.Generator, default 0
+        Draws the sample.
+    workers : int, optional
+        The number of threads. By default all cores, if the work is large enough.
+    executor : Dask Client or concurrent.futures.Executor, optional
+        Where to run the searches. The scores are the same.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -150,7 +174,7 @@ def reach_centrality(
     steps: int | None = 2,
     direction: Direction = "out",
     workers: int | None = None,
-    executor: Any = None,
+    executor: Executor | None = None,
     progress: Progress = None,
 ) -> Scores:
     """The share of the other nodes that each node reaches within some steps.
@@ -161,8 +185,14 @@ def reach_centrality(
         Steps are counted, so weights play no part.
     steps : int or None, default 2
         The most steps to take; None sets no limit.
-    direction, workers, executor, progress
-        As in ``closeness_centrality``.
+    direction : {"out", "in", "both"}, default "out"
+        Measure from the node, to it, or without regard to direction.
+    workers : int, optional
+        The number of threads. By default all cores, if the work is large enough.
+    executor : Dask Client or concurrent.futures.Executor, optional
+        Where to run the searches. The scores are the same.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -184,6 +214,13 @@ def reach_centrality(
         progress=progress,
     )
     return Scores(graph.nodes, counts / max(graph.n_nodes - 1, 1), name="reach")
+
+
+def _least_mean_distance(lengths: csr_array, side: Array) -> Array:
+    """Each node's mean distance in its component, if every tie between the two sides were there."""
+    labels = csgraph.connected_components(lengths, directed=False)[1]
+    groups = 2 * labels + side
+    return 1 + (np.bincount(groups)[groups] - 1) / np.maximum(np.bincount(labels)[labels] - 1, 1)
 
 
 def _lengths(graph: Graph, direction: Direction, weighted: bool) -> tuple[csr_array, tuple[float, int]]:

@@ -4,23 +4,59 @@ from typing import get_args
 
 import numpy as np
 
+from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import check_choice
 from ..core.graph import Graph
 from ..core.results.scores import Scores
-from ..core.types import Array, Direction, GraphLike
+from ..core.two_mode import two_mode_option
+from ..core.types import Array, Direction, GraphLike, NodeSet
 from ..kernels.linalg.operator import RemoteGraph, as_operable, operator_of
 
 
-def degree_centrality(graph: GraphLike, *, direction: Direction = "both", normalized: bool = True) -> Scores:
-    """The number of ties of each node, whatever their weights; ``normalized`` divides by n - 1.
+def degree_centrality(
+    graph: GraphLike,
+    *,
+    direction: Direction = "both",
+    normalized: bool = True,
+    two_mode: bool | NodeSet = False,
+) -> Scores:
+    """Count the ties of each node, whatever their weights: ``degree / (n - 1)``.
 
-    ``direction="both"`` adds incoming and outgoing ties. An undirected self-loop counts twice. The only
-    node of a graph has the normalised score 1, as in NetworkX.
+    An undirected self-loop counts twice. The only node of a graph has the normalised score 1, as in NetworkX.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    direction : {"both", "in", "out"}, default "both"
+        Which ties of a directed graph count. "both" adds the incoming and the outgoing.
+    normalized : bool, default True
+        Divide by the number of other nodes. False gives the counts.
+    two_mode : bool, name of a side, or nodes, default False
+        Divide by the size of the other side instead, and ignore self-loops.
+        True takes the sides from the node attribute ``type`` or ``bipartite``; or give one side.
+
+    Returns
+    -------
+    Scores
+
+    References
+    ----------
+    L. C. Freeman, "Centrality in social networks: conceptual clarification", Social Networks 1 (1979).
+    S. P. Borgatti and M. G. Everett, "Network analysis of 2-mode data", Social Networks 19 (1997).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.degree_centrality(sg.datasets.star(5)).array
     array([1.  , 0.25, 0.25, 0.25, 0.25])
     """
+    if two_mode is not False:
+        graph = as_graph(graph, "Two-mode scaling")
+        if (side := two_mode_option(graph, two_mode, normalized)) is not None:
+            others = np.where(side, (~side).sum(), side.sum()).clip(min=1)
+            return Scores(
+                graph.nodes, _tie_sums(graph.without_loops(), direction, False) / others, name="degree"
+            )
     graph = as_operable(graph)
     ties = _tie_sums(graph, direction, False)
     if normalized:
@@ -29,10 +65,29 @@ def degree_centrality(graph: GraphLike, *, direction: Direction = "both", normal
 
 
 def strength(graph: GraphLike, *, direction: Direction = "both", weighted: bool = True) -> Scores:
-    """The sum of the strengths of each node's ties, counted as in ``degree_centrality``.
+    """Sum the strengths of each node's ties: its weighted degree.
 
-    A sum beyond the range of floating point is infinite.
+    An undirected self-loop counts twice. A sum beyond the range of floating point is infinite.
 
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    direction : {"both", "in", "out"}, default "both"
+        Which ties of a directed graph count. "both" adds the incoming and the outgoing.
+    weighted : bool, default True
+        False counts every tie as 1.
+
+    Returns
+    -------
+    Scores
+
+    References
+    ----------
+    A. Barrat, M. Barthélemy, R. Pastor-Satorras and A. Vespignani, "The architecture of complex weighted
+    networks", PNAS 101 (2004).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> sg.strength(sg.from_edges([("a", "b", 2), ("b", "c", 0.5)]))["b"]
     2.5

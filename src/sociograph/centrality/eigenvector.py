@@ -1,6 +1,6 @@
 """Eigenvector centrality, and hubs and authorities."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array
@@ -9,6 +9,7 @@ from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import check_number
 from ..core.arrays import entry_rows, run_starts
 from ..core.errors import InputError
+from ..core.results.base import json_ready
 from ..core.results.scores import Scores
 from ..core.types import Array, Direction, GraphLike
 from ..kernels.linalg.linear_systems import dot, entrywise, in_range, solve
@@ -30,9 +31,10 @@ def eigenvector_centrality(
 ) -> Scores:
     """Scores of unit length, each in proportion to the sum of its neighbours' scores (Bonacich, 1972).
 
-    They are the limit of repeated multiplication from equal scores. So only the components with the largest
-    eigenvalue, and what they lead to, score above 0. Without edges all nodes score alike. A directed graph
-    without a cycle has no such scores, which is an error.
+    They solve ``A^T x = lambda x`` for the largest eigenvalue, and are the limit of repeated multiplication
+    from equal scores. So only the components with that eigenvalue, and what they lead to, score above 0.
+    Without edges all nodes score alike. A directed graph without a cycle has no such scores, which is an
+    error.
 
     Parameters
     ----------
@@ -74,10 +76,20 @@ def eigenvector_centrality(
 
 
 class HubsAndAuthorities(NamedTuple):
-    """The two results of ``hits``."""
+    """The two results of ``hits``, as a named tuple."""
 
     hubs: Scores
     authorities: Scores
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give both scores as plain values that ``json.dumps`` takes.
+
+        Returns
+        -------
+        dict
+            With ``hubs`` and ``authorities``.
+        """
+        return json_ready(self)
 
 
 def hits(
@@ -100,7 +112,8 @@ def hits(
 
     Returns
     -------
-    hubs, authorities : Scores
+    HubsAndAuthorities
+        The named tuple ``(hubs, authorities)``, both ``Scores``.
 
     References
     ----------

@@ -3,14 +3,11 @@
 import numpy as np
 
 from ..core.arguments.options import check_number
-from ..core.errors import InputError
 from ..core.results.scores import Scores
 from ..core.types import Array, Direction, GraphLike
-from ..kernels.linalg.linear_systems import dot, entrywise, solve
-from ..kernels.linalg.operator import ORDINARY, Operator, as_operable, operator_of
-from ..kernels.linalg.perron import largest_singular_pair, spectral_radius
-
-_DEFAULT_SHARE = 0.5  # of the bound on the discount
+from ..kernels.linalg.linear_systems import dot
+from ..kernels.linalg.operator import as_operable, operator_of
+from ..kernels.linalg.walks import walk_sums
 
 
 def katz_centrality(
@@ -109,38 +106,6 @@ def bonacich_power(
     operator = operator_of(graph, direction, weighted, workers).without_loops()
     walks = walk_sums(operator, "beta", beta, operator.scaled(operator.exponent()).row_sums(), tol)
     return Scores(graph.nodes, _with_length(walks, np.sqrt(graph.n_nodes)), name="power")
-
-
-def walk_sums(operator: Operator, name: str, discount: float | None, start: Array, tol: float) -> Array:
-    """The sum over k of (discount A)^k start, for a start scaled to at most 1. ``name`` is the option's."""
-    tol = check_number("tol", tol, above=0, below=1)
-    start = start / (np.abs(start).max(initial=0.0) or 1.0)
-    with np.errstate(all="ignore"):  # the solver reports values that leave the range
-        largest_row = operator.row_sums().max(initial=0.0)
-        if not largest_row or discount == 0:
-            return start
-        if discount is None:
-            radius, exponent = spectral_radius(operator)
-            if not radius:
-                exponent = operator.exponent()
-                scaled = operator.scaled(exponent)
-                radius = largest_singular_pair(scaled, scaled.transposed(), tol)[0]
-            factor, what = _DEFAULT_SHARE / radius, f"The sum over walks with the default {name}"
-        else:
-            if abs(discount) * largest_row > 0.99:  # no eigenvalue exceeds a row's sum
-                _check_bound(name, discount, *spectral_radius(operator))
-            exponent = 0 if 1 / ORDINARY < abs(discount) < ORDINARY else -int(np.frexp(discount)[1])
-            factor, what = np.ldexp(discount, exponent), f"The sum over walks with {name}={discount:g}"
-        return solve(operator.scaled(exponent), factor, start, entrywise(tol, start), what)
-
-
-def _check_bound(name: str, discount: float, radius: float, exponent: int) -> None:
-    if radius and np.ldexp(abs(discount), exponent) * radius > 1 - 1e-9:
-        raise InputError(
-            f"With {name}={discount:g} the sum over walks diverges: its size must be below "
-            f"1/{np.ldexp(radius, exponent):.6g} = {np.ldexp(1 / radius, -exponent):.6g}, one over the "
-            f"largest eigenvalue. Leave {name} out for a safe value."
-        )
 
 
 def _with_length(vector: Array, length: float) -> Array:

@@ -12,12 +12,12 @@ import numpy as np
 from scipy.sparse import block_array, csgraph
 
 from ... import centrality
-from ...centrality.katz import walk_sums
 from ...core.arrays import entry_rows
 from ...core.errors import ConvergenceError, InputError
 from ...core.graph import Graph
 from ...core.types import Array
 from ...kernels.linalg.operator import operator_of
+from ...kernels.linalg.walks import walk_sums
 from .dispatch import by_node, read
 from .signatures import networkx_function, nx
 
