@@ -48,6 +48,7 @@ REFUSALS = {name: ["directed"] for name in UNDIRECTED_ONLY.split()} | {
         "one loop",
         "one edge",
     ],  # needs more nodes than axes
+    "project": ["disconnected", "directed", "tiny weights", "huge weights"],  # they have triangles
     "subsumption_weights": [kind for kind, graph in GRAPHS.items() if graph.n_edges and not graph.directed],
 }
 # Measures of structure are NaN where they are undefined: which, and on which of those graphs.
@@ -75,6 +76,7 @@ def arguments(name, graph):
         "clusters": lambda: halves,
         "group": lambda: set(nodes[:1]),
         "statistic": lambda: lambda copy: copy.adjacency[:1, :2].nnz,
+        "onto": lambda: set(nodes[1::2]),
         "s": lambda: 1,
         "t": lambda: 2,
         "path": lambda: "graph.graphml",
@@ -159,6 +161,7 @@ def test_odd_graphs_get_a_finite_answer_or_a_clear_refusal(name, capsys):
 @pytest.mark.parametrize("name", ON_GRAPHS)
 def test_every_form_of_a_graph_gives_one_answer_and_stays_unchanged(name):
     edges = "0-1:0.5 0-2:1 1-2:0.25 2-3:0.5 3-4:1 3-5:0.75 4-5:1"
+    edges = "0-1:0.5 0-3:1 1-2:0.25 2-3:0.5 3-4:1 4-5:1" if name == "project" else edges
     graph = parse(edges.replace("-", ">") if name == "subsumption_weights" else edges)
     dense, unsorted = graph.adjacency.toarray(), sparse.csr_matrix(graph.adjacency[:, ::-1])
     unsorted.indices = 5 - unsorted.indices

@@ -65,7 +65,7 @@ def rewire(graph: GraphLike, *, trials_per_edge: int = 10, rng: Seed = 0) -> Gra
         if not graph.directed:
             turn = sides.signs[source] < 0
             source[turn], target[turn] = target[turn], source[turn]
-        groups = [groups[0] & (sides.signs[source] == side) for side in (1, -1)]
+        groups = [sides.signs[source] - sides.signs[target] == step for step in (2, -2)]
     directed = graph.directed or sides is not None
     for group in filter(np.any, groups):
         source[group], target[group] = random_edges(
