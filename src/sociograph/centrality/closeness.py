@@ -13,7 +13,7 @@ from ..core.threads.protocols import Executor
 from ..core.two_mode import two_mode_option
 from ..core.types import Array, Direction, GraphLike, NodeSet, Progress, Seed
 from ..kernels.paths.distance_sums import distance_totals
-from ..kernels.paths.reach import reach_counts
+from ..kernels.paths.extent.reach import reach_counts
 from ..kernels.paths.sampling_error import closeness_error, harmonic_error
 from .betweenness import sample_of, scaled_lengths
 

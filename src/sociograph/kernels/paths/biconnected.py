@@ -7,13 +7,13 @@ the reduction is that of Sariyuce et al., "Shattering and compressing networks f
 """
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import csr_array
 
 from ...core.arrays import entry_rows, from_sorted_entries, run_starts
 from ...core.types import Array
 from ..components import linked
 from .sources import Reduction
-from .trees import from_roots, over_subtrees
+from .trees import breadth_first_forest, from_roots, over_subtrees
 from .weak_components import weak_components
 
 
@@ -21,7 +21,9 @@ def split_blocks(lengths: csr_array) -> Reduction:
     """The blocks of a symmetric matrix without a diagonal, bridges aside, as the components of one graph."""
     n = lengths.shape[0]
     rows, columns = entry_rows(lengths), lengths.indices
-    parent, component_size = _breadth_first_forest(lengths, rows)
+    component = weak_components(lengths, False)
+    parent = breadth_first_forest(lengths, np.unique(component, return_index=True)[1])
+    component_size = np.bincount(component)[component]
     size = over_subtrees(parent, np.ones(n, dtype=np.int64), np.add)
     block = _tree_edge_blocks(rows, columns, parent, size)
 
@@ -58,19 +60,6 @@ def split_blocks(lengths: csr_array) -> Reduction:
         node_credits,
         entry_credits,
     )
-
-
-def _breadth_first_forest(lengths: csr_array, rows: Array) -> tuple[Array, Array]:
-    """Each node's parent (negative for a root), and the size of its component."""
-    n = lengths.shape[0]
-    component = weak_components(lengths, False)
-    roots = np.unique(component, return_index=True)[1]
-    # One more node, linked to every root, lets a single search cover all components.
-    tails, heads = np.append(rows, np.full(len(roots), n)), np.append(lengths.indices, roots)
-    joined = from_sorted_entries(tails, heads, np.ones(len(tails)), (n + 1, n + 1))
-    parent = csgraph.breadth_first_order(joined, n)[1][:n].astype(np.intp)
-    parent[roots] = -1
-    return parent, np.bincount(component)[component]
 
 
 def _tree_edge_blocks(rows: Array, columns: Array, parent: Array, size: Array) -> Array:

@@ -48,17 +48,14 @@ class BitSearch:
 
     def power_sums(self, sources: Array, powers: Sequence[int]) -> Array:
         """For each power, each node's sum of that power of its distances to the sources it reaches."""
-        nodes, columns = located(sources)
-        words, bits = columns // 64, np.uint64(1) << (columns % 64).astype(np.uint64)
-        unseen = np.full((len(self.position), self.words), np.iinfo(np.uint64).max, dtype=np.uint64)
-        unseen[self.position[nodes], words] ^= bits
-        unseen, frontier = unseen[: len(self.order)], self._send(nodes, words, bits)
+        nodes, words, bits, unseen = self._start(sources)
+        frontier = self._send(nodes, words, bits)
         gather = Gatherer(self.slabs, frontier)
         sums = np.zeros((len(powers), len(self.position)))
         for distance in range(1, self.max_steps + 1):
             checkpoint()
             frontier &= unseen
-            counts = np.einsum("ij->i", np.bitwise_count(frontier).astype(np.uint16))
+            counts = _bits_in_rows(frontier)
             if not counts.any():
                 break
             for total, power in zip(sums, powers, strict=True):
@@ -67,6 +64,35 @@ class BitSearch:
             if distance < self.max_steps:
                 frontier = self._step(frontier, gather)
         return sums[:, self.position]
+
+    def farthest(self, sources: Array, extra: Array, component: Array) -> Array:
+        """As ``Distances.farthest``, for whole numbers: each source sets out ``extra`` levels late."""
+        nodes, words, bits, unseen = self._start(sources)
+        frontier, delays = np.zeros_like(unseen), extra[nodes]
+        gather, waiting = Gatherer(self.slabs, frontier), set(delays.tolist())
+        farthest, distance = np.full(len(self.position), -np.inf), min(waiting)
+        while distance < np.inf:
+            checkpoint()
+            if distance in waiting:
+                waiting.remove(distance)
+                due = delays == distance
+                frontier |= self._send(nodes[due], words[due], bits[due])
+            frontier &= unseen
+            if len(arrived := np.flatnonzero(_bits_in_rows(frontier))):
+                farthest[arrived] = distance = distance + 1
+                unseen ^= frontier
+                frontier = self._step(frontier, gather)
+            else:
+                distance = min(waiting, default=np.inf)
+        return farthest[self.position]
+
+    def _start(self, sources: Array) -> tuple[Array, Array, Array, Array]:
+        """The sources, the word and the bit of each, and the bits that each row has yet to see."""
+        nodes, columns = located(sources)
+        words, bits = columns // 64, np.uint64(1) << (columns % 64).astype(np.uint64)
+        unseen = np.full((len(self.position), self.words), np.iinfo(np.uint64).max, dtype=np.uint64)
+        unseen[self.position[nodes], words] ^= bits
+        return nodes, words, bits, unseen[: len(self.order)]
 
     def _step(self, frontier: Array, gather: Gatherer) -> Array:
         if _PUSH_COST * np.count_nonzero(frontier) < 2 * frontier.size:
@@ -85,3 +111,7 @@ class BitSearch:
         arrived = np.zeros((len(self.order), self.words), dtype=np.uint64)
         np.bitwise_or.at(arrived.ravel(), cells, bits.repeat(degrees))
         return arrived
+
+
+def _bits_in_rows(words: Array) -> Array:
+    return np.einsum("ij->i", np.bitwise_count(words).astype(np.uint16))

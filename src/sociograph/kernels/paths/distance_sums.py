@@ -1,4 +1,4 @@
-"""Sums of powers of the distances from each node: what closeness and its kin are made of."""
+"""Sums of powers of the distances from each node, which closeness is made of, and the greatest of them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ from .single_source import is_large
 from .sources import SMALL, Part, Sources, landmark_distances, nearby_order, split_parts
 
 _DEEP = 40  # levels from a hub, below which nothing beats the bit search
+_THREADED = 2e7  # edges times sources
 
 _Method = BallSearch | BitSearch | Distances
 
@@ -49,26 +50,19 @@ def distance_totals(
     """
     n = lengths.shape[0]
     sums, tried, others = np.zeros((len(powers), n)), np.ones(n), np.ones(n)
-    parts = interruptibly(lambda: list(split_parts(lengths, directed, sources)), is_large(lengths))
-    plans = interruptibly(lambda: [_plan(part, directed, max_steps) for part in parts], is_large(lengths))
-    batches = [
-        (index, table[:, start : start + method.width])
-        for index, (method, table) in enumerate(plans)
-        for start in range(0, table.shape[1], method.width)
-    ]
-    work = sum(part.lengths.nnz * part.sources.shape[1] for part in parts)
+    parts, methods, batches, work = _prepare(lengths, directed, sources, max_steps)
     results = map_batches(
         _search,
-        ([method for method, _ in plans], powers),
+        (methods, powers),
         batches,
-        workers=count_workers(workers, work > 2e7),
+        workers=count_workers(workers, work > _THREADED),
         executor=executor,
         progress=progress,
         label="distances",
     )
     part_sums = [np.zeros((len(powers), part.n)) for part in parts]
     for result, (index, table) in zip(results, batches, strict=True):
-        nodes = table[0] if isinstance(plans[index][0], BallSearch) else slice(None)
+        nodes = table[0] if isinstance(methods[index], BallSearch) else slice(None)
         part_sums[index][:, nodes] += result
     for part, part_sum in zip(parts, part_sums, strict=True):
         n_sources, sizes = part.sample_sizes()
@@ -78,6 +72,53 @@ def distance_totals(
     return Totals(dict(zip(powers, sums, strict=True)), tried, others)
 
 
+def farthest_sources(
+    lengths: csr_array,
+    directed: bool,
+    sources: Array,
+    extra: Array,
+    *,
+    workers: int | None = None,
+    progress: Progress = False,
+) -> Array:
+    """Each node's greatest distance to another node of a mask, plus that one's ``extra``; -inf if none."""
+    parts, methods, batches, work = _prepare(lengths, directed, sources, None, not (extra % 1).any())
+    results = map_batches(
+        _search_farthest,
+        [(method, extra[part.nodes], part.component) for method, part in zip(methods, parts, strict=True)],
+        batches,
+        workers=count_workers(workers, work > _THREADED),
+        progress=progress,
+        label="distances",
+    )
+    farthest = np.full(lengths.shape[0], -np.inf)
+    for result, (index, _) in zip(results, batches, strict=True):
+        farthest[parts[index].nodes] = np.maximum(farthest[parts[index].nodes], result)
+    return farthest
+
+
+def _prepare(
+    lengths: csr_array, directed: bool, sources: Sources, max_steps: int | None, by_levels: bool = True
+) -> tuple[list[Part], list[_Method], list[tuple[int, Array]], int]:
+    """The parts, the method for each, the batches with the number of their part, and the work in all."""
+    parts = interruptibly(lambda: list(split_parts(lengths, directed, sources)), is_large(lengths))
+    plans = interruptibly(
+        lambda: [_plan(part, directed, max_steps, by_levels) for part in parts], is_large(lengths)
+    )
+    batches = [
+        (index, table[:, start : start + method.width])
+        for index, (method, table) in enumerate(plans)
+        for start in range(0, table.shape[1], method.width)
+    ]
+    work = sum(part.lengths.nnz * part.sources.shape[1] for part in parts)
+    return parts, [method for method, _ in plans], batches, work
+
+
+def _search_farthest(shared: list[tuple[Any, Array, Array]], batch: tuple[int, Array]) -> Array:
+    method, extra, component = shared[batch[0]]
+    return method.farthest(batch[1], extra, component)
+
+
 def _search(shared: tuple[list[_Method], Sequence[int]], batch: tuple[int, Array]) -> Array:
     method, sources = shared[0][batch[0]], batch[1]
     return (
@@ -85,14 +126,14 @@ def _search(shared: tuple[list[_Method], Sequence[int]], batch: tuple[int, Array
     )
 
 
-def _plan(part: Part, directed: bool, max_steps: int | None) -> tuple[_Method, Array]:
+def _plan(part: Part, directed: bool, max_steps: int | None, by_levels: bool) -> tuple[_Method, Array]:
     """The cheapest method for a part, and its sources in the order that suits it."""
     lengths, sources = part.lengths, part.sources
     connected = len(sources) == 1
     if connected and directed:  # no path leads to the others
         sources = sources[:, np.bincount(lengths.indices, minlength=part.n)[sources[0]] > 0]
     n_sources = max(sources.shape[1], 1)
-    unit = bool((lengths.data == 1).all())
+    unit = by_levels and bool((lengths.data == 1).all())
     depth = search_depth(lengths, directed) if unit else 0
     if max_steps is not None:
         max_steps = min(max_steps, part.n - 1)  # no path is longer

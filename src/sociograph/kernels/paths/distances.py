@@ -44,9 +44,7 @@ class Distances(ABC):
 
     def power_sums(self, sources: Array, powers: Sequence[int]) -> Array:
         """For each power, each node's sum of that power of its distances from the sources that reach it."""
-        distances = self.from_sources(sources)
-        nodes, columns = located(sources)
-        distances[self.position[nodes], columns] = self.far
+        distances = self._from_others(sources)
         sums = np.empty((len(powers), len(distances)))
         step = max((1 << 17) // distances.shape[1], 1)
         for start in range(0, len(distances), step):
@@ -55,6 +53,19 @@ class Distances(ABC):
             for total, power in zip(sums, powers, strict=True):
                 total[start : start + step] = _row_power_sums(chunk, reached, power)
         return sums[:, self.position]
+
+    def farthest(self, sources: Array, extra: Array, component: Array) -> Array:
+        """Each node's greatest distance from another source, plus that source's ``extra``; -inf if none."""
+        distances = self._from_others(sources)
+        rows = component[inverse(self.position)] if len(sources) > 1 else 0
+        totals = distances + extra[sources][rows]
+        return totals.max(axis=1, where=distances < self.far, initial=-np.inf)[self.position]
+
+    def _from_others(self, sources: Array) -> Array:
+        distances = self.from_sources(sources)
+        nodes, columns = located(sources)
+        distances[self.position[nodes], columns] = self.far
+        return distances
 
 
 def _row_power_sums(distances: Array, reached: Array, power: int) -> Array:

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import block_diag, csgraph, csr_array
 
-from ...core.arrays import entry_rows, keep_entries
-from ...core.types import Array
-from .distance_sums import distance_totals
-from .weak_components import weak_components
+from ....core.arrays import entry_rows, keep_entries
+from ....core.types import Array
+from ..distance_sums import distance_totals
+from ..weak_components import weak_components
 
 
 def reach_counts(steps: csr_array, directed: bool, max_steps: int | None, **options: Any) -> Array:

@@ -1,0 +1,1 @@
+"""``describe``: the first look at a network."""

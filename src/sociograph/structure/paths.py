@@ -1,0 +1,170 @@
+"""A shortest path between two nodes."""
+
+from collections.abc import Hashable, Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.sparse import csgraph
+
+from ..core.arguments.graphs import as_graph
+from ..core.display import ROWS_SHOWN, cell, counted
+from ..core.errors import InputError
+from ..core.extras import require
+from ..core.graph import Graph
+from ..core.results.base import Preview, Result
+from ..core.results.steps import Step, crossed_edges, named_steps, path_text
+from ..core.types import Array, Direction, GraphLike
+from ._distances import Lengths
+
+if TYPE_CHECKING:
+    import pandas
+
+
+class ShortestPath(Result):
+    """A path and its length. Iterating gives its nodes, and ``str`` reads ``Ann -works_at-> Acme``.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> sg.shortest_path(sg.datasets.chain(4), 3, 1)
+    <ShortestPath: 2 steps, length 2; 3 -- 2 -- 1>
+    """
+
+    def __init__(self, graph: Graph, positions: Array, direction: Direction, length: float) -> None:
+        self._nodes, self._length = graph.nodes.take(positions), length
+        self._types, self._directed = tuple(graph.layers), graph.directed
+        self._codes, self._against = crossed_edges(graph, positions[:-1], positions[1:], direction)
+
+    @property
+    def nodes(self) -> list[Any]:
+        """The nodes from the source to the target."""
+        return list(self._nodes)
+
+    @property
+    def length(self) -> float:
+        """The sum of the lengths of its edges."""
+        return self._length
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """Each step's ``source``, ``target``, ``edge_type`` and ``direction``."""
+        return self._first_steps(len(self._codes))
+
+    @property
+    def edge_types(self) -> list[Any]:
+        """The type of each step's edge; None where edges have no types."""
+        return [self._types[code] if self._types else None for code in self._codes.tolist()]
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The steps as a DataFrame.
+
+        Returns
+        -------
+        pandas.DataFrame
+        """
+        return require("pandas", "pandas").DataFrame(list(self.steps), columns=Step._fields)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._nodes)
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    def __eq__(self, other: object) -> bool:
+        return self._content() == other._content() if isinstance(other, ShortestPath) else NotImplemented
+
+    def __str__(self) -> str:
+        return path_text(self._nodes[0], self.steps)
+
+    def _first_steps(self, k: int) -> tuple[Step, ...]:
+        codes, against = self._codes[:k].tolist(), self._against[:k].tolist()
+        return named_steps(self._nodes[: k + 1], codes, against, self._types, self._directed)
+
+    def _content(self) -> dict[str, Any]:
+        return {"nodes": self._nodes, "length": self._length, "steps": self.steps}
+
+    def _title(self) -> str:
+        return f"ShortestPath: {counted(len(self._codes), 'step')}, length {cell(self._length)}"
+
+    def _detail(self) -> str:
+        more = f" ... {self._nodes[-1]}" * (len(self._codes) > ROWS_SHOWN)
+        return path_text(self._nodes[0], self._first_steps(ROWS_SHOWN)) + more
+
+    def _preview(self) -> Preview:
+        return Preview(Step._fields, self._first_steps(ROWS_SHOWN), len(self._codes))
+
+
+def shortest_path(
+    graph: GraphLike,
+    source: Hashable,
+    target: Hashable,
+    *,
+    direction: Direction = "out",
+    weighted: bool = True,
+) -> ShortestPath:
+    """A shortest path from one node to another. Of several equally short ones it gives one.
+
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    source, target : name
+    direction : {"out", "in", "both"}, default "out"
+        Which way edges are followed from the source.
+    weighted : bool, default True
+        An edge's length is 1/strength, or its declared length. False finds the fewest steps.
+
+    Returns
+    -------
+    ShortestPath
+        With ``nodes``, ``length``, and ``steps`` that give each edge's type and direction.
+
+    Raises
+    ------
+    InputError
+        If there is no path.
+
+    See Also
+    --------
+    distances : How far every node is, with inf where there is no path.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> facts = [("Ann", "Acme", "works_at"), ("Bo", "Acme", "founded")]
+    >>> graph = sg.from_edges(facts, edge_type=2, directed=True)
+    >>> path = sg.shortest_path(graph, "Ann", "Bo", direction="both")
+    >>> path.nodes, path.length
+    (['Ann', 'Acme', 'Bo'], 2.0)
+    >>> print(path)
+    Ann -works_at-> Acme <-founded- Bo
+    """
+    graph = as_graph(graph)
+    start, end = (_position(graph, *named) for named in ((source, "source"), (target, "target")))
+    lengths = Lengths(graph, direction, weighted)
+    if lengths.all_equal:
+        found, parent = None, csgraph.breadth_first_order(lengths.matrix, start)[1]
+    else:
+        found, parent = csgraph.dijkstra(lengths.matrix, indices=start, return_predecessors=True)
+    if end != start and parent[end] < 0:
+        raise _no_path(graph, start, end)
+    path, before = [end], parent.data
+    while path[-1] != start:
+        path.append(before[path[-1]])
+    length = lengths.true(len(path) - 1.0 if found is None else found[end])
+    return ShortestPath(graph, np.array(path[::-1]), direction, float(length))
+
+
+def _position(graph: Graph, name: Hashable, what: str) -> int:
+    if (position := graph.nodes.find(name)) < 0:
+        raise graph.nodes.unknown(name, what)
+    return position
+
+
+def _no_path(graph: Graph, start: int, end: int) -> InputError:
+    component = csgraph.connected_components(graph.adjacency)[1]
+    reason = (
+        " in the direction of the edges. To follow them either way, pass direction='both'."
+        if component[start] == component[end]
+        else ": they are in different components."
+    )
+    return InputError(f"There is no path from {graph.nodes[start]!r} to {graph.nodes[end]!r}{reason}")
