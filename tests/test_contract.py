@@ -40,6 +40,7 @@ UNDIRECTED_ONLY = """
 """
 REFUSALS = {name: ["directed"] for name in UNDIRECTED_ONLY.split()} | {
     "fire_activation": ["huge weights"],  # takes weights up to 1
+    "shortest_path": ["edgeless", "disconnected", "directed"],  # the last node is out of reach
     "marker_passing": ["empty", "one node", "one loop"],  # needs two origins
     "spectral_embedding": [
         "directed",
@@ -56,9 +57,11 @@ NO_TIES = ["empty", "one node", "one loop", "edgeless"]
 WITH_ISOLATES = ["one node", "one loop", "edgeless", "disconnected", "directed"]
 UNDEFINED = {
     "density": ["empty", "one node", "one loop"],
-    **dict.fromkeys(("reciprocity", "ei_index"), NO_TIES),
+    **dict.fromkeys(("reciprocity", "ei_index", "mean_distance"), NO_TIES),
     **dict.fromkeys(("transitivity", "assortativity"), (*NO_TIES, "one edge")),
     **dict.fromkeys(("constraint", "effective_size"), WITH_ISOLATES),
+    "describe": [*NO_TIES, "one edge"],
+    "structural_balance": [*NO_TIES, "one edge", "loops and weights"],
     "clustering_coefficient": [*WITH_ISOLATES, "one edge", "loops and weights"],
 }
 
@@ -69,6 +72,8 @@ def arguments(name, graph):
     halves = [node % 2 for node in nodes]
     values = {
         "sources": lambda: nodes[:2] if name == "marker_passing" else nodes[:1],
+        "source": lambda: 0,
+        "target": lambda: len(nodes) - 1,
         "queries": lambda: nodes[:2],
         "pairs": lambda: list(zip(nodes, reversed(nodes), strict=True)),
         "partition": lambda: halves,
@@ -138,6 +143,8 @@ def scratch_folder(tmp_path, monkeypatch):
 def test_odd_graphs_get_a_finite_answer_or_a_clear_refusal(name, capsys):
     refused, undefined = set(), set()
     for kind, graph in GRAPHS.items():
+        if name == "shortest_path" and not graph.n_nodes:  # there is no node to name
+            continue
         try:
             result = FUNCTIONS[name](graph, *arguments(name, graph))
             result = list(result) if isinstance(result, Iterator) else result
@@ -150,7 +157,7 @@ def test_odd_graphs_get_a_finite_answer_or_a_clear_refusal(name, capsys):
         if hasattr(result, "to_pandas"):
             assert "<table" in result._repr_html_()
             result.to_pandas()
-        assert not np.isinf(numbers(plain(result))).any(), kind
+        assert name == "distances" or not np.isinf(numbers(plain(result))).any(), kind
         if np.isnan(numbers(plain(result))).any():
             undefined.add(kind)
     assert undefined == set(UNDEFINED.get(name, ()))

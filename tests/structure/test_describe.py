@@ -123,7 +123,7 @@ def test_a_large_graph_says_what_was_sampled(all_is_large, directed):
     assert summary["transitivity"] == pytest.approx(sg.transitivity(graph), abs=0.01)
     assert summary["mean_distance"] == pytest.approx(sg.mean_distance(graph), rel=0.05)
     assert 0 <= sg.diameter(graph) - summary["diameter"] <= 1
-    assert summary == sg.describe(graph)
+    assert summary.to_dict() == sg.describe(graph).to_dict()
 
 
 def test_what_bounds_or_folding_settle_is_not_called_sampled(all_is_large):
@@ -153,7 +153,8 @@ def test_a_pair_that_is_negative_on_balance_is_no_positive_tie():
 
 
 def test_balance_of_real_ratings(data, request):
-    graph = sg.read_edgelist(data / "field" / "bitcoinotc.csv.gz", weight=2, directed=True, signed=True)
+    rows = np.loadtxt(data / "field" / "bitcoinotc.csv.gz", delimiter=",", usecols=(0, 1, 2), dtype=int)
+    graph = sg.from_edges(rows, directed=True, signed=True)
     summary = sg.describe(graph, weighted=False)
     assert summary["n_negative"] == 3563
     assert summary["structural_balance"] == sg.structural_balance(graph) == plain_balance(graph)
