@@ -30,20 +30,17 @@ def assign_columns(
         return sheet, Columns([None, None], sheet.columns.__getitem__), Roles(0, 1, None, False, None, "")
     header = sheet.header or [""] * width
     names = [own or None for own in ([""] * width if is_default_header(header) else header)]
-    names[0] = names[0] and (header[0].lstrip("#% ") or header[0])  # a comment mark is no part of a heading
+    names[0] = names[0] and _unmarked(header[0])
     given = {role: own for role, own in chosen.items() if own is not None and not isinstance(own, bool)}
-    given |= {
-        role: 0 for role, own in given.items() if isinstance(own, str) and own.lstrip("#% ") == names[0]
-    }
-    asked = {
-        role: Columns(names, sheet.columns.__getitem__).position(own, role) for role, own in given.items()
-    }
+    given |= {role: 0 for role, own in given.items() if isinstance(own, str) and _unmarked(own) == names[0]}
+    everything = Columns(names, sheet.columns.__getitem__)
+    asked = {role: everything.position(own, role) for role, own in given.items()}
     kept = sorted({*sheet.used()} - {used} | {*asked.values()})
     if len(ends := [i for i in kept if header[i].casefold() != "weight" or i in asked.values()]) < 2:
         cells = sheet.header or sheet.row(0)
         raise sheet.dialect.wrong_width(Row(sheet.start, [cells[i] for i in ends] or [""]), None)
     remarks = sheet.remarks
-    while len(kept) > 2 and kept[0] not in asked.values() and _starts_with_row_numbers(sheet, kept):
+    while kept[0] not in asked.values() and _starts_with_row_numbers(sheet, kept):
         kept, remarks = kept[1:], (*sheet.remarks, "row numbers skipped")
     columns, names = [sheet.columns[i] for i in kept], [names[i] for i in kept]
     sheet = replace(sheet, header=None, columns=columns, remarks=remarks)
@@ -54,6 +51,10 @@ def assign_columns(
         columns[end] = _without_exponents(columns[end], sheet)
     _refuse_float_names(columns[roles.source], columns[roles.target], sheet)
     return sheet, table, roles
+
+
+def _unmarked(heading: str) -> str:
+    return heading.lstrip("#% ") or heading  # a comment mark is no part of a heading
 
 
 def _starts_with_row_numbers(sheet: Sheet, kept: list[int]) -> bool:
@@ -88,10 +89,8 @@ def _without_exponents(column: Cells, sheet: Sheet) -> Cells:
 def _refuse_float_names(source: Cells, target: Cells, sheet: Sheet) -> None:
     """pandas writes 7 as 7.0 in a column that once had a gap, which would make two nodes of each."""
     integers, others = (source, target) if source.dtype.kind == "i" else (target, source)
-    if integers.dtype.kind != "i" or others.dtype.kind == "i" or len(others) < 3:
-        return
     floats = as_text(others[:SAMPLE])
-    if all(own.endswith(".0") for own in floats):
+    if integers.dtype.kind == "i" and len(floats) > 2 and all(own.endswith(".0") for own in floats):
         twins = np.isin([own[:-2] for own in floats], np.unique(integers).astype(str))
         if twins[row := int(twins.argmax())]:
             raise FileFormatError(

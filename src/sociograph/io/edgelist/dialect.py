@@ -2,10 +2,9 @@
 
 import itertools
 import re
-import statistics
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from statistics import mode
 
 from ...core.errors import FileFormatError
 from .headers import names_ends
@@ -53,10 +52,8 @@ def _sample(text: str, comment: re.Pattern[str]) -> list[str]:
 
 def _find_delimiter(sample: list[str], file: str) -> str:
     lines = [_QUOTED.sub("q", line) for line in sample]
-    counts = {mark: Counter(line.count(mark) for line in lines if mark in line) for mark in _DELIMITERS}
-    agreeing = {
-        mark: max(own.values()) for mark, own in counts.items() if own and 2 * own.total() >= len(lines)
-    }
+    found = {mark: [line.count(mark) for line in lines if mark in line] for mark in _DELIMITERS}
+    agreeing = {mark: own.count(mode(own)) for mark, own in found.items() if len(own) >= len(lines) / 2 > 0}
     if all(_has_decimal_commas(line) for line in lines if "," in line):
         agreeing.pop(",", None)
     if "\t" in agreeing and _tabs_are_blanks(lines):
@@ -101,7 +98,7 @@ def _starts_names(mark: str, text: str, dialect: Dialect, is_header: Callable[[l
     names = {name for row in rows for name in row.cells[:2]}
     has_tags = any(re.match(rf"{mark}\w", name) for name in names)
     is_numeric = bool(rows) and all(all_numbers(row.cells[:2]) for row in rows[1:] or rows)
-    width = statistics.mode([filled(row.cells) for row in rows[::-1] if filled(row.cells) > 1] or [0])
+    width = mode([filled(row.cells) for row in rows[::-1] if filled(row.cells) > 1] or [0])
     is_spaced, tags, doubt = dialect.delimiter == BLANKS, [], None
     rest, top = rf"[ \t]*({mark}.*)", offset_of(text, rows[0].line) if rows else len(text)
     marked = itertools.chain([re.match(rest, text)], re.finditer("\n" + rest, text))

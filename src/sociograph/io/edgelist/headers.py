@@ -5,7 +5,7 @@ import re
 import statistics
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ...core.build.columns import end_columns
 from .lines import BLANKS, Dialect, Row, blocks, filled, offset_of
@@ -16,21 +16,21 @@ _TITLE_ROWS = 30
 _COLUMNS_JUDGED = 50
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 _SERIAL_LETTER = re.compile(r"(?<![^\W_])[A-Za-z]$|(?<=[a-z])[A-Z]$")
+_ENDING = re.compile("(?<=...)(id|name|e[der]|or|ing)$")  # of userid, and of roles: follower, followee
 # The last resort: nothing in the data tells "Person,Friend" from "Ann,Bo".
 _HEADINGS = frozenset(
     _WORD.findall(
-        """account actor airport alter author borrower buyer callee caller character child cited citing
-        city company count country course customer dest distance document drug dst ego employee end entity
-        event film followed followee follower following friend from gene group hashtag head id item
-        lender length loser manager member mentee mentor movie name neighbor node object page paper
-        parent partner person player product protein seller source src start station student subject tag tail
-        target teacher team term timestamp to user username value vertex weight winner word von nach"""
+        """account actor airport alter author borrower buyer call character child cit city company count
+        country course customer dest distance document drug dst ego employ end entity event film follow
+        friend from gene group hashtag head id item lender length loser manager member ment movie name
+        neighbor node object page paper parent partner person player product protein seller source src start
+        station student subject tag tail target teacher team term timestamp to user value vertex weight
+        winner word von nach"""
     )
 )
 
 
-@dataclass(frozen=True)
-class Top:
+class Top(NamedTuple):
     """The first rows of a table, from which its header is judged."""
 
     text: str
@@ -62,7 +62,7 @@ def names_ends(cells: list[str]) -> bool:
 def is_heading(text: str) -> bool:
     """Whether a cell has only the usual words for a column, as userId, Person A and R's V1 do."""
     words = [word.casefold().removesuffix("s") for word in _WORD.findall(text) if len(word) > 1]
-    is_usual = all(word in _HEADINGS or word.removesuffix("id") in _HEADINGS for word in words)
+    is_usual = all(word in _HEADINGS or _ENDING.sub("", word) in _HEADINGS for word in words)
     return is_usual if words else text in ("u", "v", "i", "j", "V1", "V2", "X1", "X2")
 
 
@@ -80,31 +80,30 @@ def is_edge_header(top: Top) -> bool | None:
     cells, below = top.used_columns()
     if len(cells) < 2 or top.dialect.has_dicts:
         return False
-    ends, names = cells[:2], below[0] + below[1]
     if is_default_header(cells):
-        return not cells[0] or (bool(names) and not any(map(is_number, names)))
+        return not cells[0] or (bool(below[0]) and not any(map(is_number, below[0] + below[1])))
     if _heads_row_labels(cells, below):
         return True
+    ends, names = cells[:2], {*below[0], *below[1]}
     if any(map(is_number, cells)) and not names_ends(cells):
         return [own.casefold() for own in ends] == ["source", "target"] and not any(map(top.recurs, ends))
-    above_numbers = [own for own, column in zip(cells, below, strict=True) if _heads_numbers(own, column)]
-    beside_ends = set(above_numbers) - set(ends)
+    over_numbers = list(map(_heads_numbers, cells, below))
+    beside_ends = list(itertools.compress(cells[2:], over_numbers[2:]))
     if len(beside_ends) > 1 or any(map(is_heading, beside_ends)):
         return True
-    stems = {_stem(name) for name in names if name not in ends and _stem(name) != name}
-    if not above_numbers and not stems.isdisjoint(map(_stem, ends)):
+    stems = {_stem(name) for name in names - set(ends)} - names
+    if not any(over_numbers) and not stems.isdisjoint(map(_stem, ends)):
         return False  # user1 and user2 above user3
     if names_ends(cells):
         return not any(own[-1:].isdigit() and top.recurs(own) for own in ends)  # node1 may be a node
     if not all(ends) or any(map(top.recurs, ends)):
         return False
-    is_sure = len(above_numbers) > 1 or len(below[0]) >= 5 or any(map(is_heading, above_numbers))
-    if beside_ends or (above_numbers and is_sure):
-        return True
+    # An end is unlike its column if it is plainer than all below it. In a short table, that may be chance.
+    unlike = sum(over_numbers[i] or _look(ends[i]) < min(map(_look, below[i]), default=0) for i in (0, 1))
     is_pair = _stem(ends[0]) == _stem(ends[1]) and (ends[0][-1] + ends[1][-1]).lower() in ("12", "ab")
-    plainer = [_look(cells[i]) < min(map(_look, below[i]), default=0) for i in (0, 1)]
-    is_unlike = all(plainer) or (any(plainer) and len(below[0]) >= 5) or bool(is_pair and names and not stems)
-    return is_unlike or sum(map(is_heading, cells)) > 1 or None
+    is_unlike = unlike + (len(below[0]) >= 5) > 1 or bool(beside_ends or (is_pair and names and not stems))
+    is_usual = sum(map(is_heading, cells)) > 1 or any(map(is_heading, itertools.compress(ends, over_numbers)))
+    return is_unlike or is_usual or None
 
 
 def is_odd_edge(top: Top) -> bool:
@@ -143,14 +142,15 @@ def _heads_row_labels(cells: list[str], below: list[list[str]]) -> bool:
     labels = below[0]
     if len(cells) < 3 or len(set(labels)) < len(labels):
         return False
-    if all_numbers(set(below[1]) - MISSING) and len(set(cells)) == len(cells):
-        if set(cells[1:]) == set(labels[: len(cells) - 1]) and not is_number(cells[0]):
-            return True
-        diagonal = [own for i, column in enumerate(below[1:]) for own in column[i : i + 1]]
-        if len(cells) > 3 and not cells[0] and any(diagonal):  # else the corner is a cell of that diagonal
-            return True
     is_index = not cells[0] or (ROW_NUMBERS.fullmatch(cells[0]) and all(map(str.isdecimal, labels)))
-    return bool(is_index) and not any(map(is_number, cells))
+    if is_index and not any(map(is_number, cells)):
+        return True
+    is_mirrored = set(cells[1:]) == set(labels[: len(cells) - 1]) and not is_number(cells[0])
+    # Where the diagonal is empty, an empty corner is one of its cells.
+    has_corner = len(cells) > 3 and not cells[0] and any(any(c[i : i + 1]) for i, c in enumerate(below[1:]))
+    return (
+        (is_mirrored or has_corner) and len(set(cells)) == len(cells) and all_numbers({*below[1]} - MISSING)
+    )
 
 
 def lacks_corner(top: Top) -> bool:
@@ -174,7 +174,7 @@ def table_start(top: Top, header: bool | Callable[[Top], bool], seek_header: boo
     """The rows below any title, and whether the first of them is a header."""
     width = statistics.mode([len(own) for _, own in top.rows if filled(own) > 1] or [len(top.rows[0].cells)])
     first = _first_row(top, width, seek_header)
-    table = replace(top, rows=top.rows[first:])
+    table = top._replace(rows=top.rows[first:])
     has_header = (seek_header and lacks_corner(table)) or (header(table) if callable(header) else header)
     if row := next((own for own in top.rows[:first] if not _is_title(own, table, has_header)), None):
         start, skip = table.rows[0], f"skip_lines={table.rows[0].line - 1}"
@@ -193,7 +193,7 @@ def _first_row(top: Top, width: int, seek_header: bool) -> int:
     first = None
     is_numeric = top.dialect.delimiter == BLANKS and all_numbers(top.rows[-1].cells)
     for i, (_, cells) in enumerate(top.rows[:_TITLE_ROWS]):
-        table, above = replace(top, rows=top.rows[i:]), top.rows[:i]
+        table, above = top._replace(rows=top.rows[i:]), top.rows[:i]
         is_named = len(cells) <= width + 1 and names_ends(cells)  # a longer row is prose
         if seek_header and (is_named or (first is None and lacks_corner(table))):
             return i

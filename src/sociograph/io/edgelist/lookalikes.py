@@ -64,13 +64,11 @@ def refuse_counts(sheet: Sheet) -> None:
 def refuse_unused_signs(sheet: Sheet, columns: Columns, roles: Roles) -> None:
     """Negative numbers in an unnamed column after the ends may be negative ties, which would count as 1."""
     after = max(roles.source, roles.target) + 1
-    if list(columns.names[after : after + 1]) == [None] and after != roles.edge_type:
+    if len(sheet.lines) and None in columns.names[after : after + 1] and after != roles.edge_type:
         own = sheet.columns[after]
         is_negative = own < 0 if own.dtype.kind == "i" else np.isin(own.astype("U2"), _NEGATIVE_STARTS)
-        if is_negative.any():
+        if is_negative[row := int(is_negative.argmax())]:
             advice = (
                 f"For negative ties, pass weight={columns.option(after)}, signed=True; else weight=False."
             )
-            raise sheet.error(
-                is_negative.argmax(), f"has a negative number in {columns.label(after)}", advice
-            )
+            raise sheet.error(row, f"has a negative number in {columns.label(after)}", advice)

@@ -62,7 +62,7 @@ def _are_cells(values: Array, is_square: bool = False, may_be_dense: bool = Fals
         is_symmetric = (corner == corner.T).all() and (width > 3 or len(set(values.diagonal())) == 1)
         if is_symmetric or zeros.diagonal().all() or (may_be_dense and width > 5):
             return True
-    is_flag, has_fractions = np.isin(values, (0, 1)).all(axis=0), (values != values.round()).any(axis=0)
+    is_flag, has_fractions = np.array([np.isin(values, (0, 1)).all(axis=0), (values % 1).any(axis=0)])
     if (values == values[0]).all():
         return False
     if has_fractions.all() or (is_flag.all() and zeros[:, min(2, width - 1) :].any()):

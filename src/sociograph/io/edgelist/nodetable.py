@@ -27,7 +27,7 @@ def with_node_table(
     sheet = _node_sheet(source, encoding, known)
     if not len(sheet.lines):
         return as_names(ends), None
-    headings, used = sheet.header or list(range(len(sheet.columns))), sheet.used()
+    headings, used = [*(sheet.header or range(len(sheet.columns)))], sheet.used()
     is_numbered = headings[0] == ""  # by pandas or R
     keys = [i for name in NAME_COLUMNS for i in used if str(headings[i]).casefold() == name]
     keys += used[: 1 + is_numbered]

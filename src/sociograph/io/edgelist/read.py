@@ -133,9 +133,10 @@ def read_edgelist(
         (values[roles.edge_type],) = as_names([values[roles.edge_type]])
     columns = replace(columns, fetch=values.__getitem__, place=sheet.place)
     ends = [values[roles.source], values[roles.target]]
-    if isinstance(node_data, str | os.PathLike) or hasattr(node_data, "read"):
+    table: Any = node_data
+    if isinstance(table, str | os.PathLike) or hasattr(table, "read"):
         sides = side_tags(columns, roles) if bipartite else None
-        ends, node_data = with_node_table(ends, node_data, encoding, decimal, sides)
+        ends, table = with_node_table(ends, table, encoding, decimal, sides)
     else:
         ends = as_names(ends)
     values[roles.source], values[roles.target] = ends
@@ -145,7 +146,7 @@ def read_edgelist(
         sheet = replace(sheet, remarks=(*sheet.remarks, remark))
     directed = preamble.directed if directed is None else directed
     roles = replace(roles, remarks=sheet.remarks + roles.remarks)
-    return graph_from_columns(columns, roles, directed, nodes, node_data, bipartite, duplicates, signed)
+    return graph_from_columns(columns, roles, directed, nodes, table, bipartite, duplicates, signed)
 
 
 def _check_options(delimiter: Any, comments: Any, decimal: Any, **flags: Any) -> None:

@@ -1,6 +1,5 @@
 """The table in a text: its header, its columns of cells, and the line of each row."""
 
-import itertools
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -83,24 +82,32 @@ def _parts(
     """
     start, width = offset_of(text, line), len(model.cells)
     known: dict[str, str] = {}
+    odd = {"", *(header or [])[:1]}  # how an empty row or a repeated header starts
+
+    def part(lines: Array | list[int], flat: list[str]) -> list[Cells]:
+        return [np.asarray(lines, dtype=np.uint32), *(as_cells(flat[i::width], known) for i in range(width))]
+
     for block in blocks(text, start):
         numbers = np.arange(line, line + block.count("\n"), dtype=np.uint32)
-        if columns := number_columns(block, dialect.delimiter, width):
+        columns = number_columns(block, dialect.delimiter, width)
+        if not columns and dialect.konect_width == 3 and (ends := number_columns(block, BLANKS, 2)):
+            columns = [*ends, np.ones(len(numbers), dtype=np.int64)]
+        lines = [] if columns else block[:-1].split("\n")
+        if columns:
             yield [numbers, *columns]
-        elif dialect.konect_width == 3 and (ends := number_columns(block, BLANKS, 2)):
-            yield [numbers, *ends, np.ones(len(numbers), dtype=np.int64)]
-        elif (flat := dialect.split_block(lines := block[:-1].split("\n"), width)) and not (
-            {"", *(header or [])[:1]} & set(flat[::width])  # an empty row, or the header again
-        ):
-            yield [numbers, *(as_cells(flat[i::width], known) for i in range(width))]
+        elif (flat := dialect.split_block(lines, width)) and odd.isdisjoint(flat[::width]):
+            yield part(numbers, flat)
         else:
             is_open = any(own.count('"') % 2 for own in lines)  # a field may go on in the next block
-            rows = dialect.rows(lines_of(text, start) if is_open else lines, line)
-            while batch := list(itertools.islice(rows, max(_BATCH // width, 100))):
-                repeats += [number for number, cells in batch if cells == header]
-                kept = [(row[0], *_fitted(*row, model, dialect)) for row in batch if row[1] != header]
-                if table := list(zip(*kept, strict=True)):
-                    yield [np.array(table[0], dtype=np.uint32), *(as_cells(own, known) for own in table[1:])]
+            kept: list[int] = []
+            flat = []
+            for number, cells in dialect.rows(lines_of(text, start) if is_open else lines, line):
+                (repeats if cells == header else kept).append(number)
+                flat += () if cells == header else _fitted(number, cells, model, dialect)
+                if len(flat) >= max(_BATCH, 100 * width):
+                    yield part(kept, flat)
+                    kept, flat = [], []
+            yield part(kept, flat)
             if is_open:
                 return
         start, line = start + len(block), line + len(numbers)

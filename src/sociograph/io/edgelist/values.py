@@ -100,8 +100,10 @@ def _numbers(texts: Iterable[str], mark: str) -> Iterator[tuple[str, float]]:
             yield text, float(re.sub(r"[^\d.+-]", "", own) if _GROUPED.fullmatch(own) else own)
 
 
-def as_attribute(cells: Cells, decimal: str | None, delimiter: str, place: Place) -> list[Any]:
+def as_attribute(cells: Cells, decimal: str | None, delimiter: str, place: Place) -> Any:
     """Integers, floats or truth values if all cells are that, otherwise text. None where one is empty."""
+    if cells.dtype.kind == "i":
+        return cells
     texts = as_text(cells).tolist()
     present = {text for text in texts if text.casefold() not in MISSING}
     typed = dict(zip(present, integers_or_text(present), strict=True))
