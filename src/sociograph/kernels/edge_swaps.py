@@ -54,7 +54,8 @@ def random_edges(
         edges = swapped(edges)
     rng.shuffle(edges)
     twin = _exchange_equals(out * n + into if directed else out + into, rng)
-    return _ends(_edge(*(twin[end] for end in _ends(edges, bits)), bits, directed), bits)
+    source, target = _ends(edges, bits)
+    return _ends(_edge(twin[source], twin[target], bits, directed), bits)
 
 
 def _exchange_equals(degrees: Array, rng: "np.random.Generator") -> Array:
