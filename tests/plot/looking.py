@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from scipy.spatial import KDTree
 
@@ -24,6 +25,28 @@ ODD_GRAPHS = {
 
 def new_axes(**options):
     return Figure(**options).subplots()
+
+
+def drawn(graph, **options):
+    return sg.draw(graph, ax=new_axes(), **options)
+
+
+def colors_of(ax, name="nodes"):
+    return list(map(to_hex, part(ax, name).get_facecolors()))
+
+
+def key_of(ax, name):
+    """The mark beside each text in one of the legends."""
+    legend = part(ax, name)
+    return {
+        text.get_text(): mark for text, mark in zip(legend.get_texts(), legend.legend_handles, strict=True)
+    }
+
+
+def discs_of(ax):
+    """The centre and radius of each node, in pixels."""
+    nodes = part(ax, "nodes")
+    return ax.transData.transform(nodes.get_offsets()), nodes.get_sizes() ** 0.5 / 2 * ax.figure.dpi / 72
 
 
 def part(ax, name):

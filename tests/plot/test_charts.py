@@ -4,7 +4,7 @@ import pytest
 from matplotlib.colors import to_hex
 
 import sociograph as sg
-from sociograph.plot.colors import GREY, PALETTE
+from sociograph.plot.palettes import GREY, PALETTE
 from tests.graphs import LINKS, SEVEN, SIX, parse
 from tests.plot.looking import HOSTILE, ODD_GRAPHS, labels_of, legend_of, new_axes, part, purity, written
 
@@ -99,7 +99,7 @@ def test_the_matrix_is_the_adjacency_in_the_order_of_its_labels():
     assert names == ticks(ax.xaxis) == ["c", "d", "e", "b", "a", "f"]
     filled = {(names[row], names[column]) for row, column in np.argwhere(image[..., 3])}
     assert filled == {(u, v) for u, v, _ in LINKS.edges()}
-    assert [to_hex(image[0, 1]), to_hex(image[4, 0])] == [PALETTE[0], "#000000"]
+    assert [to_hex(image[0, 1]), to_hex(image[4, 0])] == [PALETTE[1], "#000000"]
 
 
 def test_a_stronger_edge_is_darker():

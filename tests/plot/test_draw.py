@@ -10,20 +10,22 @@ import pytest
 from matplotlib.colors import to_hex
 
 import sociograph as sg
-from sociograph.plot.colors import GREY, PALETTE
-from tests.graphs import LINKS, SEVEN, bow, parse
-from tests.plot.looking import HOSTILE, ODD_GRAPHS, labels_of, legend_of, new_axes, part, written
+from sociograph.plot.palettes import GREY, PALETTE
+from tests.graphs import SEVEN, bow, parse
+from tests.plot.looking import (
+    HOSTILE,
+    ODD_GRAPHS,
+    colors_of,
+    drawn,
+    labels_of,
+    legend_of,
+    new_axes,
+    part,
+    written,
+)
 
 CHAIN = sg.from_edges([("a", "b"), ("b", "c")], node_data={"kind": ["x", "y", "y"], "age": [1.0, 2.0, 4.0]})
 BLUE, ORANGE = PALETTE[:2]
-
-
-def drawn(graph, **options):
-    return sg.draw(graph, ax=new_axes(), **options)
-
-
-def colors_of(ax, name="nodes"):
-    return list(map(to_hex, part(ax, name).get_facecolors()))
 
 
 def test_it_draws_on_the_given_axes_or_on_a_new_figure():
@@ -53,15 +55,22 @@ def test_odd_graphs(name):
     [
         "kind",
         ["x", "y", "y"],
-        {"c": 5, "a": 7, "b": 5},
+        {"c": 70, "a": 50, "b": 70},
         [{"a"}, {"b", "c"}],
         (group for group in [["a"], ["c", "b"]]),
         pd.Series({"c": True, "b": True, "a": False}),
-        sg.Partition(CHAIN.nodes, np.array([0, 1, 1])),
     ],
 )
-def test_every_form_of_partition_gives_the_largest_cluster_the_first_colour(color):
-    assert colors_of(drawn(CHAIN, color=color)) == [ORANGE, BLUE, BLUE]
+def test_every_form_of_partition_colours_the_classes_in_their_own_order(color):
+    assert colors_of(drawn(CHAIN, color=color)) == [BLUE, ORANGE, ORANGE]
+
+
+def test_a_partition_gives_the_largest_cluster_the_first_colour():
+    assert colors_of(drawn(CHAIN, color=sg.Partition(CHAIN.nodes, np.array([0, 1, 1])))) == [
+        ORANGE,
+        BLUE,
+        BLUE,
+    ]
 
 
 @pytest.mark.parametrize("color", ["red", (1, 0, 0), ["red", "#ff0000", "red"], np.array([[1.0, 0, 0]] * 3)])
@@ -76,8 +85,8 @@ def test_nodes_without_a_given_colour_are_grey():
 
 
 def test_the_legend_names_the_classes_and_what_is_missing():
-    ax = drawn(CHAIN, color={"a": "r", "b": "g"})
-    assert legend_of(ax) == ["r", "g", "none"]
+    ax = drawn(CHAIN, color={"a": "g", "b": "r"})
+    assert legend_of(ax) == ["g", "r", "none"]
     assert colors_of(ax) == [BLUE, ORANGE, GREY]
     assert drawn(CHAIN, color="kind", legend=False).get_legend() is None
 
@@ -150,9 +159,10 @@ def test_a_shared_member_is_a_pie_of_its_shares():
 
 
 def test_arrows_touch_the_rim_of_their_targets_and_point_at_them():
-    ax, positions = drawn(LINKS, size=100), sg.layout(LINKS)
+    graph = parse("0>1 1>2 2>0 2>3")
+    ax, positions = drawn(graph, size=100), sg.layout(graph)
     arrows = part(ax, "arrows")
-    for (u, v, _), anchor, head in zip(LINKS.edges(), arrows.get_offsets(), arrows.get_paths(), strict=True):
+    for (u, v, _), anchor, head in zip(graph.edges(), arrows.get_offsets(), arrows.get_paths(), strict=True):
         span = np.subtract(positions[v], positions[u])
         assert tuple(anchor) == positions[v]
         assert head.vertices[0] == pytest.approx(-5 * span / np.linalg.norm(span))
@@ -206,7 +216,7 @@ def test_labels_and_legend_neither_overlap_nor_leave_the_axes(figure, labels):
 def test_names_stay_text():
     graph = sg.from_edges([("hub", name) for name in HOSTILE], node_data={"$k$": ["_u"] * 4 + ["$v$"] * 3})
     texts = written(drawn(graph, color="$k$", size=pd.Series(1.0, list(graph), name="$s$")))
-    assert {*HOSTILE, "$k$", "_u", "$v$", "size: $s$"} <= set(texts)
+    assert {*HOSTILE, "$k$", "_u", "$v$", "$s$"} <= set(texts)
     assert "$c$" in written(drawn(CHAIN, color=sg.Scores(CHAIN.nodes, np.ones(3), "$c$")))
 
 

@@ -18,9 +18,12 @@ from ..core.types import GraphLike, NodeSet, NodeValues, Seed
 from .canvas import as_axes
 from .colors import by_number
 from .layouts._layout import layout
+from .layouts.ordered import side_attribute
+from .network.edges import styled_edges
 from .network.labels import are_texts, chosen_labels
 from .network.scene import FIGURE_SIZE, MAX_EDGES_DRAWN, Scene, render
-from .values import check_result, named_values, node_points
+from .network.shapes import node_shaping
+from .values import check_result, coordinates, named_values, node_points
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -93,9 +96,13 @@ def plot_activation(
     texts = chosen_labels(part, _among(labels, graph, part), sizes + is_source)
     if isinstance(pos, list | np.ndarray):  # in the order of the whole graph
         pos = node_points(graph.nodes, pos)[graph.nodes.positions(part.nodes)]
-    points = node_points(part.nodes, layout(part, weighted=weighted, rng=generator) if pos is None else pos)
-    scene = Scene(points, coloring, sizes, texts, notes, ringed=is_source)
-    return render(as_axes(ax, FIGURE_SIZE), part, scene, weighted, MAX_EDGES_DRAWN, generator)
+    points = coordinates(part, layout(part, weighted=weighted, rng=generator) if pos is None else pos)
+    shaping, edges = node_shaping(part, side_attribute(part)), styled_edges(part, weighted)
+    arrows = None if part.directed else False
+    scene = Scene(
+        points, coloring, shaping, sizes, texts, edges, arrows, pos is None, notes=notes, ringed=is_source
+    )
+    return render(as_axes(ax, FIGURE_SIZE), scene, MAX_EDGES_DRAWN, generator)
 
 
 def _among(labels: Any, graph: Graph, part: Graph) -> Any:

@@ -9,11 +9,13 @@ from scipy.sparse import csr_array
 
 from ..community import leiden
 from ..core.arguments.graphs import as_graph
-from ..core.arrays import entry_rows, rescaled
+from ..core.arrays import entry_rows, run_starts, with_values
 from ..core.extras import require
+from ..core.graph import Graph
 from ..core.types import Array, GraphLike, PartitionLike
 from .canvas import MOST_TICKS, add_legend, as_axes, ink, name_ticks, size_in_points
-from .colors import PALETTE, cluster_colors, cluster_entries, named_clusters
+from .colors import partition_coloring
+from .palettes import NEGATIVE, PALETTE
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,11 +28,12 @@ def plot_adjacency(
 
     The largest cluster comes first, and in each the node with most ties. Row i holds the edges from node i,
     darker for more strength. Where the nodes outnumber the pixels, a cell sums a block of the matrix.
+    Negative ties are red, and the other cells of a signed graph are grey.
 
     Parameters
     ----------
     graph : Graph, sparse matrix or NetworkX graph
-        The network.
+        The network. It may be signed.
     partition : Partition, list of sets, node values or str, optional
         The clusters, or the name of a node attribute that holds them. By default ``leiden(graph)``.
     weighted : bool, default True
@@ -48,48 +51,62 @@ def plot_adjacency(
     >>> import sociograph as sg
     >>> ax = sg.plot_adjacency(sg.datasets.karate_club(), "club")
     """
-    graph = as_graph(graph)
-    require("matplotlib", "plot")
-    partition = leiden(graph, weighted=weighted) if partition is None else partition
-    labels, names, title = named_clusters(graph, partition, "partition")
-    matrix, n = graph.matrix("out", weighted), graph.n_nodes
-    order = np.lexsort((-np.diff(matrix.indptr), labels, labels < 0))
+    graph = as_graph(graph, signed=True)
+    to_rgb = require("matplotlib.colors", "plot").to_rgb
+    partition = leiden(_positive_part(graph), weighted=weighted) if partition is None else partition
+    coloring = partition_coloring(graph, partition, "partition")
+    assert coloring.classes is not None
+    labels, matrix, n = coloring.classes.labels, graph.adjacency, graph.n_nodes
+    matrix = matrix if weighted else with_values(matrix, np.sign(matrix.data))
+    order = np.lexsort((-np.diff(matrix.indptr), labels, -np.bincount(labels + 1)[labels + 1], labels < 0))
     ax = as_axes(ax, (9.5, 8.5) if 40 < n <= MOST_TICKS else (7.5, 6.5))
     if n:
         n_cells = min(n, max(int(min(size_in_points(ax)) * 0.8), 1))
-        image = _image(matrix, order, labels, n_cells)
+        image = _image(matrix, order, labels, None if graph.signed else coloring.colors, n_cells)
         ax.imshow(image, extent=(0, n, n, 0), interpolation="nearest" if n_cells == n else "antialiased")
-        _outline_blocks(ax, *np.unique(labels[labels >= 0], return_counts=True))
-        add_legend(ax, cluster_entries(labels, names), title)
+        _outline_blocks(ax, labels[order], coloring.colors[order])
+        signs = [((*to_rgb(ink()), 0.7), "positive tie"), (NEGATIVE, "negative tie")] * graph.signed
+        add_legend(ax, coloring.entries + signs, coloring.title)
     if graph.directed:
         ax.set(xlabel="to", ylabel="from")
     name_ticks(ax, "xy", np.arange(n) + 0.5, graph.nodes.subset(order))
     return ax
 
 
-def _image(matrix: csr_array, order: Array, labels: Array, n_cells: int) -> Array:
-    """RGBA cells: a cluster's colour in its block, and more opaque for more strength."""
+def _positive_part(graph: Graph) -> Graph:
+    return graph.filter_edges(min_weight=0) if graph.signed else graph
+
+
+def _image(matrix: csr_array, order: Array, labels: Array, colors: Array | None, n_cells: int) -> Array:
+    """RGBA cells: the nodes' ``colors`` within a cluster, and more opaque for more strength."""
     from matplotlib.colors import to_rgba
 
     n = len(order)
     cell_of = np.empty(n, dtype=np.intp)
     cell_of[order] = np.arange(n) * n_cells // n
     cells = cell_of[entry_rows(matrix)] * n_cells + cell_of[matrix.indices]
-    totals = np.bincount(cells, rescaled(matrix).data, n_cells**2).reshape(n_cells, n_cells)
-    filled = np.bincount(cells, minlength=n_cells**2).reshape(n_cells, n_cells) > 0
-    middle = labels[order[(2 * np.arange(n_cells) + 1) * n // (2 * n_cells)]]
-    image = np.where((middle[:, None] == middle)[..., None], cluster_colors(middle), to_rgba(ink(), 0.7))
-    full = (np.quantile(totals[filled], 0.95) if filled.any() else 0) or 1.0
+    strengths = matrix.data / np.abs(matrix.data).max(initial=0.0)
+    filled, totals, balance = (
+        np.bincount(cells, values, n_cells**2).reshape(n_cells, n_cells)
+        for values in (None, np.abs(strengths), strengths)
+    )
+    image = np.where((balance < 0)[..., None], to_rgba(NEGATIVE), to_rgba(ink(), 0.7))
+    if colors is not None:
+        middle = order[(2 * np.arange(n_cells) + 1) * n // (2 * n_cells)]
+        image = np.where((labels[middle, None] == labels[middle])[..., None], colors[middle], image)
+    full = (np.quantile(totals[filled > 0], 0.95) if filled.any() else 0) or 1.0
     faintest = 0.25 if n_cells == n else 0.1
-    image[..., 3] *= filled * (faintest + (1 - faintest) * (np.minimum(totals, full) / full) ** 0.6)
+    image[..., 3] *= (filled > 0) * (faintest + (1 - faintest) * (np.minimum(totals, full) / full) ** 0.6)
     return image
 
 
-def _outline_blocks(ax: Axes, clusters: Array, sizes: Array) -> None:
+def _outline_blocks(ax: Axes, labels: Array, colors: Array) -> None:
+    """Frame the first clusters, which are runs of ``labels``."""
     from matplotlib.patches import Rectangle
 
-    count = len(PALETTE)
-    for start, size, color in zip(
-        sizes.cumsum() - sizes, sizes, cluster_colors(clusters[:count]), strict=False
-    ):
-        ax.add_patch(Rectangle((start, start), size, size, fill=False, edgecolor=color, linewidth=0.8))
+    starts = np.flatnonzero(run_starts(labels))
+    for start, size in zip(starts[: len(PALETTE)], np.diff(starts, append=len(labels)), strict=False):
+        if labels[start] >= 0:
+            ax.add_patch(
+                Rectangle((start, start), size, size, fill=False, edgecolor=colors[start], linewidth=0.8)
+            )

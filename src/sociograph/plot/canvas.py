@@ -71,40 +71,48 @@ def name_ticks(
         axis.set_tick_params(length=0)
 
 
-def add_legend(ax: Axes, entries: Sequence[tuple[Any, str]], title: str, inside: bool = False) -> Any:
-    """A legend of ``(colour, text)`` pairs at the right, in as many columns as the height calls for."""
+def dot(color: Any, **style: Any) -> Any:
+    """A legend's mark for a colour."""
     from matplotlib.lines import Line2D
 
-    handles = [Line2D([], [], linestyle="", marker="o", markersize=7, color=color) for color, _ in entries]
-    rows = max(int(size_in_points(ax)[1] / 13) - 2, 1)
-    legend = ax.legend(
-        handles,
-        ["-"] * len(entries),  # matplotlib may leave out an entry whose text starts with an underscore
-        title=short_text(title),
-        ncols=-(-len(entries) // rows),
-        fontsize=8,
-        title_fontsize=9,
-        frameon=False,
-        alignment="left",
-        handletextpad=0.2,
-        columnspacing=0.6,
-        borderaxespad=0,
-        loc="center right" if inside else "center left",
-        bbox_to_anchor=None if inside else (1.01, 0.5),
+    return Line2D([], [], **{"linestyle": "", "marker": "o", "markersize": 7, "color": color, **style})
+
+
+def add_legend(ax: Axes, entries: Sequence[tuple[Any, str]], title: str) -> None:
+    """A legend of ``(colour, text)`` pairs to the right of the axes."""
+    handles, texts = [dot(color) for color, _ in entries], [text for _, text in entries]
+    make_legend(
+        ax, handles, texts, title, size_in_points(ax)[1], loc="center left", bbox_to_anchor=(1.01, 0.5)
     )
+
+
+def make_legend(
+    ax: Axes, handles: Sequence[Any], texts: Sequence[str], title: str, height: float, **style: Any
+) -> Any:
+    """A legend in as many columns as ``height`` points call for. The first is ``ax.get_legend()``."""
+    from matplotlib.legend import Legend
+
+    options: dict[str, Any] = {
+        "title": short_text(title),
+        "ncols": -(-len(texts) // max(int(height / 13) - 3, 1)),
+        "fontsize": 8,
+        "title_fontsize": 9,
+        "frameon": False,
+        "alignment": "left",
+        "handletextpad": 0.5,
+        "columnspacing": 0.6,
+        "borderaxespad": 0,
+        **style,
+    }
+    blanks = ["-"] * len(texts)  # matplotlib may leave out an entry whose text starts with an underscore
+    if ax.get_legend() is None:
+        legend = ax.legend(handles, blanks, **options)
+    else:
+        ax.add_artist(legend := Legend(ax, handles, blanks, **options))
     legend.get_title().update(LITERAL)
-    for label, (_, text) in zip(legend.get_texts(), entries, strict=True):
+    for label, text in zip(legend.get_texts(), texts, strict=True):
         label.update({"text": text, **LITERAL})
     return legend
-
-
-def add_colorbar(ax: Axes, scale: Any, title: str, bounds: tuple[float, float, float, float]) -> None:
-    """A colour bar within ``bounds``, which are shares of the axes."""
-    bar = ax.figure.colorbar(scale, cax=ax.inset_axes(bounds))
-    bar.set_label(short_text(title), fontsize=9, **LITERAL)
-    bar.ax.tick_params(labelsize=8, which="both")
-    bar.ax.yaxis.get_offset_text().set_fontsize(8)
-    bar.ax.spines[:].set_visible(False)
 
 
 def open_frame(ax: Axes) -> None:

@@ -1,7 +1,9 @@
-"""The colour of each node, and the key that explains it."""
+"""The colour of each node or edge, and what the key must say about it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -9,71 +11,47 @@ from scipy.sparse import csr_array
 
 from ..core.arguments.labels import entries_of
 from ..core.arguments.node_values import result_rows
-from ..core.arguments.partitions import as_clusters, is_groups, listed
+from ..core.arguments.partitions import is_groups, listed
+from ..core.display import counted
 from ..core.errors import InputError
 from ..core.graph import Graph
-from ..core.nodes import Nodes, is_missing, name_array
+from ..core.nodes import Nodes, is_missing
 from ..core.results.cover import Cover
-from ..core.results.partition import Partition, largest_first
+from ..core.results.partition import Partition
 from ..core.types import Array, PartitionLike
 from .canvas import short_text
+from .classes import Classes, isolated_classes, node_classes, whole_values
+from .palettes import GREY, PALETTE, Palette, class_colors, color_map, is_for_classes
 from .values import as_numbers, named_values
 
-# Six colours of Okabe and Ito; then, in turn, the colour farthest from all before it, in normal vision
-# and under the three kinds of dichromacy as simulated by Machado, Oliveira and Fernandes (2009).
-PALETTE = (
-    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#443300", "#112299", "#dd0044"),
-    *("#00ee88", "#9988ff", "#880077", "#771133", "#bbaa55", "#aadd55", "#884400", "#99ddaa", "#446633"),
-    *("#006666", "#ff6688"),
-)
-GREY = "#bbbbbb"  # for clusters past the palette, and for nodes without a value
+_MOST_STEPS = 7  # ordered values that a legend lists; more get a colour bar
 
 
 @dataclass(frozen=True)
 class Coloring:
-    """An RGBA row for each node, with a legend's ``entries`` or a colour bar's ``scale``."""
+    """An RGBA row for each item, with a legend's ``entries`` or a colour bar's ``scale``."""
 
     colors: Array
     title: str = ""
     entries: list[tuple[Any, str]] = field(default_factory=list)
     scale: Any = None
-    shares: csr_array | None = None  # a row for each node and a column for each colour, where there are pies
+    dates: bool = False  # whether the scale counts days, as matplotlib does
+    classes: Classes | None = None
+    shares: csr_array | None = None  # for pies: a row for each node, a column for each of ``share_colors``
+    share_colors: Array | None = None
 
 
-def cluster_colors(labels: Array) -> Array:
-    """The RGBA colour of each cluster number. -1 is no cluster."""
-    from matplotlib.colors import to_rgba_array
-
-    return to_rgba_array([*PALETTE, GREY])[np.minimum(labels, len(PALETTE))]
-
-
-def cluster_entries(labels: Array, names: Sequence[Any]) -> list[tuple[Any, str]]:
-    """A legend's ``(colour, text)`` for the clusters that occur among some labels."""
-    clusters, unassigned = np.unique(labels[labels >= 0]), bool((labels < 0).any())
-    colored = clusters[clusters < len(PALETTE)].tolist()
-    entries = [(PALETTE[cluster], short_text(names[cluster])) for cluster in colored]
-    rest = [f"{len(clusters) - len(colored):,} more"] * (len(clusters) > len(colored)) + ["none"] * unassigned
-    return [*entries, (GREY, ", or ".join(rest))] if rest else entries
-
-
-def shares_by_color(cover: Cover) -> csr_array:
-    """The memberships, with all clusters past the palette added up in one last column."""
-    shares = csr_array(cover.memberships)
-    columns = np.minimum(shares.indices, len(PALETTE))
-    merged = csr_array((shares.data, columns, shares.indptr), (len(cover), len(PALETTE) + 1), copy=True)
-    merged.sum_duplicates()
-    return merged
-
-
-def node_coloring(graph: Graph, color: Any) -> Coloring:
-    """Read the ``color=`` option of ``draw``."""
-    from matplotlib.colors import is_color_like, to_rgba_array
+def node_coloring(graph: Graph, color: Any, palette: Palette | None = None) -> Coloring:
+    """Read the ``color=`` and ``palette=`` options of ``draw``."""
+    from matplotlib.colors import is_color_like
 
     color = PALETTE[0] if color is None else color
     if isinstance(color, str | tuple) and is_color_like(color) and not _is_attribute(graph, color):
-        return Coloring(to_rgba_array([color]).repeat(graph.n_nodes, axis=0))
+        if palette is not None:
+            raise InputError("palette= colours classes or numbers. Say which with color=.")
+        return one_color(color, graph.n_nodes)
     if isinstance(color, Cover):
-        return _by_cover(color, graph.nodes)
+        return _by_cover(color, graph.nodes, palette)
     if isinstance(color, str) and not _is_attribute(graph, color):
         raise InputError(
             f"color={color!r} is neither a colour nor a node attribute. "
@@ -84,45 +62,170 @@ def node_coloring(graph: Graph, color: Any) -> Coloring:
     if isinstance(color, Partition) or (
         grouped and not (len(color) == len(graph) and all(map(_is_rgb, color)))
     ):
-        return _by_cluster(*named_clusters(graph, color, "color"))
+        return partition_coloring(graph, color, "color", palette)
+    if hasattr(dtype := getattr(color, "dtype", None), "categories"):  # of pandas
+        ordered = palette is None and getattr(dtype, "ordered", False)
+        return partition_coloring(graph, color, "color", "viridis" if ordered else palette)
     values, title = named_values(graph, color, "color")
+    if palette is None and (spelled := spelled_colors(values)):
+        return spelled
+    whole = whole_values(graph, color)
+    reading = reading_of(values if whole is None else whole, palette)
+    if reading == "dates":
+        return _by_date(values, title, palette)
+    if reading == "scale":
+        return by_number(as_numbers(values, graph.nodes, "color"), title, palette=palette)
+    return partition_coloring(graph, color, "color", palette_for(reading, palette))
+
+
+def partition_coloring(
+    graph: Graph, partition: PartitionLike, option: str, palette: Palette | None = None
+) -> Coloring:
+    """A colour for each class of nodes, the same in every kind of picture."""
+    classes = node_classes(graph, partition, option)
+    return by_class(classes, palette, isolated_classes(graph, classes))
+
+
+def one_color(color: Any, count: int) -> Coloring:
+    """The same colour for all."""
+    from matplotlib.colors import to_rgba_array
+
+    return Coloring(to_rgba_array([color]).repeat(count, axis=0))
+
+
+def spelled_colors(values: Array) -> Coloring | None:
+    """The values as they are, if each is a colour or missing."""
+    from matplotlib.colors import to_rgba_array
+
     if values.dtype == object and all(value is None or _is_spelled_color(value) for value in values):
         return Coloring(to_rgba_array([GREY if value is None else value for value in values]))
-    if _are_measurements(values):
-        return by_number(as_numbers(values, graph.nodes, "color"), title)
-    return _by_cluster(*named_clusters(graph, values, "color")[:2], title)
+    return None
 
 
-def named_clusters(graph: Graph, partition: PartitionLike, option: str) -> tuple[Array, Sequence[Any], str]:
-    """Each node's cluster number or -1, the name of each cluster, and what they are clusters of.
+def reading_of(values: Array, palette: Palette | None) -> str:
+    """Whether values are unordered "classes", a few ordered "steps", numbers on a "scale", or "dates".
 
-    The largest cluster comes first. A Partition keeps its numbers, and so its colours in every picture.
+    Integers are ordered unless they have two values, or count up from -1, 0 or 1 as cluster numbers do.
     """
-    partition = partition.harden() if isinstance(partition, Cover) else partition
-    labels, names, title = as_clusters(partition, graph, option, any_graph=True)
-    if isinstance(partition, Partition):
-        return labels, names, title
-    order, _ = largest_first(labels)
-    number = np.full(len(names) + 1, -1)
-    number[order] = np.arange(len(order))
-    return number[labels], name_array(names)[order].tolist(), title
+    if values.dtype == object:
+        present = [value for value in values if np.ndim(value) or not is_missing(value)]
+        values = entries_of(present, "color").values
+    if (
+        len(values)
+        and (palette is None or not is_for_classes(palette))
+        and all(isinstance(value, date | np.datetime64) for value in values)
+    ):
+        return "dates"
+    if values.dtype.kind not in "iuf" or hasattr(palette, "items"):
+        return "classes"
+    if values.dtype.kind == "f":
+        return "scale"
+    if is_for_classes(palette):
+        return "classes"
+    distinct = np.unique(values)
+    if palette is None and (len(distinct) <= 2 or (abs(distinct[0]) <= 1 and (np.diff(distinct) == 1).all())):
+        return "classes"
+    return "steps" if len(distinct) <= min(_MOST_STEPS, len(values) / 2) else "scale"
 
 
-def by_number(numbers: Array, title: str, logarithmic: bool = False) -> Coloring:
+def palette_for(reading: str, palette: Palette | None) -> Palette | None:
+    """Ordered classes take their colours from a scale."""
+    return "viridis" if palette is None and reading == "steps" else palette
+
+
+def by_class(classes: Classes, palette: Palette | None = None, isolated: Array | None = None) -> Coloring:
+    """A colour for each class. The ``isolated`` ones share grey and one entry of the legend."""
+    isolated = np.zeros(len(classes.names), dtype=bool) if isolated is None else isolated
+    colors = class_colors(classes, palette, isolated)
+    table = _color_table(colors, len(classes.names))
+    return Coloring(
+        table[classes.labels], classes.title, _entries(classes, colors, isolated), classes=classes
+    )
+
+
+def _entries(classes: Classes, colors: dict[int, Any], isolated: Array) -> list[tuple[Any, str]]:
+    present = classes.present
+    entries = [(colors[at], short_text(classes.names[at])) for at in present.tolist() if at in colors]
+    grey = present[~np.isin(present, list(colors))]
+    n_isolated = int(isolated[grey].sum())
+    rest = {
+        f"{len(grey) - n_isolated:,} more": len(grey) > n_isolated,
+        counted(n_isolated, "isolated node"): n_isolated,
+        "none": (classes.labels < 0).any(),
+    }
+    if any(rest.values()):
+        entries.append((GREY, ", or\n".join(text for text, applies in rest.items() if applies)))
+    return entries
+
+
+def by_number(
+    numbers: Array, title: str, logarithmic: bool = False, palette: Palette | None = None
+) -> Coloring:
     """Colours along a scale. NaN is grey."""
-    from matplotlib import cm, colormaps, colors
+    from matplotlib import cm, colors
 
     known = numbers[~np.isnan(numbers)]
     if not len(known):
-        return Coloring(cluster_colors(np.full(len(numbers), -1)))
+        return one_color(GREY, len(numbers))
     low, high = known.min(), known.max()
     if low == high:
         low, high, logarithmic = min(low, 0.0), max(high, 0.0) or float(low == 0), False
     scale = cm.ScalarMappable(
         (colors.LogNorm if logarithmic else colors.Normalize)(low, high),
-        colormaps["viridis"].with_extremes(bad=GREY),
+        color_map("viridis" if palette is None else palette).with_extremes(bad=GREY),
     )
     return Coloring(scale.to_rgba(np.ma.masked_invalid(numbers)), title, scale=scale)
+
+
+def cluster_colors(labels: Array) -> Array:
+    """The default RGBA colour of each cluster number. -1 is no cluster."""
+    return _color_table(dict(enumerate(PALETTE)), len(PALETTE))[np.minimum(labels, len(PALETTE))]
+
+
+def cover_coloring(
+    cover: Cover, labels: Array, shares: csr_array, palette: Palette | None = None
+) -> Coloring:
+    """Colours for some of a cover's rows. Clusters without a colour add up in one last column of shares."""
+    classes = Classes(labels, range(cover.n_clusters), cover.sizes, cover.name)
+    shown = classes._replace(labels=np.append(labels, shares.indices))
+    colors = class_colors(shown, palette, np.zeros(cover.n_clusters, dtype=bool))
+    column = np.full(cover.n_clusters, len(colors))
+    column[list(colors)] = np.arange(len(colors))
+    shape = len(labels), len(colors) + 1
+    merged = csr_array((shares.data, column[shares.indices], shares.indptr), shape, copy=True)
+    merged.sum_duplicates()
+    return Coloring(
+        _color_table(colors, cover.n_clusters)[labels],
+        cover.name,
+        _entries(shown, colors, np.zeros(cover.n_clusters, dtype=bool)),
+        classes=classes,
+        shares=merged,
+        share_colors=_color_table(dict(enumerate(colors.values())), len(colors)),
+    )
+
+
+def _by_cover(cover: Cover, nodes: Nodes, palette: Palette | None) -> Coloring:
+    rows = result_rows(cover, nodes, "color")
+    shares = csr_array(cover.memberships, copy=True)
+    shares.resize(len(cover) + 1, cover.n_clusters)  # an empty last row, for nodes that the cover lacks
+    labels = np.append(cover.harden().labels, -1)[rows]
+    return cover_coloring(cover, labels, shares[rows], palette)
+
+
+def _by_date(values: Array, title: str, palette: Palette | None) -> Coloring:
+    from matplotlib.dates import date2num
+
+    days = np.array([np.nan if is_missing(value) else date2num(value) for value in values])
+    return replace(by_number(days, title, palette=palette), dates=True)
+
+
+def _color_table(colors: dict[int, Any], count: int) -> Array:
+    """An RGBA row for each of ``count`` classes, and a last one for no class."""
+    from matplotlib.colors import to_rgba_array
+
+    table = one_color(GREY, count + 1).colors
+    table[list(colors)] = to_rgba_array(list(colors.values()))
+    return table
 
 
 def _is_attribute(graph: Graph, name: object) -> bool:
@@ -142,29 +245,3 @@ def _is_spelled_color(value: Any) -> bool:
     if isinstance(value, str):
         return (value in CSS4_COLORS or value.startswith(("#", "tab:"))) and is_color_like(value)
     return _is_rgb(value)
-
-
-def _are_measurements(values: Array) -> bool:
-    """Floats are; so are integers that outnumber the colours, unless they number classes from 0 or 1."""
-    if values.dtype == object:
-        present = [value for value in values if np.ndim(value) or not is_missing(value)]
-        values = entries_of(present, "color").values
-    if values.dtype.kind != "i":
-        return values.dtype.kind == "f"
-    distinct = np.unique(values)
-    return len(distinct) > len(PALETTE) and not (abs(distinct[0]) <= 1 and (np.diff(distinct) == 1).all())
-
-
-def _by_cluster(labels: Array, names: Sequence[Any], title: str) -> Coloring:
-    entries = cluster_entries(labels, names)
-    return Coloring(cluster_colors(labels), title, entries)
-
-
-def _by_cover(cover: Cover, nodes: Nodes) -> Coloring:
-    rows = result_rows(cover, nodes, "color")
-    labels = np.append(cover.harden().labels, -1)[rows]
-    clusters = csr_array(cover.memberships)[rows[rows >= 0]].indices
-    entries = cluster_entries(np.append(labels, clusters), range(cover.n_clusters))
-    shares = shares_by_color(cover)
-    shares.resize(len(cover) + 1, shares.shape[1])  # an empty last row, for nodes that the cover lacks
-    return Coloring(cluster_colors(labels), cover.name, entries, shares=shares[rows])

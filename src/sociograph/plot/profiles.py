@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ..community import fiedler_vector, spectral_bisection
 from ..core.arguments.graphs import as_undirected
@@ -14,7 +15,7 @@ from ..core.extras import require
 from ..core.results.cover import Cover
 from ..core.types import GraphLike, PartitionLike
 from .canvas import MOST_SHAPES, add_legend, as_axes, ink, name_ticks, open_frame, paper
-from .colors import cluster_colors, cluster_entries, named_clusters, shares_by_color
+from .colors import cover_coloring, partition_coloring
 from .values import check_result
 
 if TYPE_CHECKING:
@@ -64,20 +65,22 @@ def plot_fiedler(
     values, n = fiedler_vector(graph, normalized=normalized, weighted=weighted).array, graph.n_nodes
     if partition is None:
         partition = spectral_bisection(graph, normalized=normalized, weighted=weighted)
-    labels, names, title = named_clusters(graph, partition, "partition")
+    coloring = partition_coloring(graph, partition, "partition")
+    assert coloring.classes is not None
+    labels = coloring.classes.labels
     # Equal entries go by side, so that a split among them is still one cut.
     order = np.lexsort((np.bincount(labels + 1, values)[labels + 1], values.round(12)))
     ax = as_axes(ax)
     ax.axhline(0, color=ink(), linewidth=0.5)
     area = float(np.clip(3000 / max(n, 1), 4, 45))
-    colors = cluster_colors(labels[order])
+    colors = coloring.colors[order]
     ax.scatter(np.arange(n), values[order], area, colors, linewidths=0, zorder=3, rasterized=n > MOST_SHAPES)
     if len(changes := np.flatnonzero(np.diff(labels[order]))) == 1:
         ax.axvline(changes[0] + 0.5, color=ink(), linestyle="--", linewidth=0.8, gid="split")
     ax.set(xlabel=f"{counted(n, 'node')}, in order of their entries", ylabel="Fiedler vector")
     open_frame(ax)
     if n:
-        add_legend(ax, cluster_entries(labels, names), title)
+        add_legend(ax, coloring.entries, coloring.title)
     name_ticks(ax, "x", range(n), graph.nodes.subset(order))
     return ax
 
@@ -107,7 +110,10 @@ def plot_memberships(cover: Cover, *, ax: Axes | None = None) -> Axes:
     """
     check_result(cover, Cover, "fuzzy_majorclust() or fuzzy_cmeans()")
     ax = as_axes(ax)
-    n, shares, labels = len(cover), shares_by_color(cover), cover.harden().labels
+    n, labels = len(cover), cover.harden().labels
+    coloring = cover_coloring(cover, labels, csr_array(cover.memberships))
+    assert coloring.shares is not None and coloring.share_colors is not None
+    shares = coloring.shares
     ax.set(
         xlabel=f"{counted(n, 'member')}, by strongest cluster",
         ylabel="share",
@@ -124,12 +130,12 @@ def plot_memberships(cover: Cover, *, ax: Axes | None = None) -> Axes:
     heights = (one_hot(bar_of, n_bars).T @ shares[order]).toarray() / widths[:, None]
     edges, tops = np.append(0, widths.cumsum()), heights.cumsum(axis=1)
     used = np.flatnonzero(heights.any(axis=0))
-    for column, color in zip(used, cluster_colors(used), strict=True):
+    for column, color in zip(used, coloring.share_colors[used], strict=True):
         top = tops[:, column]
         ax.stairs(top, edges, baseline=top - heights[:, column], fill=True, color=color, linewidth=0)
     if n <= 100:
         ax.vlines(edges[1:-1], 0, 1, colors=[paper(ax)], linewidth=0.8)
-    if entries := cluster_entries(np.arange(cover.n_clusters), range(cover.n_clusters)):
-        add_legend(ax, entries, "cluster")
+    if coloring.entries:
+        add_legend(ax, coloring.entries, "cluster")
     name_ticks(ax, "x", np.arange(n) + 0.5, cover.nodes.subset(order))
     return ax

@@ -20,27 +20,72 @@ def named_values(graph: Graph, values: NodeValues, option: str) -> tuple[Array, 
     return given.spread(graph.n_nodes, np.nan if given.values.dtype.kind == "f" else None), given.title
 
 
-def as_numbers(values: Array, nodes: Nodes, option: str) -> Array:
-    """The values as floats, with NaN for a missing one."""
+def as_numbers(values: Array, names: Any, option: str, kind: str = "node") -> Array:
+    """The values as floats, with NaN for a missing one. ``names`` say, in an error, whose they are."""
     if values.dtype == object:
-        for node, value in zip(nodes, values, strict=True):
+        for name, value in zip(names, values, strict=True):
             if not isinstance(value, Real) and (np.ndim(value) or not is_missing(value)):
-                raise InputTypeError(f"{option} needs numbers, but node {node!r} has {value!r}.")
+                raise InputTypeError(f"{option} needs numbers, but {kind} {name!r} has {value!r}.")
         values = np.array([value if isinstance(value, Real) else np.nan for value in values])
     numbers = values.astype(np.float64)
     if np.isinf(numbers).any():
-        raise InputError(f"{option} is infinite for node {nodes[np.isinf(numbers).argmax()]!r}.")
+        raise InputError(f"{option} is infinite for {kind} {names[np.isinf(numbers).argmax()]!r}.")
     return numbers
 
 
 def node_sizes(graph: Graph, size: Any) -> tuple[Array, str]:
     """Each node's size from 0 to 1, and what it shows."""
-    values, name = named_values(graph, size, "size")
-    numbers = as_numbers(values, graph.nodes, "size")
-    _check_complete(np.isnan(numbers), graph.nodes, "size")
-    numbers /= np.abs(numbers).max(initial=0.0) or 1.0  # first, so that the next line cannot overflow
+    numbers, name = node_numbers(graph, size)
+    return shares_of(numbers), name
+
+
+def node_numbers(graph: Graph, values: Any, option: str = "size") -> tuple[Array, str]:
+    """A finite number for each node, and what the numbers are called."""
+    values, name = named_values(graph, values, option)
+    numbers = as_numbers(values, graph.nodes, option)
+    _check_complete(np.isnan(numbers), graph.nodes, option)
+    return numbers, name
+
+
+def shares_of(numbers: Array) -> Array:
+    """Numbers scaled to at most 1, and measured from the lowest if some are negative."""
+    numbers = numbers / (np.abs(numbers).max(initial=0.0) or 1.0)  # first, or the next line could overflow
     numbers -= numbers.min(initial=0.0)
-    return numbers / (numbers.max(initial=0.0) or 1.0), name
+    return numbers / (numbers.max(initial=0.0) or 1.0)
+
+
+def round_values(numbers: Array) -> Array:
+    """Up to three round numbers within the range of some, to show in a key."""
+    distinct = np.unique(numbers)
+    if len(distinct) <= 3:
+        return np.array(sorted({float(f"{value:.3g}") for value in distinct}))
+    low, high = distinct[[0, -1]]
+    wanted = (
+        np.geomspace(max(low, high / 25), high, 3) if low >= 0 else np.array([low, low / 2 + high / 2, high])
+    )
+    if (distinct == distinct.round()).all():
+        wanted = wanted.round()
+    for digits in range(1, 7):
+        units = 10.0 ** (np.floor(np.log10(np.abs(wanted) + (wanted == 0))) + 1 - digits)
+        steps = wanted / units
+        values = np.array([np.ceil(steps[0] - 1e-9), steps[1].round(), np.floor(steps[2] + 1e-9)]) * units
+        if (np.diff(values) > 0).all() and high - values[2] <= 0.5 * high - 0.5 * low:
+            break
+    return np.unique(values + 0.0)
+
+
+def coordinates(graph: Graph, pos: Any) -> Array:
+    """As ``node_points``, but ``pos`` may also name an attribute of pairs, or the two for x and y."""
+    if isinstance(pos, str):
+        if pos not in graph.node_data:
+            raise InputError(
+                f"pos={pos!r} is no layout and no node attribute. Pass 'force', 'circular' or 'two-mode', "
+                "the names of two attributes such as ('x', 'y'), or two numbers for each node."
+            )
+        pos = graph.node_data[pos].tolist()
+    elif isinstance(pos, tuple | list) and len(pos) == 2 and all(isinstance(name, str) for name in pos):
+        pos = np.column_stack([node_numbers(graph, name, "pos")[0] for name in pos])
+    return node_points(graph.nodes, pos)
 
 
 def node_points(nodes: Nodes, pos: Any) -> Array:

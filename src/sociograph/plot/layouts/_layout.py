@@ -7,35 +7,52 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.arguments.graphs import as_graph
-from ...core.arguments.options import as_generator
-from ...core.arrays import entry_rows, run_starts, with_values, without_loops
-from ...core.errors import LimitError
+from ...core.arguments.options import as_generator, check_choice
+from ...core.arrays import entry_rows, keep_entries, run_starts, with_values, without_loops
+from ...core.errors import InputError, LimitError
 from ...core.graph import Graph
 from ...core.threads.progress import reporting
-from ...core.types import Array, GraphLike, Progress, Seed
+from ...core.types import Array, GraphLike, PartitionLike, Progress, Seed
 from ...kernels.components import components
+from ..classes import node_classes
 from .forces import force_positions
+from .ordered import circular_positions, right_side, two_mode_positions
 from .packing import packed
 from .positions import Positions
 from .stress import small_positions
 
+METHODS = ("force", "circular", "two-mode")
 MAX_NODES = 1_000_000
 MAX_EDGES = 10_000_000
 _SMALL = 200  # nodes; a component up to this size is laid out with dense matrices
 _BATCH_ENTRIES = 200_000  # of those matrices, at a time
 
 
-def layout(graph: GraphLike, *, weighted: bool = True, rng: Seed = 0, progress: Progress = None) -> Positions:
+def layout(
+    graph: GraphLike,
+    *,
+    method: str = "force",
+    groups: PartitionLike | None = None,
+    weighted: bool = True,
+    rng: Seed = 0,
+    progress: Progress = None,
+) -> Positions:
     """Place the nodes in the plane, with linked nodes close together and communities apart.
 
     Components of up to 200 nodes are laid out by stress majorization [1]_,
     larger ones by multilevel forces [2]_, and all are then packed side by side. A stronger edge is
-    drawn shorter. Direction and self-loops are ignored. It needs no matplotlib.
+    drawn shorter. Direction, self-loops and negative ties are ignored. It needs no matplotlib.
 
     Parameters
     ----------
     graph : Graph, sparse matrix or NetworkX graph
-        The network.
+        The network. It may be signed.
+    method : {"force", "circular", "two-mode"}, default "force"
+        "circular" puts the nodes round a circle and "two-mode" in two columns, each in an order that
+        keeps the edges short.
+    groups : partition, node values or str, optional
+        For "circular", classes that each get one arc. For "two-mode", the two columns: by default the
+        graph's two kinds of node, or else any two sides that all edges run between.
     weighted : bool, default True
         Whether the strengths of the edges count.
     rng : int or numpy.random.Generator, default 0
@@ -65,22 +82,24 @@ def layout(graph: GraphLike, *, weighted: bool = True, rng: Seed = 0, progress: 
     >>> positions, positions.array.shape
     (<Positions of 34 nodes>, (34, 2))
     """
-    graph = as_graph(graph)
+    graph = as_graph(graph, signed=True)
     check_drawable(graph)
-    generator = as_generator(rng)
-    strengths = _tempered(without_loops(graph.matrix("out", weighted)))
-    component = components(strengths)
-    sizes = np.bincount(component)
-    order = np.lexsort((component, -sizes[component]))
-    sizes = np.sort(sizes)[::-1]
-    with reporting(progress, graph.n_nodes, "layout") as report:
-        points = _component_positions(strengths[order][:, order], sizes, generator, report)
-    coordinates = np.zeros((graph.n_nodes, 2))
+    check_choice("method", method, METHODS)
+    if groups is not None and method == "force":
+        raise InputError('The force layout sees only the edges. groups= is for "circular" and "two-mode".')
+    generator, points = as_generator(rng), np.zeros(graph.n_nodes, dtype=complex)
+    labels = None if groups is None else node_classes(graph, groups, "groups").labels
     if graph.n_nodes > 1:
-        coordinates[order] = packed(points, sizes)[:, None].view(np.float64)
-        coordinates -= (coordinates.min(axis=0) + coordinates.max(axis=0)) / 2
-        coordinates /= np.abs(coordinates).max()
-    return Positions(graph.nodes, coordinates, "position")
+        on_right = right_side(graph, labels) if method == "two-mode" else None
+        strengths = _attractions(graph, weighted)
+        points = _force_layout(strengths, generator, progress)
+        if on_right is not None:
+            points = two_mode_positions(strengths, points, on_right)
+        elif method == "circular":
+            points = circular_positions(
+                strengths, points, np.zeros(len(points)) if labels is None else labels
+            )
+    return Positions(graph.nodes, np.column_stack([points.real, points.imag]), "position")
 
 
 def check_drawable(graph: Graph) -> None:
@@ -93,9 +112,26 @@ def check_drawable(graph: Graph) -> None:
         )
 
 
-def _tempered(matrix: csr_array) -> csr_array:
-    """Symmetric strengths near 1, so that no edge, however strong or weak, rules the picture."""
-    logs = np.log(matrix.data)
+def _force_layout(strengths: csr_array, generator: "np.random.Generator", progress: Progress) -> Array:
+    """Complex positions within -1 to 1, with the components side by side."""
+    component = components(strengths)
+    sizes = np.bincount(component)
+    order = np.lexsort((component, -sizes[component]))
+    sizes = np.sort(sizes)[::-1]
+    with reporting(progress, len(order), "layout") as report:
+        points = _component_positions(strengths[order][:, order], sizes, generator, report)
+    coordinates = np.zeros((len(order), 2))
+    coordinates[order] = packed(points, sizes)[:, None].view(np.float64)
+    coordinates -= (coordinates.min(axis=0) + coordinates.max(axis=0)) / 2
+    return (coordinates / np.abs(coordinates).max()).view(np.complex128).ravel()
+
+
+def _attractions(graph: Graph, weighted: bool) -> csr_array:
+    """Symmetric positive strengths near 1, so that no edge, however strong or weak, rules the picture."""
+    matrix = without_loops(graph.adjacency)
+    if graph.signed:
+        matrix = keep_entries(matrix, matrix.data > 0)
+    logs = np.log(matrix.data) * bool(weighted)
     typical = np.median(logs) if matrix.nnz else 0.0
     tempered = with_values(matrix, np.exp((0.5 * (logs - typical)).clip(-2, 2)))
     return tempered.maximum(tempered.T).tocsr()

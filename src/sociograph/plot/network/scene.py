@@ -8,21 +8,28 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...core.graph import Graph
 from ...core.types import Array
-from ..canvas import LITERAL, MOST_SHAPES, add_colorbar, add_legend, size_in_points
+from ..canvas import LITERAL, size_in_points
 from ..colors import Coloring
-from .labels import add_labels
-from .marks import add_edges, add_nodes, add_pies, add_rings
+from ..values import round_values
+from .edges import Edges
+from .key import Key
+from .lines import add_edges, usual_width
+from .marks import add_nodes, add_pies, add_rings, off_page, on_page
+from .outlines import PADDING, Outline, add_outline
+from .placement import Page, text_width
+from .shapes import Shaping
+from .spacing import radius_scale, separating_moves
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 FIGURE_SIZE = (8.5, 6.5)
 MAX_EDGES_DRAWN = 200_000
-_COLORBAR_WIDTH = 70  # points, with its numbers and title
-_NOTE_HEIGHT = 12
+_NOTE_HEIGHT = 12  # points
 _CROWD = 100  # nodes
+_ROOM_PER_ARROW = 250  # square points
+_ALWAYS_ARROWS = 150  # edges
 
 
 @dataclass(frozen=True)
@@ -31,89 +38,111 @@ class Scene:
 
     points: Array
     coloring: Coloring
+    shaping: Shaping
     sizes: Array | float | None  # from 0 to 1 for each node, or one area in square points, or automatic
     labels: Mapping[int, str]
-    notes: Sequence[str]
+    edges: Edges
+    arrows: bool | None  # None draws them unless they would bury the picture
+    movable: bool  # whether nodes may move off each other
+    legend: bool = True
+    sized_by: tuple[Array, str] | None = None  # the numbers behind ``sizes``, and their name
+    outward: Array | None = None  # the complex direction of each name, where the nodes stand in a row
+    on_circle: bool = False
+    outlines: Sequence[Outline] = ()
+    notes: Sequence[str] = ()
     ringed: Array | None = None
 
 
-def render(
-    ax: Axes, graph: Graph, scene: Scene, weighted: bool, max_edges: int, generator: np.random.Generator
-) -> Axes:
+def render(ax: Axes, scene: Scene, max_edges: int, generator: np.random.Generator) -> Axes:
     """Draw a scene. The key and the notes stay inside the axes, so no figure cuts them off."""
-    source, target, entries = graph.pairs()
-    ends, strengths = np.column_stack([source, target]), graph.matrix("out", weighted).data[entries]
-    notes = list(scene.notes)
-    if len(ends) > max_edges:
-        notes.append(f"{max_edges:,} of {len(ends):,} edges drawn")
-        sample = generator.choice(len(ends), max_edges, replace=False)
-        ends, strengths = ends[sample], strengths[sample]
-
     ax.set_axis_off()
-    whole = np.array(size_in_points(ax))
-    room = np.maximum(whole - [_add_key(ax, scene.coloring, whole[0]), 0], whole / 3)
+    if not len(scene.points):
+        return ax
+    whole, edges, notes = np.array(size_in_points(ax)), scene.edges, list(scene.notes)
+    if len(edges.ends) > max_edges:
+        notes.append(f"{max_edges:,} of {len(edges.ends):,} edges drawn")
+        edges = edges.take(generator.choice(len(edges.ends), max_edges, replace=False))
+    room, arrows = whole * [0.85, 1], scene.arrows  # until the key is measured
+    if arrows is None and not (
+        arrows := len(edges.ends) <= max(room.prod() / _ROOM_PER_ARROW, _ALWAYS_ARROWS)
+    ):
+        notes.append("directed; arrows not drawn")
     if notes:
         ax.text(1, 0, "; ".join(notes), transform=ax.transAxes, ha="right", va="bottom", size=8, **LITERAL)
-    corners = np.array([[0, _NOTE_HEIGHT * bool(notes)], room])
-    if not graph.n_nodes:
-        return ax
-    radii = _radii(scene, room)
-    _frame(ax, scene.points, whole, corners, radii.max() + 12 * bool(scene.labels) + 3)
-    add_edges(ax, ends, strengths, scene.points, radii, scene.coloring.colors, graph.directed)
-    add_nodes(ax, scene.points, radii, scene.coloring.colors)
-    if scene.coloring.shares is not None:
-        add_pies(ax, scene.coloring.shares, scene.points, radii)
-    named = add_labels(ax, scene.labels, scene.points, radii, corners)
+
+    key, bottom = Key(ax, whole), _NOTE_HEIGHT * bool(notes)
+    unit = 1.0 if edges.widths.in_points else usual_width(len(edges.ends), room)
+    if scene.legend:
+        key.add_nodes(scene.coloring, scene.shaping)
+    radii = _radii(scene, room, key)
+    if scene.legend:
+        key.add_edges(edges, unit)
+    corners = np.array([[0, bottom], [max(whole[0] - key.arrange(bottom), whole[0] / 3), whole[1]]])
+    reach = radii * scene.shaping.reach()
+    points = _placed(ax, scene, whole, corners, reach)
+
+    widths, colors = unit * edges.widths.values, scene.coloring.colors
+    lines = add_edges(ax, edges, widths, points, reach, colors, bool(arrows), scene.on_circle)
+    add_nodes(ax, points, radii, colors, scene.shaping.paths())
+    add_pies(ax, scene.coloring, points, radii)
+    named = _add_names(Page(ax, points, reach, lines, corners), scene)
     if scene.ringed is not None:
-        add_rings(ax, scene.points[scene.ringed], radii[scene.ringed], 1.5)
-    elif graph.n_nodes > _CROWD:  # or nobody could tell whose name a label is
-        add_rings(ax, scene.points[named], radii[named], 0.7)
+        add_rings(ax, points[scene.ringed], radii[scene.ringed], scene.shaping.paths(scene.ringed), 1.5)
+    elif len(points) > _CROWD and named:  # or nobody could tell whose name a label is
+        add_rings(ax, points[named], radii[named], scene.shaping.paths(named), 0.7)
     return ax
 
 
-def _add_key(ax: Axes, coloring: Coloring, width: float) -> float:
-    """Explain the colours at the right edge, and give the width in points that this takes."""
-    if coloring.scale is not None:
-        bounds = (1 - (_COLORBAR_WIDTH - 8) / width, 0.25, 8 / width, 0.5)
-        add_colorbar(ax, coloring.scale, coloring.title, bounds)
-        return _COLORBAR_WIDTH
-    if not coloring.entries:
-        return 0.0
-    legend = add_legend(ax, coloring.entries, coloring.title, inside=True)
-    legend.set_in_layout(False)
-    return legend.get_window_extent().width * 72 / ax.figure.dpi
+def _radii(scene: Scene, room: Array, key: Key) -> Array:
+    """Each node's radius in points. What the sizes mean is added to the key."""
+    n, sizes = len(scene.points), scene.sizes
+    if isinstance(sizes, float):
+        return np.full(n, sizes**0.5 / 2)
+    in_row = scene.outward is not None
+    scale = radius_scale(scene.points, sizes, room * (0.75 if in_row and scene.labels else 1), in_row)
+    radii = scale(np.ones(n) if sizes is None else sizes)
+    if scene.legend and scene.sized_by is not None and sizes is not None:
+        numbers, title = scene.sized_by
+        values, order = (
+            round_values(numbers[radii > scale(np.zeros(1))] if np.ptp(radii) else numbers),
+            numbers.argsort(),
+        )
+        key.add_sizes(values, scale(np.interp(values, numbers[order], sizes[order])), title)
+    return radii
 
 
-def _radii(scene: Scene, room: Array) -> Array:
-    """Radii in points that leave the edges visible, whatever the number of nodes and the size of the axes."""
-    n = len(scene.points)
-    if isinstance(scene.sizes, float):
-        return np.full(n, scene.sizes**0.5 / 2)
-    spacing = room.min() / n**0.5
-    usual = np.clip(0.14 * spacing * (1 + np.log10(n) / 8), 0.3, 5 + 0.015 * room.min())
-    usual = min(usual, max(0.38 * _typical_gap(scene.points, room), 1.5))
-    if scene.sizes is None or not scene.sizes.any():
-        return np.full(n, usual)
-    largest = min(usual / scene.sizes.mean() ** 0.5, 3 * usual + 5, 7 + 0.03 * room.min())
-    return np.maximum(largest * np.sqrt(scene.sizes), max(min(usual, 1.0), 0.4 * usual))
+def _placed(ax: Axes, scene: Scene, whole: Array, corners: Array, radii: Array) -> Array:
+    """Fit the axes to the nodes and their names, and give the nodes' final positions."""
+    margin = np.full(2, radii.max() + 3 + (PADDING + 14 if scene.outlines else 12 * bool(scene.labels)))
+    if scene.outward is not None:
+        extent = np.array([np.abs(scene.outward.real).max(), np.abs(scene.outward.imag).max()])
+        margin = np.maximum(margin, radii.max() + 5 + extent * text_width(ax, scene.labels.values()))
+    _frame(ax, scene.points, whole, corners, margin)
+    if not scene.movable:
+        return scene.points
+    centres = on_page(ax, scene.points)
+    moves = separating_moves(centres, radii, corners)
+    return np.where((moves != 0)[:, None], off_page(ax, centres + moves), scene.points)
 
 
-def _typical_gap(points: Array, room: Array) -> float:
-    """Roughly the distance on the page from a node to the nearest other."""
-    from scipy.spatial import KDTree
-
-    per_point = (np.ptp(points, axis=0) / room).max()
-    if not per_point or len(points) > MOST_SHAPES:
-        return np.inf
-    return np.median(KDTree(points).query(points, [2])[0]) / per_point
-
-
-def _frame(ax: Axes, points: Array, whole: Array, corners: Array, margin: float) -> None:
+def _frame(ax: Axes, points: Array, whole: Array, corners: Array, margin: Array) -> None:
     """Set limits, at one scale for x and y, that centre the points between two corners within the axes."""
     low, high = points.min(axis=0), points.max(axis=0)
     room = corners[1] - corners[0]
-    per_point = ((high - low) / np.maximum(room - 2 * margin, np.abs(room) / 2)).max()
+    per_point = ((high - low) / np.maximum(room - 2 * margin, np.abs(room) / 4)).max()
     per_point = per_point or max(np.abs(low).max(), 1.0) / whole.max()
     origin = (low + high) / 2 - corners.mean(axis=0) * per_point
     limits = np.array([origin, origin + whole * per_point])
     ax.set(xlim=limits[:, 0], ylim=limits[:, 1], aspect="equal")
+
+
+def _add_names(page: Page, scene: Scene) -> list[int]:
+    """Draw the outlines and all names, and give the nodes whose names stand among other nodes."""
+    for outline in scene.outlines:
+        page.name_outline(
+            outline.name, outline.color, add_outline(page.ax, outline, page.centres, page.radii)
+        )
+    if scene.outward is None:
+        return page.name_nodes(scene.labels)
+    page.name_outwards(scene.labels, scene.outward)
+    return []
