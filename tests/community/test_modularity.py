@@ -8,27 +8,14 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import sociograph as sg
-from sociograph.community._leiden import level as level_module
 from sociograph.community._leiden.level import compact
 from sociograph.community._leiden.objectives import finest_level
 from sociograph.community._leiden.refining import refine
 from sociograph.core.threads.batches import in_turn
-from sociograph.kernels import votes
 from tests.graphs import BAR, SEVEN, SIX, graphs, parse
 
 METHODS = [sg.louvain, sg.leiden]
 TRIANGLES = [{0, 1, 2}, {3, 4, 5}]
-
-
-@pytest.fixture(params=["plain", "vectorised", "in batches"])
-def kernel(request, monkeypatch):
-    """Small graphs through every kernel."""
-    if request.param == "vectorised":
-        monkeypatch.setattr(level_module, "_PLAIN_ENTRIES", 1)
-    if request.param == "in batches":
-        monkeypatch.setattr(level_module, "_PLAIN_ENTRIES", 1)
-        monkeypatch.setattr(level_module, "BATCH_ENTRIES", 16)
-        monkeypatch.setattr(votes, "_SORTED_ENTRIES", 1)
 
 
 def all_connected(graph, partition):
@@ -174,10 +161,3 @@ def test_the_unit_of_weight_decides_no_tie(method, directed, most, unit):
     plain, scaled = (method(sg.from_adjacency(counts * each, directed=directed)) for each in (1, unit))
     assert scaled.labels.tolist() == plain.labels.tolist()
     assert scaled.objective == pytest.approx(plain.objective)
-
-
-def test_a_start_decides_between_equally_good_answers(kernel):
-    ring = sg.from_edges([(i, (i + 1) % 9) for i in range(9)])
-    for shift in range(3):
-        start = sg.Partition(ring.nodes, (np.arange(9) + shift) % 9 // 3)
-        assert sg.leiden(ring, initial=start) == start

@@ -10,15 +10,18 @@ from .spectral.partitions import spectral_bisection, spectral_communities
 from .summary import Community, CommunitySummary, community_summary
 from .trawling.bicliques import Biclique, trawl
 from .trawling.itemsets import Itemsets, frequent_itemsets
+from .tree import CommunityTree, community_tree
 
 __all__ = [
     "Biclique",
     "Community",
     "CommunitySummary",
+    "CommunityTree",
     "Embedding",
     "Itemsets",
     "adjusted_rand",
     "community_summary",
+    "community_tree",
     "conductance",
     "connected_components",
     "cut_size",

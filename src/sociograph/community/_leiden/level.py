@@ -11,10 +11,11 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from ...core.arrays import keep_entries, row_bands, with_values
-from ...core.threads.batches import Map
+from ...core.threads.batches import Map, in_turn
 from ...core.types import Array
 from ...kernels.coarsening import members_of, merged_columns
 from ...kernels.votes import Votes, neighbor_votes
+from .limits import Limits
 
 BATCH_ENTRIES = 120_000  # at most, to stay in cache; with under half, threads only wait for each other
 MOST_BATCHES = 8  # at the same moment
@@ -27,10 +28,16 @@ class Level:
 
     ``links`` is symmetric and has no diagonal. A mass is a strength, scaled for the resolution. On a
     directed graph it is the complex number out + i in, so that one product serves both kinds of graph.
+    With negative ties it is a row of two such numbers, one for each sign.
     """
 
     links: csr_array
     mass: Array
+    signed: bool = False
+    limits: Limits | None = None
+    inertia: float = (
+        0.0  # a node moves only for a gain of more than this share of its weight to its community
+    )
 
     @property
     def n(self) -> int:
@@ -49,11 +56,19 @@ class Level:
         """Whether all weights are 1, so that counting can replace adding."""
         return bool((self.links.data == 1).all())
 
+    @cached_property
+    def weight(self) -> float:
+        """The absolute weight of the links, counted from both ends."""
+        return float((np.abs(self.links.data) if self.signed else self.links.data).sum())
+
     def totals(self, labels: Array, n_labels: int) -> Array:
         """The mass of each label."""
-        totals = np.zeros(n_labels, dtype=self.mass.dtype)
-        np.add.at(totals, labels, self.mass)
-        return totals
+        return totals_of(self.mass, labels, n_labels)
+
+    def score(self, labels: Array) -> float:
+        """The objective but for a constant; for modularity, times ``weight``."""
+        totals = self.totals(labels, labels.max() + 1)
+        return float(self.loyalties(labels, in_turn).sum() / 2 - expected(totals, totals).sum())
 
     def votes(self, nodes: Array, labels: Array, n_labels: int) -> Votes:
         """The weight of the links of some nodes to each label."""
@@ -70,7 +85,7 @@ class Level:
 
     def inside(self, labels: Array, each: Map) -> Level:
         """The level with only the links whose ends have one label."""
-        return Level(_stacked(self._by_bands(keep_entries, labels, each)), self.mass)
+        return Level(_stacked(self._by_bands(keep_entries, labels, each)), self.mass, self.signed)
 
     def coarsened(self, labels: Array, n_labels: int, each: Map) -> Level:
         """The level with one node for each label."""
@@ -81,7 +96,13 @@ class Level:
 
         links = _stacked(self._by_bands(crossing, labels, each))
         members = row_bands(members_of(narrow, n_labels), len(self._bands))
-        return Level(_stacked(each(lambda part: part[1] @ links, members)), self.totals(labels, n_labels))
+        return Level(
+            _stacked(each(lambda part: part[1] @ links, members)),
+            self.totals(labels, n_labels),
+            self.signed,
+            self.limits and self.limits.coarsened(labels, n_labels),
+            self.inertia,
+        )
 
     @cached_property
     def _bands(self) -> list[tuple[slice, csr_array]]:
@@ -110,7 +131,21 @@ def _stacked(bands: list[csr_array]) -> csr_array:
 def expected(a: Any, b: Any) -> Any:
     """The weight that chance would put between groups of these masses."""
     product = a * b
-    return product.imag if product.dtype.kind == "c" else product
+    if product.dtype.kind != "c":
+        return product
+    return product.imag if product.ndim == 1 else product.imag[:, 0] + product.imag[:, 1]
+
+
+def as_complex(masses: Array) -> Array:
+    """Masses whose product has ``expected`` as its imaginary part, on either kind of graph."""
+    return masses if masses.dtype.kind == "c" else masses * np.sqrt(1j)
+
+
+def totals_of(masses: Array, labels: Array, n_labels: int) -> Array:
+    """The sum of the masses of each label."""
+    totals = np.zeros((n_labels, *masses.shape[1:]), dtype=masses.dtype)
+    np.add.at(totals, labels, masses)
+    return totals
 
 
 def compact(labels: Array) -> tuple[Array, int]:

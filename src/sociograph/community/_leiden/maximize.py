@@ -1,14 +1,21 @@
 """Louvain and Leiden from a matrix to labels: the way in for every method that builds on them."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.threads.batches import count_workers, thread_map
 from ...core.types import Array
 from ...kernels.components import connected_pieces
+from .counting import Counter, check_count
 from .cycle import improve
-from .level import compact
-from .objectives import finest_level
+from .level import Level, compact
+from .limits import Limits
+from .objectives import finest_level, positive_ties
+
+_INERTIA = 0.25  # enough to stop most moves between partitions that are about as good
+_POOR_START = 0.02  # one that gains more modularity than this is not worth keeping to
 
 
 def maximize(
@@ -19,29 +26,62 @@ def maximize(
     objective: str = "modularity",
     resolution: float = 1.0,
     sides: Array | None = None,
+    groups: Array | None = None,
     initial: Array | None = None,
+    steady: bool = False,
+    max_size: int | None = None,
+    n_clusters: int | None = None,
     n_iterations: int = 2,
     refining: bool = True,
     workers: int | None = None,
 ) -> Array:
-    """Labels from 0 of connected communities that score high on the ``objective``.
+    """Labels from 0 of communities, connected by positive entries, that score high on the ``objective``.
 
-    ``"two-mode"`` needs each node's side as the sign of ``sides``. In ``initial``, a negative label is a node
-    that starts alone. Each of the ``n_iterations`` is one pass down and up the levels, and costs least where
-    few nodes have to move. Without ``refining`` it is Louvain.
+    ``"two-mode"`` needs each node's side as the sign of ``sides``. ``groups`` labels parts that no entry
+    joins, to be divided as if each were the whole graph. In ``initial``, a negative label is a node that
+    starts alone; with ``steady``, a good start changes only where that clearly pays.
+
+    Each of the ``n_iterations`` is one pass down and up the levels, and costs least where few
+    nodes have to move. Without ``refining`` it is Louvain.
     """
-    workers = count_workers(workers, matrix.nnz > 200_000)
-    if not matrix.nnz:
-        return np.arange(matrix.shape[0])
-    level = finest_level(matrix, directed, objective, resolution, sides)
-    labels = None if initial is None else _completed(initial)
+    n, workers = matrix.shape[0], count_workers(workers, matrix.nnz > 200_000)
+    if n_clusters is not None:
+        check_count(positive_ties(matrix, directed), n_clusters, max_size)
+    if not matrix.nnz or n_clusters == n:
+        return np.arange(n)
+
+    def level_at(resolution: float) -> Level:
+        level = finest_level(matrix, directed, objective, resolution, sides, groups)
+        return (
+            level
+            if max_size is None or max_size >= n
+            else replace(level, limits=Limits(np.ones(n), max_size))
+        )
+
+    level = level_at(resolution)
+    ties = positive_ties(matrix, directed) if level.signed else level.links
+    # One community of all nodes says nothing, and no single move may lead out of it.
+    start = None if initial is None else _start(initial, min(max_size or n, n - 1))
     with thread_map(workers) as each:
-        for _ in range(n_iterations):
-            labels = improve(level, labels, refining, generator, each)
-    assert labels is not None
-    return connected_pieces(level.links, labels).astype(np.intp)
+
+        def passes(level: Level, labels: Array | None) -> Array:
+            for _ in range(n_iterations - 1):
+                labels = improve(level, labels, refining, generator, each)
+            return improve(level, labels, refining, generator, each)
+
+        if start is None or not steady:
+            labels = passes(level, start)
+        else:
+            labels = passes(replace(level, inertia=_INERTIA), start)
+            if level.score(labels) - level.score(start) > _POOR_START * level.weight:
+                labels = passes(level, labels)
+        labels = connected_pieces(ties, labels)
+        if n_clusters is not None:
+            labels = Counter(level_at, ties, n_clusters, generator, each).exactly(labels, resolution)
+    return labels.astype(np.intp)
 
 
-def _completed(initial: Array) -> Array:
-    """Labels from 0, with a new one for each node that has none."""
-    return compact(np.where(initial < 0, initial.max() + (initial < 0).cumsum(), initial))[0]
+def _start(initial: Array, max_size: int) -> Array:
+    """Labels from 0, with one of its own for each node that has none or is in too large a community."""
+    alone = (initial < 0) | (np.bincount(initial + 1).take(initial + 1) > max_size)
+    return compact(np.where(alone, initial.max() + alone.cumsum(), initial))[0]

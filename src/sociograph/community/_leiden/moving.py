@@ -12,6 +12,7 @@ from ...core.threads.batches import Map
 from ...core.types import Array
 from . import sequential
 from .level import Level, expected
+from .limits import admitted
 from .rounds import random_rounds
 
 _MAX_SWEEPS = 30
@@ -23,7 +24,7 @@ def move_nodes(level: Level, labels: Array | None, generator: "np.random.Generat
     if level.is_small:
         return sequential.move_nodes(level, labels, generator)
     mover = _Mover(level, labels, each)
-    enough = _STOP * level.links.data.sum() / 2
+    enough = _STOP * level.weight / 2
     for _ in range(_MAX_SWEEPS):
         doubtful = np.flatnonzero(mover.margin < 0)
         if sum(mover.move(batches) for batches in random_rounds(level, doubtful, generator)) <= enough:
@@ -38,43 +39,72 @@ class _Mover:
         self.left = np.empty_like(self.labels)  # the label that a node had before its last move
         self.n_labels = int(self.labels.max()) + 1
         self.totals = level.totals(self.labels, self.n_labels + level.n // 8)  # with room for new communities
-        if labels is None:
+        self.room = level.limits.room(self.labels, len(self.totals)) if level.limits else np.empty(0)
+        if labels is None or level.signed:
             self.margin = np.where(level.degrees > 0, -1e300, 0.0)
         else:
             # At worst, all links that leave a node's community lead to one other of no mass.
             self.margin = level.loyalties(labels, each) - expected(
-                level.mass, self.totals.take(labels) - level.mass
+                level.mass, self.totals.take(labels, axis=0) - level.mass
             )
             self.margin[level.degrees == 0] = 0.0
 
     def move(self, batches: list[Array]) -> float:
         """Move those that gain, and give the sum of their gains."""
+        gain, waiting = self._attempt(batches)
+        # Those that found their choice full choose again, in numbers that follow how many get through.
+        count = len(waiting) // 2 + 1
+        while len(waiting):
+            more, refused = self._attempt([waiting[:count]])
+            done = len(waiting[:count]) - len(refused)
+            waiting[done : done + len(refused)] = refused
+            gain, waiting, count = gain + more, waiting[done:], 2 * done
+        return gain
+
+    def _attempt(self, batches: list[Array]) -> tuple[float, Array]:
+        """Make the moves that there is room for. Give their gain, and the nodes that were refused."""
         wishes = self.each(self._wishes, batches)
         nodes, targets, alone, gains = (np.concatenate(parts) for parts in zip(*wishes, strict=True))
-        own, mass = self.labels.take(nodes), self.level.mass.take(nodes)
+        own, refused = self.labels.take(nodes), nodes[:0]
         self._open_communities(targets, alone, own)
+        if limits := self.level.limits:
+            fits = admitted(targets, limits.sizes.take(nodes), gains, self.room) | (targets == own)
+            refused = nodes[~fits]
+            nodes, own, targets, gains = nodes[fits], own[fits], targets[fits], gains[fits]
+            np.add.at(self.room, own, limits.sizes.take(nodes))
+            np.subtract.at(self.room, targets, limits.sizes.take(nodes))
+        mass = self.level.mass.take(nodes, axis=0)
         self.left[nodes], self.labels[nodes] = own, targets
         np.subtract.at(self.totals, own, mass)
         np.add.at(self.totals, targets, mass)
-        for neighbors, wear in self.each(self._wear, [movers for movers, *_ in wishes if len(movers)]):
+        for neighbors, wear in self.each(self._wear, np.array_split(nodes, len(batches))):
             np.subtract.at(self.margin, neighbors, wear)
-        return float(gains.sum())
+        return float(gains.sum()), refused
 
     def _wishes(self, nodes: Array) -> tuple[Array, Array, Array, Array]:
         """Renew the margins. Give those that would move, where, whether better off alone, and their gains."""
         level, own = self.level, self.labels.take(nodes)
-        mass = level.mass.take(nodes)
+        mass = level.mass.take(nodes, axis=0)
         votes = level.votes(nodes, self.labels, len(self.totals))
-        gains = votes.weight - expected(mass.take(votes.voter), self.totals.take(votes.label))
+        gains = votes.weight - expected(mass.take(votes.voter, axis=0), self.totals.take(votes.label, axis=0))
         at_home = np.flatnonzero(votes.label == own.take(votes.voter))
-        staying = -expected(mass, self.totals.take(own) - mass)
-        staying[votes.voter.take(at_home)] += votes.weight.take(at_home)
+        staying = -expected(mass, self.totals.take(own, axis=0) - mass)
+        home = votes.weight.take(at_home)
+        staying[votes.voter.take(at_home)] += home + level.inertia * np.abs(home) if level.inertia else home
         gains[at_home] = -np.inf
+        if level.signed:
+            gains[votes.weight <= 0] = -np.inf
+        if level.limits:
+            gains[level.limits.sizes.take(nodes).take(votes.voter) > self.room.take(votes.label)] = -np.inf
         leaving, choice = votes.best(gains, len(nodes))
-        advantage = np.maximum(leaving, 0.0) - staying
+        if level.limits and level.limits.pinned is not None:
+            advantage = np.where(level.limits.pinned.take(nodes), -np.inf, leaving - staying)
+            alone = np.zeros(len(nodes), dtype=bool)
+        else:
+            advantage, alone = np.maximum(leaving, 0.0) - staying, leaving < 0
         self.margin[nodes] = np.maximum(-advantage, 0.0)
         movers = np.flatnonzero(advantage > 1e-12 * np.abs(expected(mass, mass)) + 1e-12 * np.abs(staying))
-        return nodes.take(movers), choice.take(movers), leaving.take(movers) < 0, advantage.take(movers)
+        return nodes.take(movers), choice.take(movers), alone.take(movers), advantage.take(movers)
 
     def _open_communities(self, targets: Array, alone: Array, own: Array) -> None:
         """Give a new label to each node that is best off alone, while there are labels to give."""
@@ -88,6 +118,8 @@ class _Mover:
         level, degrees = self.level, self.level.degrees.take(movers)
         entries = ranges(level.links.indptr.take(movers), degrees)
         neighbors = level.links.indices.take(entries).astype(np.intp)
+        if level.signed:
+            return neighbors, 2 * np.abs(level.links.data.take(entries))
         theirs = self.labels.take(neighbors)
         wear = (theirs != self.labels.take(movers).repeat(degrees)).astype(np.float64)
         wear += theirs == self.left.take(movers).repeat(degrees)

@@ -3,9 +3,12 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...core.arrays import rescaled, with_values, without_loops
+from ...core.arrays import with_values, without_loops
 from ...core.types import Array
-from .level import Level
+from ...kernels.modularity import across, by_sign, in_range
+from .level import Level, as_complex
+
+_HIGHEST_COST = 1e100  # of a pair, in units of the greatest weight; sums of higher ones could overflow
 
 
 def finest_level(
@@ -14,23 +17,46 @@ def finest_level(
     objective: str = "modularity",
     resolution: float = 1.0,
     sides: Array | None = None,
+    groups: Array | None = None,
 ) -> Level:
     """The level with a node for each row of a matrix that has at least one entry."""
+    signed = bool(matrix.data.min() < 0)
     if objective == "cpm":
-        scale = matrix.data.max()
-        matrix = with_values(matrix, matrix.data / scale)
-        links = without_loops((matrix + matrix.T) / 2 if directed else matrix)
-        return Level(links, np.full(matrix.shape[0], np.sqrt(resolution / scale)))
-    matrix = rescaled(_as_counts(matrix))
-    links = without_loops(matrix + matrix.T if directed else matrix)
-    strength = matrix @ np.ones(matrix.shape[0])
+        unit = float(np.abs(matrix.data).max())
+        links = _both_ways(with_values(matrix, matrix.data / unit), directed)
+        cost = min(resolution / unit, _HIGHEST_COST) * (2 if directed else 1)
+        return Level(links, np.full(matrix.shape[0], np.sqrt(cost)), signed)
+    matrix = in_range(_as_counts(matrix))
+    links = _both_ways(matrix, directed)
     if sides is not None and objective == "two-mode":
-        strength = links @ np.ones(matrix.shape[0])
-        return Level(links, strength * np.where(sides > 0, 1, 1j) * np.sqrt(2 * resolution / strength.sum()))
-    if directed:
-        return Level(links, (strength + 1j * matrix.sum(axis=0)) * np.sqrt(resolution / strength.sum()))
-    strength += matrix.diagonal()
-    return Level(links, strength * np.sqrt(resolution / strength.sum()))
+        matrix, directed = across(matrix, directed, sides), True
+    masses = {sign: _masses(part, directed, resolution, groups) for sign, part in by_sign(matrix)}
+    if -1 not in masses:
+        return Level(links, masses.get(1, np.zeros(matrix.shape[0])), signed)
+    # A factor of i in both masses turns the sign of their product.
+    columns = [as_complex(mass) * (1 if sign > 0 else 1j) for sign, mass in masses.items()]
+    return Level(links, np.column_stack(columns) if len(columns) > 1 else columns[0], signed)
+
+
+def positive_ties(matrix: csr_array, directed: bool) -> csr_array:
+    """A symmetric matrix with an entry for each two nodes that a positive edge joins."""
+    ties = with_values(matrix, (matrix.data > 0).astype(np.float64)).copy()
+    ties.eliminate_zeros()
+    return _both_ways(ties, directed)
+
+
+def _both_ways(matrix: csr_array, directed: bool) -> csr_array:
+    return without_loops(matrix + matrix.T if directed else matrix)
+
+
+def _masses(matrix: csr_array, directed: bool, resolution: float, groups: Array | None) -> Array:
+    """Strengths, scaled so that ``expected`` is modularity's null model, in each group on its own."""
+    strength = matrix @ np.ones(matrix.shape[0])
+    if not directed:
+        strength += matrix.diagonal()
+    total = strength.sum() if groups is None else np.bincount(groups, strength).take(groups)
+    mass = strength + 1j * matrix.sum(axis=0) if directed else strength
+    return mass * np.sqrt(resolution / np.maximum(total, 1e-200))
 
 
 def _as_counts(matrix: csr_array) -> csr_array:
@@ -38,11 +64,12 @@ def _as_counts(matrix: csr_array) -> csr_array:
 
     Such weights tie often, and their sums are then exact, so the unit of weight decides no tie.
     """
-    least = float(matrix.data.min())
-    if least == 1 or not float(matrix.data.max()) < 1e9 * least:
+    sizes = np.abs(matrix.data)
+    least = float(sizes.min())
+    if least == 1 or not float(sizes.max()) < 1e9 * least:
         return matrix
     for weights in (matrix.data[:100], matrix.data):  # the first few rule out most other graphs
         counts = (ratios := weights / least).round()
-        if (np.abs(ratios - counts) > 1e-14 * counts).any():
+        if (np.abs(ratios - counts) > 1e-14 * np.abs(counts)).any():
             return matrix
     return with_values(matrix, counts)

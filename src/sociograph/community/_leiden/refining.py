@@ -20,7 +20,7 @@ _PASSES = 2  # the second is for nodes whose choice moved away at the same momen
 def refine(level: Level, labels: Array, generator: "np.random.Generator", each: Map) -> Array:
     """For each node, the node that its piece grew from."""
     inside = level.inside(labels, each)
-    whole = level.totals(labels, level.n).take(labels)
+    whole = level.totals(labels, level.n).take(labels, axis=0)
     if inside.is_small:
         return sequential.refine(inside, whole, generator)
     pieces = _Pieces(inside, whole)
@@ -58,8 +58,14 @@ class _Pieces:
         if not len(nodes):
             return nodes, nodes
         votes = self.level.votes(nodes, self.piece, self.level.n)
-        chance = expected(self.level.mass.take(nodes).take(votes.voter), self.totals.take(votes.label))
-        gain, choice = votes.best((votes.weight - chance) * self.well_connected.take(votes.label), len(nodes))
+        chance = expected(
+            self.level.mass.take(nodes, axis=0).take(votes.voter, axis=0),
+            self.totals.take(votes.label, axis=0),
+        )
+        allowed = self.well_connected.take(votes.label)
+        if self.level.signed:
+            allowed &= votes.weight > 0
+        gain, choice = votes.best((votes.weight - chance) * allowed, len(nodes))
         return nodes.compress(gain > 0), choice.compress(gain > 0)
 
     def _apply(self, nodes: Array, targets: Array, n_batches: int, each: Map) -> None:
@@ -67,11 +73,11 @@ class _Pieces:
         np.add.at(
             self.outward, targets, np.concatenate(each(self._added_outward, np.array_split(nodes, n_batches)))
         )
-        np.add.at(self.totals, targets, self.level.mass.take(nodes))
+        np.add.at(self.totals, targets, self.level.mass.take(nodes, axis=0))
         self.alone[nodes] = self.alone[targets] = self.moving[nodes] = False
-        totals = self.totals.take(targets)
+        totals = self.totals.take(targets, axis=0)
         self.well_connected[targets] = self.outward.take(targets) >= expected(
-            totals, self.whole.take(targets) - totals
+            totals, self.whole.take(targets, axis=0) - totals
         )
 
     def _added_outward(self, newcomers: Array) -> Array:

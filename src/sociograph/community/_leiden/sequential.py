@@ -1,11 +1,13 @@
 """Moving and refining one node at a time, for levels so small that NumPy's overhead would dominate."""
 
 from collections import deque
+from typing import Any
 
 import numpy as np
 
 from ...core.types import Array
-from .level import Level, expected
+from .level import Level, as_complex, expected
+from .limits import Limits
 
 Links = list[tuple[int, float]]
 
@@ -16,9 +18,11 @@ def move_nodes(level: Level, start: Array | None, generator: "np.random.Generato
     """As ``moving.move_nodes``, with a queue of the nodes whose neighbours have moved."""
     start = np.arange(level.n) if start is None else start
     labels, masses, totals = start.tolist(), _complex(level.mass), _complex(level.totals(start, level.n))
-    links = _links(level)
-    queue = deque(generator.permutation(list(links)).tolist())
-    queued = set(queue)
+    links, limits = _links(level), level.limits or Limits(np.zeros(level.n), 0)
+    sizes, room = limits.sizes.tolist(), limits.room(start, level.n).tolist()
+    pinned = set() if limits.pinned is None else set(np.flatnonzero(limits.pinned).tolist())
+    queue = deque(generator.permutation([node for node in links if node not in pinned]).tolist())
+    queued = pinned.union(queue)
     for _ in range(_MAX_VISITS * len(links)):
         if not queue:
             break
@@ -27,17 +31,28 @@ def move_nodes(level: Level, start: Array | None, generator: "np.random.Generato
         own, mass, votes = labels[node], masses[node], _votes(links[node], labels)
         totals[own] -= mass
         best, highest = own, votes.get(own, 0.0) - (mass * totals[own]).imag
-        highest += 1e-12 * (abs(highest) + (mass * mass).imag)
-        if highest < 0:
+        highest += level.inertia * abs(votes.get(own, 0.0)) + 1e-12 * (abs(highest) + abs((mass * mass).imag))
+        if highest < 0 and not pinned:
             best, highest = len(totals), 0.0
-            totals.append(0j)
+            totals.append(mass - mass)
+            room.append(limits.max_size)
         for label, weight in votes.items():
-            if (gain := weight - (mass * totals[label]).imag) > highest:
+            if (
+                (gain := weight - (mass * totals[label]).imag) > highest
+                and weight > 0
+                and sizes[node] <= room[label]
+            ):
                 best, highest = label, gain
         totals[best] += mass
         if best != own:
             labels[node] = best
-            woken = [other for other, _ in links[node] if labels[other] != best and other not in queued]
+            room[own] += sizes[node]
+            room[best] -= sizes[node]
+            woken = [
+                other
+                for other, weight in links[node]
+                if other not in queued and (labels[other] != best or weight < 0)
+            ]
             queue.extend(woken)
             queued.update(woken)
     return np.array(labels)
@@ -55,7 +70,11 @@ def refine(inside: Level, community_mass: Array, generator: "np.random.Generator
         votes = _votes(links[node], piece)
         best, highest = node, 0.0
         for label, weight in votes.items():
-            if well_connected[label] and (gain := weight - (totals[node] * totals[label]).imag) > highest:
+            if (
+                weight > 0
+                and well_connected[label]
+                and (gain := weight - (totals[node] * totals[label]).imag) > highest
+            ):
                 best, highest = label, gain
         if best != node:
             piece[node] = best
@@ -82,6 +101,22 @@ def _votes(links: Links, labels: list[int]) -> dict[int, float]:
     return votes
 
 
-def _complex(masses: Array) -> list[complex]:
-    """Masses whose product has ``expected`` as its imaginary part, on either kind of graph."""
-    return (masses if masses.dtype.kind == "c" else masses * np.sqrt(1j)).tolist()
+def _complex(masses: Array) -> list[Any]:
+    """Masses whose product has ``expected`` as its imaginary part."""
+    return as_complex(masses).tolist() if masses.ndim == 1 else [_Pair(*row) for row in masses.tolist()]
+
+
+class _Pair:
+    """The two masses of a node in a signed graph, to be used as one number."""
+
+    def __init__(self, positive: complex, negative: complex) -> None:
+        self.positive, self.negative = positive, negative
+
+    def __add__(self, other: "_Pair") -> "_Pair":
+        return _Pair(self.positive + other.positive, self.negative + other.negative)
+
+    def __sub__(self, other: "_Pair") -> "_Pair":
+        return _Pair(self.positive - other.positive, self.negative - other.negative)
+
+    def __mul__(self, other: "_Pair") -> complex:
+        return self.positive * other.positive + self.negative * other.negative

@@ -8,15 +8,10 @@ import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from ... import community
-from ...community._leiden.cycle import improve
-from ...community._leiden.level import Level
-from ...core.arrays import with_values, without_loops
-from ...core.graph import Graph
+from ...core.arrays import with_values
 from ...core.nodes import Nodes, object_array
 from ...core.results.partition import Partition
-from ...core.threads.batches import count_workers, thread_map
 from ...core.types import Array
-from ...kernels.components import connected_pieces
 from ...kernels.modularity import modularity_of
 from ...kernels.paths.brandes.credits import edge_credits
 from .dispatch import positions, read
@@ -59,10 +54,13 @@ def leiden_communities(
     seed: Any = None,
     metric: str = "modularity",  # the only one before NetworkX 3.7, whose default is "cpm"
 ) -> list[set[Any]]:
-    if metric == "cpm":
-        return _groups(G, _constant_potts(read(G, weight), resolution, _generator(seed)))
-    graph = read(G, weight)
-    return _groups(G, community.leiden(graph, resolution=resolution, rng=_generator(seed)).labels)
+    found = community.leiden(
+        read(G, weight),
+        objective="cpm" if metric == "cpm" else "modularity",
+        resolution=resolution,
+        rng=_generator(seed),
+    )
+    return _groups(G, found.labels)
 
 
 @networkx_function
@@ -94,19 +92,6 @@ def girvan_newman(G: Any, most_valuable_edge: Any = None) -> Iterator[tuple[set[
 def _generator(seed: Any) -> np.random.Generator:
     """From any of NetworkX's wrappers of a seed. Not all of them have ``getrandbits``."""
     return np.random.default_rng(int(seed.random() * 2**53))
-
-
-def _constant_potts(graph: Graph, resolution: float, generator: np.random.Generator) -> Array:
-    """Leiden's labels where each pair in a community costs ``resolution``, once for each direction."""
-    matrix = graph.adjacency
-    links = without_loops((matrix + matrix.T) / 2 if graph.directed else matrix)
-    if not links.nnz:
-        return np.arange(graph.n_nodes)
-    scale = links.data.max()
-    level = Level(with_values(links, links.data / scale), np.full(graph.n_nodes, np.sqrt(resolution / scale)))
-    with thread_map(count_workers(None, links.nnz > 200_000)) as each:
-        labels = improve(level, improve(level, None, True, generator, each), True, generator, each)
-    return connected_pieces(links, labels)
 
 
 def _links(ends: Array, n: int) -> csr_array:

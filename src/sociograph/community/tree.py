@@ -1,0 +1,191 @@
+"""Communities within communities."""
+
+from collections.abc import Sequence
+from typing import Any, overload
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..core.arguments.graphs import as_graph
+from ..core.arguments.options import as_generator, check_integer, check_number
+from ..core.arrays import keep_entries
+from ..core.display import ROWS_SHOWN, counted
+from ..core.extras import require
+from ..core.nodes import Nodes
+from ..core.results.base import Preview, Result
+from ..core.results.partition import Partition
+from ..core.types import Array, GraphLike, Seed
+from ..kernels.modularity import modularity_of
+from ._leiden.level import compact
+from ._leiden.maximize import maximize
+
+
+class CommunityTree(Result, Sequence[Partition]):
+    """A read-only sequence of nested partitions of all nodes, coarsest first.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> tree = sg.community_tree(sg.datasets.karate_club(), max_size=8)
+    >>> len(tree), tree[0].sizes.tolist(), tree.leaves is tree[-1]
+    (2, [12, 11, 6, 5], True)
+    """
+
+    def __init__(self, levels: Sequence[Partition]) -> None:
+        self._levels = tuple(levels)
+
+    @property
+    def leaves(self) -> Partition:
+        """The finest level, in which no community has more than ``max_size`` nodes."""
+        return self._levels[-1]
+
+    def parents(self, level: int) -> Array:
+        """Give, for each community of a level, the community of the level before that holds it.
+
+        Parameters
+        ----------
+        level : int
+            An index into the tree.
+
+        Returns
+        -------
+        numpy.ndarray
+            All -1 for the first level.
+        """
+        finer = self._levels[level]
+        parents = np.full(finer.n_clusters, -1)
+        if level % len(self):
+            parents[finer.labels] = self._levels[level - 1].labels
+        return parents
+
+    def to_pandas(self) -> Any:
+        """Give each node's communities, indexed by name, with a column for each level.
+
+        Returns
+        -------
+        pandas.DataFrame
+        """
+        pandas = require("pandas", "pandas")
+        labels = np.column_stack([level.labels for level in self._levels])
+        return pandas.DataFrame(labels, self.leaves.nodes.to_pandas(pandas)).rename_axis(columns="level")
+
+    @overload
+    def __getitem__(self, level: int) -> Partition: ...
+    @overload
+    def __getitem__(self, level: slice) -> Sequence[Partition]: ...
+    def __getitem__(self, level: int | slice) -> Partition | Sequence[Partition]:
+        return self._levels[level]
+
+    def __len__(self) -> int:
+        return len(self._levels)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, CommunityTree) and self._levels == other._levels
+
+    def _content(self) -> dict[str, Any]:
+        return {"levels": self._levels}
+
+    def _title(self) -> str:
+        return f"CommunityTree: {counted(len(self.leaves), 'node')} in {counted(len(self), 'level')}"
+
+    def _detail(self) -> str:
+        return f"clusters {Nodes(np.array([level.n_clusters for level in self._levels]))!r}"
+
+    def _preview(self) -> Preview:
+        rows = [
+            (depth, level.n_clusters, int(level.sizes.max(initial=0)), level.objective)
+            for depth, level in enumerate(self._levels[:ROWS_SHOWN])
+        ]
+        return Preview(["level", "clusters", "largest", "modularity"], rows, len(self))
+
+
+def community_tree(
+    graph: GraphLike,
+    *,
+    max_size: int = 10,
+    resolution: float = 1.0,
+    weighted: bool = True,
+    rng: Seed = 0,
+    workers: int | None = None,
+) -> CommunityTree:
+    """Find communities, and communities within them, until none has more than ``max_size`` nodes.
+
+    The first level is ``leiden``'s. In each later one, every community that is too large is divided by
+    Leiden as if it were the whole graph, and the others stay as they are. One that modularity would leave
+    whole, such as a clique or a star, is divided as by ``leiden(max_size=)``. Every community is connected.
+
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+        Directed or undirected.
+    max_size : int, default 10
+        The most nodes in a community of the last level.
+    resolution : float, default 1
+        The weight given to chance, from 0. Higher values give more parts at each step, and fewer levels.
+    weighted : bool, default True
+        Whether weights count, as strengths.
+    rng : int, Generator or None, default 0
+        The seed of the random choices.
+    workers : int, optional
+        The number of threads. By default graphs of over about 100,000 edges use several. It does not change
+        the result.
+
+    Returns
+    -------
+    CommunityTree
+        A sequence of partitions, coarsest first, with the finest as ``leaves``. The ``objective`` of each is
+        its modularity in the whole graph.
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> tree = sg.community_tree(sg.datasets.lattice(20, 20))
+    >>> int(tree[0].sizes.max()) > 10 >= int(tree.leaves.sizes.max())
+    True
+    """
+    graph = as_graph(graph)
+    max_size, generator = check_integer("max_size", max_size, 1), as_generator(rng)
+    resolution = check_number("resolution", resolution, at_least=0)
+    matrix = graph.matrix("out", weighted)
+
+    def divided(labels: Array, chosen: Array, limit: int | None) -> Array:
+        """The labels after one run of Leiden on all the communities that a mask of their nodes selects."""
+        members = np.flatnonzero(chosen)
+        groups, parts = labels[members], labels.copy()
+        inside = _inside(matrix[members][:, members], groups)
+        parts[members] = len(labels) + maximize(
+            inside,
+            graph.directed,
+            generator,
+            resolution=resolution,
+            groups=groups,
+            max_size=limit,
+            workers=workers,
+        )
+        return compact(parts)[0]
+
+    levels = [maximize(matrix, graph.directed, generator, resolution=resolution, workers=workers)]
+    while (too_large := (sizes := _sizes(levels[-1])) > max_size).any():
+        finer = divided(levels[-1], too_large, None)
+        whole = too_large & (_sizes(finer) == sizes)
+        levels.append(divided(finer, whole, max_size) if whole.any() else finer)
+    return CommunityTree(
+        [
+            Partition(
+                graph.nodes,
+                labels,
+                "community",
+                objective=modularity_of(matrix, labels, graph.directed, resolution),
+            )
+            for labels in levels
+        ]
+    )
+
+
+def _sizes(labels: Array) -> Array:
+    """The size of each node's community."""
+    return np.bincount(labels)[labels]
+
+
+def _inside(matrix: csr_array, labels: Array) -> csr_array:
+    return keep_entries(matrix, labels.repeat(np.diff(matrix.indptr)) == labels[matrix.indices])
