@@ -191,3 +191,15 @@ def test_brokerage_as_a_table():
     assert sg.table(as_=roles).shape == (3, 5)
     with pytest.raises(sg.InputError, match="role must be one of"):
         roles.scores("boss")
+
+
+def test_undefined_scores_are_not_ranked_and_equal_each_other():
+    scores = sg.clustering_coefficient(parse("0-3 1-2 1-3 2-3 4-4"))
+    assert scores.top(1) == [(1, 1)]
+    assert scores.top(9) == [(1, 1), (2, 1), (3, 1 / 3)]
+    assert repr(scores) == "<Scores: clustering of 5 nodes; top 1 1, 2 1, 3 0.3333>"
+    assert "nan" not in scores._repr_html_()
+    assert scores == pickle.loads(pickle.dumps(scores)) == dict(scores)
+    assert scores != {**scores, 0: 0.0}
+    assert scores.to_dict()[0] is None
+    assert repr(sg.constraint(parse("0-0"))) == "<Scores: constraint of 1 node>"

@@ -108,7 +108,9 @@ class Labelled(Result, Mapping[Any, Value]):
         return len(self._nodes)
 
     def __eq__(self, other: object) -> Any:
-        return super().__eq__(other) if isinstance(other, Mapping) else compared(self, operator.eq, other)
+        if not isinstance(other, Mapping):
+            return compared(self, operator.eq, other)
+        return _comparable(self) == _comparable(other)
 
     def __ne__(self, other: object) -> Any:
         return not self == other if isinstance(other, Mapping) else compared(self, operator.ne, other)
@@ -155,6 +157,11 @@ class Labelled(Result, Mapping[Any, Value]):
         """
         pandas = require("pandas", "pandas")
         return pandas.Series(self._values.copy(), index=self._nodes.to_pandas(pandas), name=self._name)
+
+
+def _comparable(scores: Mapping[Any, Any]) -> dict[Any, Any]:
+    """A dict in which every NaN is the same object, so that two undefined values count as equal."""
+    return {name: np.nan if isinstance(v, float) and v != v else v for name, v in scores.items()}
 
 
 class _Values(ValuesView[Any]):

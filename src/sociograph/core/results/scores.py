@@ -48,6 +48,8 @@ class Scores(Labelled[float]):
     def top(self, k: int = 10) -> list[tuple[Any, float]]:
         """The ``k`` highest scores as ``(name, score)``, highest first; equal ones in node order.
 
+        Undefined scores, which are NaN, are left out.
+
         Parameters
         ----------
         k : int, default 10
@@ -56,7 +58,9 @@ class Scores(Labelled[float]):
         -------
         list of tuple
         """
-        best = top_positions(self._values, check_integer("k", k))
+        defined = ~np.isnan(self._values)
+        best = top_positions(self._values[defined], check_integer("k", k))
+        best = np.flatnonzero(defined)[best]
         return list(zip(self._nodes.take(best), self._values[best].tolist(), strict=True))
 
     def _kind(self) -> str:
