@@ -4,7 +4,7 @@ import io
 
 import sociograph as sg
 
-WRITTEN = ["graphml", "gexf", "gml", "net", "paj", "mtx"]
+WRITTEN = ["graphml", "gexf", "gml", "json", "net", "paj", "mtx"]
 
 
 def read(text, format, **options):

@@ -1,6 +1,7 @@
 """The graph, how it is built, the result types and the errors."""
 
 from .build.edge_tables import from_edges
+from .build.igraph import from_igraph, to_igraph
 from .build.matrices import from_adjacency, from_biadjacency
 from .build.networkx import from_networkx, to_networkx
 from .errors import (
@@ -52,8 +53,10 @@ __all__ = [
     "from_adjacency",
     "from_biadjacency",
     "from_edges",
+    "from_igraph",
     "from_networkx",
     "table",
+    "to_igraph",
     "to_networkx",
 ]
 publish(globals())

@@ -38,8 +38,14 @@ class NetworkXGraph(Protocol):
     def is_multigraph(self) -> bool: ...
 
 
+class IgraphGraph(Protocol):
+    """An igraph graph."""
+
+    def get_edgelist(self) -> Any: ...
+
+
 MatrixLike: TypeAlias = SparseMatrix | DenseMatrix | list[list[float]] | list[list[int]]
-GraphLike: TypeAlias = HasNodes | MatrixLike | NetworkXGraph
+GraphLike: TypeAlias = HasNodes | MatrixLike | NetworkXGraph | IgraphGraph
 EdgesLike: TypeAlias = Iterable[Any] | DenseMatrix  # rows, an array, a dict of columns or a table
 NodeTable: TypeAlias = Mapping[Any, Any] | DenseMatrix  # a table with a row a node, or values by attribute
 

@@ -6,17 +6,34 @@ from ..core.arguments.options import check_choice
 from ..core.errors import InputError
 from .source import Source, source_name
 
-FORMATS = ("graphml", "gexf", "gml", "pajek", "paj", "mtx", "metis", "npz", "edgelist")
+FORMATS = (
+    "graphml",
+    "gexf",
+    "gml",
+    "json",
+    "pajek",
+    "paj",
+    "dl",
+    "sif",
+    "mtx",
+    "metis",
+    "npz",
+    "excel",
+    "edgelist",
+)
 _ALIASES = {
     **dict.fromkeys(["graphmlz", "xml"], "graphml"),
     **dict.fromkeys(["net", "pajek"], "pajek"),
     **dict.fromkeys(["mm", "matrixmarket", "matrix_market", "matrix-market", "matrix market"], "mtx"),
     "graph": "metis",
+    **dict.fromkeys(["node-link", "node_link", "nodelink"], "json"),
+    "ucinet": "dl",
+    **dict.fromkeys(["xlsx", "xlsm", "xls"], "excel"),
     **dict.fromkeys(["csv", "tsv", "txt", "edges", "konect", "tntp"], "edgelist"),
 }
 _PACKED = (".gz", ".bz2", ".xz")
 # Formats that could pass for an edge list and give a wrong graph.
-_FOREIGN = ("adjlist", "dl", "dot", "gdf", "gephi", "gv", "json", "lgl", "sif", "tgf", "vna", "xgmml")
+_FOREIGN = ("adjlist", "dot", "gdf", "gephi", "gv", "lgl", "tgf", "vna", "xgmml")
 
 
 def format_of(file: Source, given: str | None) -> str:

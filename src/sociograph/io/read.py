@@ -15,8 +15,11 @@ from .extensions import format_of
 from .formats.gml import read_gml
 from .formats.matrix_market import read_matrix_market
 from .formats.metis import read_metis
+from .formats.node_link import read_node_link
 from .formats.npz.read import read_npz
 from .formats.pajek.read import read_pajek
+from .formats.sif import read_sif
+from .formats.ucinet.read import read_dl
 from .formats.xml.gexf import read_gexf
 from .formats.xml.graphml import read_graphml
 from .limits import check_attribute_count
@@ -28,6 +31,9 @@ _READERS: dict[str, Any] = {
     "gml": read_gml,
     "pajek": read_pajek,
     "paj": read_pajek,
+    "json": read_node_link,
+    "dl": read_dl,
+    "sif": read_sif,
     "mtx": read_matrix_market,
     "metis": read_metis,
 }

@@ -2,6 +2,7 @@
 
 import ast
 import datetime
+import math
 import re
 from collections.abc import Callable, Iterable
 from html.entities import name2codepoint
@@ -11,6 +12,7 @@ import numpy as np
 
 from ..core.errors import InputError
 from ..core.nodes import plain
+from .limits import MAX_DEPTH
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,600}")
 _REFERENCE = re.compile(r"&(?:#([0-9]{1,7})|#[xX]([0-9a-fA-F]{1,6})|([A-Za-z0-9]{2,8}));")
@@ -79,6 +81,15 @@ def kind_of(values: Iterable[Any]) -> str:
     return "text" if all(issubclass(kind, str) for kind in types) else "literal"
 
 
+def fits_json(value: Any, sequence: type = list, depth: int = 0) -> bool:
+    """Whether JSON gives a value back unchanged, if its arrays are read as lists, or else as flat tuples."""
+    if type(value) is sequence and depth < (MAX_DEPTH if sequence is list else 1):
+        return all(fits_json(item, sequence, depth + 1) for item in value)
+    if type(value) is dict and sequence is list and depth < MAX_DEPTH:
+        return all(type(key) is str and fits_json(item, list, depth + 1) for key, item in value.items())
+    return value is None or type(value) in (str, int, bool) or (type(value) is float and math.isfinite(value))
+
+
 def literal(value: Any, what: str) -> str:
     """A value as a Python literal that reads back as the same value."""
     try:
@@ -89,8 +100,8 @@ def literal(value: Any, what: str) -> str:
     except (ValueError, RecursionError):
         pass
     raise InputError(
-        f"{what} {brief(value)} is a {type(value).__name__} that no graph file can hold. "
-        "Turn it into text, a number, or a tuple of those."
+        f"{what} {brief(value)} is a {type(value).__name__} that this format cannot hold. "
+        "Turn it into text, a number, or a tuple of those; or try an .npz file."
     )
 
 
@@ -144,4 +155,5 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "date": to_date,
     "text": str,
     "literal": from_literal,
+    "json": lambda value: value,
 }

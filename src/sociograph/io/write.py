@@ -1,57 +1,66 @@
 """One function that saves a graph, with results, in any format that can hold it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from ..core.arguments.graphs import as_graph
-from ..core.build.attributes import keyed_lists, node_attributes, node_table, table_attributes
-from ..core.errors import InputError, InputTypeError
-from ..core.graph import Graph
-from ..core.results.cover import Cover
-from ..core.results.labelled import EdgeNames, Labelled
-from ..core.types import Array, GraphLike
+from ..core.errors import InputError
+from ..core.types import DenseMatrix, GraphLike, NodeTable
+from .added_data import added_edge_data, added_node_data
 from .atomic import write_file, write_lines
 from .common.document import Document
 from .extensions import format_of
 from .formats.gml import gml_lines
 from .formats.matrix_market import matrix_market_lines
+from .formats.node_link import node_link_lines
 from .formats.npz.write import write_npz
 from .formats.pajek.write import network_lines, project_lines
 from .formats.xml.gexf import gexf_lines
 from .formats.xml.graphml import graphml_lines
 from .source import Source
 
-_WRITERS = {
-    "graphml": graphml_lines,
-    "gexf": gexf_lines,
-    "gml": gml_lines,
-    "pajek": network_lines,
-    "paj": project_lines,
-    "mtx": matrix_market_lines,
-}
+_WITH_EDGE_DATA = {"graphml": graphml_lines, "gexf": gexf_lines, "gml": gml_lines, "json": node_link_lines}
+_WRITERS = _WITH_EDGE_DATA | {"pajek": network_lines, "paj": project_lines, "mtx": matrix_market_lines}
 
 
-def write_graph(graph: GraphLike, path: Source, *, format: str | None = None, node_data: Any = None) -> None:
-    """Save a graph as GraphML, GEXF, GML, Pajek or Matrix Market, so that ``read_graph`` gives it back.
+def write_graph(
+    graph: GraphLike,
+    path: Source,
+    *,
+    format: str | None = None,
+    node_data: NodeTable | Sequence[Mapping[Any, Any]] | Literal[False] | None = None,
+    edge_data: Mapping[Any, Any] | Sequence[Mapping[Any, Any]] | DenseMatrix | None = None,
+) -> None:
+    """Save a graph, with any results, so that ``read_graph`` gives it back.
+
+    Write .npz to keep a graph for sociograph, GEXF for Gephi, JSON for d3, and GraphML for other programs.
 
     Parameters
     ----------
-    graph : Graph, sparse matrix or NetworkX graph
+    graph : Graph, matrix, NetworkX or igraph graph
+        It may have negative ties.
     path : path or open file
-        Its extension (.graphml, .gexf, .gml, .net, .paj, .mtx) gives the format, and a further .gz
-        compresses the file. After any failure, a file that was at the path is unchanged.
-    format : {"graphml", "gexf", "gml", "pajek", "paj", "mtx"}, optional
-        The format, whatever the extension. Write GEXF for Gephi, and GraphML for other programs.
+        Its extension (.npz, .graphml, .gexf, .gml, .json, .net, .paj, .mtx) gives the format, and a further
+        .gz compresses the file. After any failure, a file that was at the path is unchanged.
+    format : {"npz", "graphml", "gexf", "gml", "json", "pajek", "paj", "mtx"}, optional
+        The format, whatever the extension.
     node_data : dict, result, list of results, table or False, optional
         Node attributes to add to the graph's own, replacing any of the same name: ``{"rank": scores}``,
         results under their own names, or a table with a row for each node. Whatever has labels is matched
         by them. A layout gives ``x`` and ``y``. ``False`` writes no attributes at all.
+    edge_data : dict, result, list of results or table, optional
+        Edge attributes for GraphML, GEXF, GML or JSON, such as ``{"betweenness": scores}``. Each is a result
+        for edges, or a dict or Series by ``(source, target)``, and is matched by those names.
 
     Raises
     ------
     InputError
         If the format cannot hold a part of the graph.
+
+    See Also
+    --------
+    read_graph
 
     Examples
     --------
@@ -61,54 +70,20 @@ def write_graph(graph: GraphLike, path: Source, *, format: str | None = None, no
     >>> sg.read_graph("friends.gexf").node_data["ties"].tolist()
     [2.0, 3.0, 1.0]
     """
-    graph = as_graph(graph, signed=True)
-    format = format_of(path, format)
-    if format not in (*_WRITERS, "npz"):
+    graph, format = as_graph(graph, signed=True), format_of(path, format)
+    if format != "npz" and format not in _WRITERS:
         raise InputError(
-            f"write_graph writes {', '.join(_WRITERS)}. End the name in .graphml, .gexf, .gml, .net, .paj "
-            "or .mtx, or pass one of those as format=. "
+            f"write_graph writes npz, {', '.join(_WRITERS)}. End the name in .npz, .graphml, .gexf, .gml, "
+            ".json, .net, .paj or .mtx, or pass one of those as format=. "
             "For an edge list, use graph.to_pandas().to_csv(path, index=False)."
         )
-    attributes = {} if node_data is False else {**graph.node_data, **_added_attributes(graph, node_data)}
+    of_nodes = {} if node_data is False else {**graph.node_data, **added_node_data(graph, node_data)}
+    if (of_edges := added_edge_data(graph, edge_data)) and format not in _WITH_EDGE_DATA:
+        raise InputError(
+            f"The {format} format cannot hold edge attributes. Write GraphML, GEXF, GML or JSON, or leave "
+            "out edge_data=."
+        )
     if format == "npz":
-        write_file(path, partial(write_npz, graph, attributes))
+        write_file(path, partial(write_npz, graph, of_nodes))
     else:
-        write_lines(path, _WRITERS[format](Document(graph, attributes)))
-
-
-def _added_attributes(graph: Graph, node_data: Any) -> dict[Any, Array]:
-    table = node_table(keyed_lists(node_data, graph.nodes), graph.nodes)
-    # Lists that are in node order anyway are all attributes, even the one with the names.
-    if table is not None and not (isinstance(node_data, dict) and table[0] == graph.nodes):
-        return table_attributes(graph.nodes, *table)
-    results = node_data if isinstance(node_data, list | tuple) else [node_data]
-    if all(hasattr(result, "items") and getattr(result, "name", None) is not None for result in results):
-        node_data = {result.name: result for result in results}
-        if len(node_data) < len(results):
-            raise InputError("Two results have the same name. Pass a dict that gives each its own.")
-    # Any other mapping stays as it is, since it may carry labels of its own.
-    if isinstance(node_data, Mapping) and any(
-        isinstance(own, Labelled | Cover) for own in node_data.values()
-    ):
-        node_data = dict(_node_results(node_data))
-    return node_attributes(graph.nodes, node_data)
-
-
-def _node_results(results: Mapping[Any, Any]) -> Iterator[tuple[Any, Any]]:
-    placed = "x" in results or "y" in results
-    for name, values in results.items():
-        if isinstance(values, Labelled) and isinstance(values.nodes, EdgeNames):
-            raise InputTypeError(f"node_data[{name!r}] scores edges, not nodes. Save it with to_pandas().")
-        if isinstance(values, Cover):  # other programs can colour by one cluster a node, not by shares
-            yield from ((name, values.harden()), (f"{name}_shares", values))
-        elif isinstance(values, Labelled) and _is_layout(values):
-            for i, axis in enumerate("xy"):
-                key = f"{name}_{axis}" if placed else axis
-                yield key, {node: place[i] for node, place in values.items()}
-            placed = True
-        else:
-            yield name, values
-
-
-def _is_layout(result: Labelled[Any]) -> bool:
-    return result.name == "position" and all(isinstance(own, tuple) for own in result.values())
+        write_lines(path, _WRITERS[format](Document(graph, of_nodes, of_edges, format == "json")))

@@ -4,6 +4,7 @@ from typing import Any
 
 from scipy.sparse import issparse
 
+from ..build.igraph import from_igraph, is_igraph
 from ..build.labelled_matrices import labelled_matrix
 from ..build.matrices import from_adjacency
 from ..build.networkx import from_networkx, is_networkx
@@ -14,7 +15,7 @@ from ..types import GraphLike
 
 
 def as_graph(graph: GraphLike, what: str = "This function", *, signed: bool = False) -> Graph:
-    """A ``Graph`` from a ``Graph``, a SciPy sparse matrix, a square array or a NetworkX graph.
+    """A ``Graph`` from a ``Graph``, a SciPy sparse matrix, a square array, or a NetworkX or igraph graph.
 
     ``what`` is the subject of the error for a graph on a cluster. A graph with negative ties is refused,
     unless the function says with ``signed`` that it takes them for what they are.
@@ -31,6 +32,8 @@ def as_graph(graph: GraphLike, what: str = "This function", *, signed: bool = Fa
         raise needs_memory(what)
     if is_networkx(graph):
         return from_networkx(other)
+    if is_igraph(graph):
+        return from_igraph(other, signed=signed)
     if (table := labelled_matrix(graph)) is not None:
         if table.is_matched():
             return from_adjacency(other)

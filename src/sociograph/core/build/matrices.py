@@ -1,6 +1,6 @@
 """From a matrix to a graph."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from ..edges import ROUNDING, EdgeTable, check_values
 from ..errors import InputError, InputTypeError
 from ..graph import Graph
 from ..nodes import Nodes, name_array, object_array
-from ..types import MatrixLike
+from ..types import Array, MatrixLike
 from .labelled_matrices import labelled_matrix
 
 
@@ -118,10 +118,15 @@ def from_biadjacency(
         matrix, rows, columns = table.rectangle(rows, columns)
     strengths = _as_csr(_as_numbers(matrix))
     n_rows, n_columns = strengths.shape
-    labels = [*_names(rows, n_rows, "rows"), *_names(columns, n_columns, "columns")]
-    sides = object_array(["row", "column"]).repeat([n_rows, n_columns])
-    names = Nodes(name_array(labels if len(set(labels)) == len(labels) else zip(sides, labels, strict=True)))
+    names, sides = two_mode_names(_names(rows, n_rows, "rows"), _names(columns, n_columns, "columns"))
     return Graph(names, _checked_edges(strengths, names, n_rows, signed), False, {"type": sides})
+
+
+def two_mode_names(rows: Sequence[Any], columns: Sequence[Any]) -> tuple[Nodes, Array]:
+    """The nodes of a two-mode matrix, tagged with their side if the sides share a name; and those sides."""
+    labels, sides = [*rows, *columns], object_array(["row", "column"]).repeat([len(rows), len(columns)])
+    are_apart = len(set(labels)) == len(labels)
+    return Nodes(name_array(labels if are_apart else zip(sides, labels, strict=True))), sides
 
 
 def _as_numbers(matrix: Any) -> Any:

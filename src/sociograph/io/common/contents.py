@@ -192,7 +192,7 @@ def check_complete(contents: Contents, text: str) -> None:
         )
 
 
-def cut_off(text: str, reason: str, mend: str = "Copy it again, or correct its header.") -> FileFormatError:
+def cut_off(text: str, reason: str, advice: str = "Copy it again, or correct its header.") -> FileFormatError:
     """The error for a file that ends too early."""
     line = text.rstrip().count("\n") + 1
-    return FileFormatError(f"it seems cut off at line {line}: {reason}. {mend}")
+    return FileFormatError(f"it seems cut off at line {line}: {reason}. {advice}")

@@ -10,7 +10,7 @@ from typing import Any
 from ...core.graph import Graph
 from ...core.nodes import is_missing
 from ...core.types import Array
-from ..values import floats_if_mixed, kind_of, literal
+from ..values import fits_json, floats_if_mixed, kind_of, literal
 from .hints import Hints
 
 _EDGES_AT_A_TIME = 2**16
@@ -19,7 +19,7 @@ _NOT_IN_A_WORD = re.compile(r"[^A-Za-z0-9_]+")
 
 @dataclass(frozen=True)
 class Column:
-    """A node attribute. Values of the kinds "text", "date" and "literal" are strings; None is missing."""
+    """An attribute. Values of the kinds "text", "date" and "literal" are strings; None is missing."""
 
     name: Any
     kind: str
@@ -37,11 +37,23 @@ class Column:
 class Document:
     """What every writer needs. Making one refuses the values that no format can hold."""
 
-    def __init__(self, graph: Graph, node_data: Mapping[Any, Array]) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        node_data: Mapping[Any, Array],
+        edge_data: Mapping[Any, Array],
+        is_json: bool = False,
+    ) -> None:
+        """With ``is_json``, lists, dicts and mixed values that JSON can hold stay as they are."""
         self.directed, self.table = graph.directed, graph.edge_table()
         kind, names = _writable(list(graph.nodes), "The node name")
         self.names = list(map(str, names))
-        self.columns = [_column(name, values.tolist()) for name, values in node_data.items()]
+        self.ids: list[Any] = self.names  # the names as JSON holds them
+        if is_json and all(fits_json(name, tuple) for name in graph.nodes):
+            kind, self.ids = "json", list(graph.nodes)
+        self.columns = [_column(name, own.tolist(), is_json) for name, own in node_data.items()]
+        self._edge_data = [_column(name, own.tolist(), is_json) for name, own in edge_data.items()]
+        self.edge_data: dict[str, Column] = {}
         self.types = list(map(str, _writable(list(self.table.types), "The edge type")[1]))
         self.hints = Hints(
             names=kind,
@@ -62,16 +74,14 @@ class Document:
 
         A ``reserved`` key has a meaning in the format, so only the ``native`` attributes may take one.
         """
-        keyed: dict[str, Column] = {}
-        taken, suffixes = set(reserved), itertools.count(1)
-        for column in self.columns:
-            key = stem = spell(str(column.name))
-            while column.name not in native and key.lower() in taken:
-                key = f"{stem}_{next(suffixes)}"
-            taken.add(key.lower())
-            keyed[key] = column
+        keyed = _keyed(self.columns, spell, reserved, native)
+        for key, column in keyed.items():
             self.hints.attributes[key] = [literal(column.name, "The attribute name"), column.kind]
         return keyed
+
+    def key_edge_data(self, spell: Callable[[str], str], reserved: Collection[str] = ()) -> None:
+        """Fill ``edge_data``: the edge attributes under distinct keys that a format allows."""
+        self.edge_data = _keyed(self._edge_data, spell, ("weight", "length", "edge_type", *reserved), ())
 
     def coordinates(self) -> list[str]:
         """The attributes x and y, if both give every node a place."""
@@ -85,7 +95,7 @@ class Document:
             yield from zip(*([None] * len(part) if a is None else a.tolist() for a in arrays), strict=True)
 
     def edge_keys(self) -> dict[str, str]:
-        """The keys of ``edge_records``, each with its XML type."""
+        """The graph's own keys in ``edge_records``, each with its XML type."""
         present = {"weight": self.table.values is not None, "length": self.table.is_length}
         keys = {key: "double" for key, is_present in present.items() if is_present}
         return keys | ({"edge_type": "string"} if self.types else {})
@@ -93,12 +103,14 @@ class Document:
     def edge_records(self) -> Iterator[tuple[int, int, dict[str, Any]]]:
         """Each edge with its values by name. Beside a length goes its strength, which Gephi draws."""
         is_length = self.table.is_length
-        for source, target, value, code in self.edges():
+        for row, (source, target, value, code) in enumerate(self.edges()):
             record: dict[str, Any] = {}
             if value is not None:
                 record = {"weight": 1 / value, "length": value} if is_length else {"weight": value}
             if code is not None:
                 record["edge_type"] = self.types[code]
+            for key, column in self.edge_data.items():
+                record[key] = column.values[row]
             yield source, target, record
 
 
@@ -106,6 +118,20 @@ def as_word(name: str) -> str:
     """A name as an ASCII letter followed by letters, digits and underscores."""
     word = _NOT_IN_A_WORD.sub("_", name)[:100]
     return word if word[:1].isalpha() else f"a{word}"
+
+
+def _keyed(
+    columns: list[Column], spell: Callable[[str], str], reserved: Collection[str], native: Collection[Any]
+) -> dict[str, Column]:
+    keyed: dict[str, Column] = {}
+    taken, suffixes = set(reserved), itertools.count(1)
+    for column in columns:
+        key = stem = spell(str(column.name))
+        while column.name not in native and key.lower() in taken:
+            key = f"{stem}_{next(suffixes)}"
+        taken.add(key.lower())
+        keyed[key] = column
+    return keyed
 
 
 def _writable(values: list[Any], what: str) -> tuple[str, list[Any]]:
@@ -119,7 +145,9 @@ def _writable(values: list[Any], what: str) -> tuple[str, list[Any]]:
     return kind, values
 
 
-def _column(name: Any, values: list[Any]) -> Column:
+def _column(name: Any, values: list[Any], is_json: bool) -> Column:
     # A float NaN is a value of its own, which files can hold; pandas' NA and NaT are missing values.
     values = [None if not isinstance(value, float) and is_missing(value) else value for value in values]
+    if is_json and all(map(fits_json, values)):
+        return Column(name, "json", values)
     return Column(name, *_writable(floats_if_mixed(values), f"In the attribute {name!r}, the value"))

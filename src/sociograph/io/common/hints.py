@@ -30,10 +30,13 @@ class Hints:
     types: dict[str, str] = field(default_factory=dict)  # text in the file: edge type
     filler: list[str] = field(default_factory=list)  # keys written only because other programs need them
 
+    def settings(self) -> dict[str, Any]:
+        """What differs from the defaults, as JSON can hold it."""
+        return {key: value for key, value in asdict(self).items() if value}
+
     def comment(self) -> str:
         """One line of ASCII, without markup or the two hyphens that would end an XML comment."""
-        settings = {key: value for key, value in asdict(self).items() if value}
-        return f"{MARK} {json.dumps(settings)}".replace("--", "-\\u002d").replace("<", "\\u003c")
+        return f"{MARK} {json.dumps(self.settings())}".replace("--", "-\\u002d").replace("<", "\\u003c")
 
 
 def parse_hints(text: str, line: int) -> Hints:

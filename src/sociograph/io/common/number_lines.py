@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...core.display import counted
 from ...core.errors import FileFormatError
 from ...core.types import Array
 from ..values import brief
@@ -43,8 +44,8 @@ class NumberLines:
         if not sound.all():
             row = int(sound.argmin())
             raise FileFormatError(
-                f"line {self.lines[row]} should hold {expected}, but has {self.counts[row]} "
-                f"number{'s' * int(self.counts[row] != 1)}. Correct it."
+                f"line {self.lines[row]} should hold {expected}, but has "
+                f"{counted(int(self.counts[row]), 'number')}. Correct it."
             )
 
 
@@ -129,5 +130,5 @@ def _floats(data: bytes, counts: Array, first_line: int) -> Array:
 
 def not_a_number(word: str, line: int) -> FileFormatError:
     """The error for a word that stands where a number belongs."""
-    mend = "Use spaces between numbers, and a point for decimals." if "," in word else "Correct it."
-    return FileFormatError(f"line {line} has {brief(word)} where a number belongs. {mend}")
+    advice = "Use spaces between numbers, and a point for decimals." if "," in word else "Correct it."
+    return FileFormatError(f"line {line} has {brief(word)} where a number belongs. {advice}")

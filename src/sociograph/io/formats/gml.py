@@ -133,6 +133,7 @@ def _take_direction(record: Record, line: int) -> bool | None:
 def gml_lines(document: Document) -> Iterator[str]:
     """The file, in ASCII: other characters become references such as ``&#233;``."""
     columns = document.keyed_columns(as_word, reserved=("id", "label"))
+    document.key_edge_data(as_word, reserved=("id", "source", "target", "directed", "key"))
     yield from (f"# {document.hints.comment()}", "graph [", f"  directed {document.directed:d}")
     if document.types:
         yield "  multigraph 1"

@@ -7,13 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...core.display import counted
-from ...core.edges import EdgeTable, canonical
 from ...core.errors import FileFormatError, InputError
-from ...core.nodes import object_array
 from ...core.types import Array
 from ..common.contents import Contents, Network, check_complete, choose_network, cut_off
 from ..common.document import Document
 from ..common.hints import find_hints
+from ..common.matrices import separate_sides, settle_direction
 from ..common.number_lines import NumberLines, header_numbers, node_positions, read_numbers, split_header
 from ..limits import SPARE_NAMED_NODES, check_declared_nodes
 from ..values import brief
@@ -66,9 +65,9 @@ def read_matrix_market(text: str, network: Network) -> Contents:
         contents.edge_columns = {"weight": _weights(values[stored])}
         contents.skew = symmetry == "skew-symmetric"
     if height != width:
-        _separate_sides(contents, height, width)
+        separate_sides(contents, range(1, height + 1), range(1, width + 1))
     elif symmetry == "general":
-        _settle_direction(contents)
+        settle_direction(contents)
     if contents.hints and height == width:
         _restore_names(contents, text)
     check_complete(contents, text)
@@ -137,31 +136,6 @@ def _weights(values: Array) -> Array | list[complex | float]:
     if values[:, 1:].any():
         return [complex(real, imaginary) if imaginary else real for real, imaginary in values.tolist()]
     return values[:, 0]
-
-
-def _separate_sides(contents: Contents, height: int, width: int) -> None:
-    sides = object_array(["row", "column"]).repeat([height, width])
-    contents.ids = object_array(zip(sides, [*range(1, height + 1), *range(1, width + 1)], strict=True))
-    contents.target = contents.target + height
-    contents.node_columns = {"type": sides}
-
-
-def _settle_direction(contents: Contents) -> None:
-    """A general matrix is directed unless it is symmetric, or was written from a directed graph."""
-    weights = contents.edge_columns.get("weight")
-    comparable = weights is None or (isinstance(weights, np.ndarray) and np.isfinite(weights).all())
-    if comparable and not (contents.hints and contents.hints.directed):
-        ends, n = (contents.source, contents.target), len(contents.ids)
-        one, other = (canonical(EdgeTable(*pair, weights), n, True) for pair in (ends, ends[::-1]))
-        if all(
-            np.array_equal(getattr(one, key), getattr(other, key)) for key in ("source", "target", "values")
-        ):
-            once, edge_line = np.flatnonzero(contents.source >= contents.target), contents.edge_line
-            contents.source, contents.target = contents.source[once], contents.target[once]
-            contents.arcs, contents.edge_line = contents.arcs[once], lambda row: edge_line(once[row])
-            contents.edge_columns = {} if weights is None else {"weight": weights[once]}
-            return
-    contents.directed, contents.arcs = True, ~contents.arcs
 
 
 def _restore_names(contents: Contents, text: str) -> None:

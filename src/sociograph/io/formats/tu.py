@@ -5,20 +5,24 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
 from ...core.arrays import read_only
-from ...core.display import ROWS_SHOWN, counted, html_table
+from ...core.display import ROWS_SHOWN, counted
 from ...core.edges import EdgeTable, canonical
 from ...core.errors import FileFormatError, InputTypeError
 from ...core.extras import require
 from ...core.graph import Graph
 from ...core.nodes import Nodes, object_array
+from ...core.results.base import Preview, Result
 from ...core.types import Array
 from ..common.number_lines import read_numbers
 from ..source import read_text
+
+if TYPE_CHECKING:
+    import pandas
 
 _SEPARATORS = str.maketrans(",;", "  ")
 _NO_WHOLE_NUMBER = re.compile(r"(?<!\S)(?!-?[0-9]{1,15}(?:\.0*)?(?!\S))\S", re.ASCII)
@@ -37,8 +41,19 @@ class _Table:
             raise FileFormatError(f"Line {self.lines[wrong.argmax()]} of {self.path} {problem}. Correct it.")
 
 
-class GraphCollection(Sequence[Graph]):
-    """A read-only sequence of graphs, with the class of each."""
+class GraphCollection(Result, Sequence[Graph]):
+    """A read-only sequence of graphs, with the class of each, as ``read_tu_collection`` gives it.
+
+    A slice, a list of positions or a mask gives a smaller collection, with its classes.
+
+    Parameters
+    ----------
+    graphs : sequence of Graph
+    labels : numpy.ndarray or None
+        The class of each graph.
+    name : str
+        What the collection is called.
+    """
 
     def __init__(self, graphs: Sequence[Graph], labels: Array | None, name: str) -> None:
         self._graphs, self._name = tuple(graphs), name
@@ -55,7 +70,13 @@ class GraphCollection(Sequence[Graph]):
     def __iter__(self) -> Iterator[Graph]:
         return iter(self._graphs)
 
-    def __getitem__(self, position: Any) -> Any:
+    @overload
+    def __getitem__(self, position: int | np.integer[Any]) -> Graph: ...
+
+    @overload
+    def __getitem__(self, position: slice | Sequence[int] | Array) -> "GraphCollection": ...
+
+    def __getitem__(self, position: Any) -> "Graph | GraphCollection":
         """One graph; or for a slice, a list of positions or a mask, a collection."""
         if isinstance(position, int | np.integer):
             return self._graphs[position]
@@ -66,25 +87,27 @@ class GraphCollection(Sequence[Graph]):
     def __reduce__(self) -> tuple[Any, ...]:
         return GraphCollection, (self._graphs, self._labels, self._name)
 
-    def to_pandas(self) -> Any:
-        """A DataFrame with a row for each graph: ``n_nodes``, ``n_edges`` and any ``label``."""
-        return require("pandas", "pandas").DataFrame(self._summary()).rename_axis("graph")
+    def to_pandas(self) -> "pandas.DataFrame":
+        """Give a table with a row for each graph: ``n_nodes``, ``n_edges`` and any ``label``.
 
-    def _summary(self) -> dict[str, list[Any]]:
+        Returns
+        -------
+        pandas.DataFrame
+        """
+        return require("pandas", "pandas").DataFrame(self._content()).rename_axis("graph")
+
+    def _content(self) -> dict[str, list[Any]]:
         sizes = {"n_nodes": [graph.n_nodes for graph in self], "n_edges": [graph.n_edges for graph in self]}
         return sizes if self._labels is None else sizes | {"label": self._labels.tolist()}
 
     def _title(self) -> str:
         classes = "" if self._labels is None else f", classes {Nodes(np.unique(self._labels))!r}"
-        return f"GraphCollection: {self._name}, {len(self):,} graph{'s' * (len(self) != 1)}{classes}"
+        return f"GraphCollection: {self._name}, {counted(len(self), 'graph')}{classes}"
 
-    def __repr__(self) -> str:
-        return f"<{self._title()}>"
-
-    def _repr_html_(self) -> str:
-        summary = self[:ROWS_SHOWN]._summary()
+    def _preview(self) -> Preview:
+        summary = self[:ROWS_SHOWN]._content()
         rows = zip(range(ROWS_SHOWN), *summary.values(), strict=False)
-        return html_table(self._title(), ["graph", *summary], rows, len(self))
+        return Preview(["graph", *summary], rows, len(self))
 
 
 def read_tu_collection(folder: str | os.PathLike[str]) -> GraphCollection:

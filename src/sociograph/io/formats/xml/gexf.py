@@ -35,6 +35,8 @@ def gexf_lines(document: Document) -> Iterator[str]:
     labels = columns.pop("label").values if labelled else document.names
     document.hints.filler = [] if labelled else ["label"]
     edge_keys = {key: kind for key, kind in document.edge_keys().items() if key != "weight"}
+    document.key_edge_data(xml_key, ("id", "source", "target", "type", "kind", "label"))
+    edge_keys |= {key: xml_type(column, "integer") for key, column in document.edge_data.items()}
     # More programs read version 1.2, but only 1.3 lets several kinds of edge link one pair.
     version, namespace = ("1.3", "gexf.net/1.3") if document.types else ("1.2", "www.gexf.net/1.2draft")
 

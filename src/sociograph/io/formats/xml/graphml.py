@@ -25,19 +25,23 @@ def read_graphml(data: bytes | str, network: Network) -> Contents:
 def graphml_lines(document: Document) -> Iterator[str]:
     """The file, with the node names as ids."""
     columns = document.keyed_columns(xml_key)
+    document.key_edge_data(xml_key)
+    edge_ids = {key: f"e{k}" for k, key in enumerate(document.edge_data)}
     yield from xml_head(document)
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
     for k, (key, column) in enumerate(columns.items()):
         kind = xml_type(column, "int")
         yield f'  <key id="d{k}" for="node" attr.name="{xml_value(key)}" attr.type="{kind}"/>'
-    for key, kind in document.edge_keys().items():
-        yield f'  <key id="{key}" for="edge" attr.name="{key}" attr.type="{kind}"/>'
+    edge_types = document.edge_keys() | {key: xml_type(own, "int") for key, own in document.edge_data.items()}
+    for key, kind in edge_types.items():
+        yield f'  <key id="{edge_ids.get(key, key)}" for="edge" attr.name="{xml_value(key)}" attr.type="{kind}"/>'
     yield f'  <graph edgedefault="{"directed" if document.directed else "undirected"}">'
     ids = list(map(xml_value, document.names))
     for i, node in enumerate(ids):
         values = {f"d{k}": column.values[i] for k, column in enumerate(columns.values())}
         yield f'    <node id="{node}">{_data(values)}</node>'
-    for source, target, values in document.edge_records():
+    for source, target, record in document.edge_records():
+        values = {edge_ids.get(key, key): value for key, value in record.items()} if edge_ids else record
         yield f'    <edge source="{ids[source]}" target="{ids[target]}">{_data(values)}</edge>'
     yield from ("  </graph>", "</graphml>")
 

@@ -1,0 +1,1 @@
+"""The DL language of UCINET (Borgatti, Everett and Freeman)."""

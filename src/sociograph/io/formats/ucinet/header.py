@@ -1,0 +1,138 @@
+"""The header of a DL file: sizes, the layout of the data, and labels."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from ....core.errors import FileFormatError
+from ...common.contents import cut_off
+from ...values import brief
+
+START = re.compile(r"\s*dl[\s,]+(?:n[a-z]*[\s=]+\d|format|labels|diagonal)", re.I)
+_WORD = re.compile(r"""("[^"\n]*"|'[^'\n]*'(?![^\s,;])|[^\s,;]+)""")
+_DATA = re.compile(r'"[^"\n]*"|(?<![^\s,;])(data[ \t]*:)', re.I)
+# What starts or ends a list of labels. The first branch steps over quoted labels.
+_KEYWORD = re.compile(
+    r""""[^"\n]*" | (?<![^\s,;]) (?:
+        (?:(?P<axis>row|col|mat|lev)[a-z]*[ \t]+)? labels? [ \t]* (?: (?P<embedded>=?[ \t]*embedded[ \t]*:?) | : )
+        | (?=(?:format|diagonal|n[a-z]?)[ \t]*=) )""",
+    re.I | re.X,
+)
+_SETTING = re.compile(
+    r"(?P<size>n[a-z]*)[\s=]+(?P<count>\d{1,18})\b|diag[a-z]*[\s=]+(?P<diagonal>present|absent)\b"
+    r"|format[\s=]+(?P<layout>\w+)|dl\b|(?P<stray>[^\s,;]+)",
+    re.I,
+)
+_SIZES = {"n": "all", "nr": "row", "nrow": "row", "nrows": "row", "nc": "col", "ncol": "col", "ncols": "col"}
+_SIZES |= dict.fromkeys(["nm", "nmat", "nl", "nrel"], "mat")
+LAYOUTS = ("fullmatrix", "lowerhalf", "upperhalf", "edgelist1", "edgelist2", "nodelist1", "nodelist2")
+_SHORT = dict(zip(["fm", "lh", "uh", "el1", "el2", "nl1", "nl2"], LAYOUTS, strict=True))
+_SHORT |= {"edgelist": "edgelist1", "nodelist": "nodelist1", "el": "edgelist1", "nl": "nodelist1"}
+
+
+@dataclass
+class Header:
+    """``sizes``, ``labels`` and ``embedded`` go by axis: "row", "col", "mat", or "all" for rows and columns."""
+
+    layout: str = "fullmatrix"
+    has_diagonal: bool = True
+    sizes: dict[str, int] = field(default_factory=dict)
+    labels: dict[str, list[str]] = field(default_factory=dict)
+    embedded: set[str] = field(default_factory=set)
+    line: int = 1  # where the data starts
+
+    def size(self, axis: str) -> int:
+        """The number of rows, columns or matrices."""
+        if axis == "mat":
+            return self.sizes.get(axis, 1)
+        if (size := self.sizes.get(axis, self.sizes.get("all"))) is None:
+            raise FileFormatError(
+                f"the header that ends in line {self.line} gives no size. Add N=, or NR= and NC=."
+            )
+        return size
+
+    def listed(self, axis: str) -> list[str]:
+        """The labels that the header lists for the rows or columns."""
+        return self.labels.get(axis, self.labels.get("all", []))
+
+    def is_embedded(self, axis: str) -> bool:
+        """Whether the data holds the labels of the rows or columns."""
+        return bool(self.embedded & {axis, "all"})
+
+
+def words_of(text: str) -> list[str]:
+    """The words between spaces and commas. Quotes hold a word together."""
+    if '"' not in text and "'" not in text:
+        return text.replace(",", " ").replace(";", " ").split()
+    return [own[1:-1] if own[1:] and own[0] == own[-1] in "\"'" else own for own in _WORD.findall(text)]
+
+
+def read_header(text: str) -> tuple[Header, str]:
+    """The header, and the text after ``DATA:``."""
+    start = re.search(r"^[ \t]*dl(?![^\s,;])", text, re.I | re.M)
+    if start is None:
+        raise FileFormatError('line 1 should start with DL. If this is an edge list, pass format="edgelist".')
+    data = next((match for match in _DATA.finditer(text, start.start()) if match[1]), None)
+    if data is None:
+        raise cut_off(text, "it has no DATA:", "Copy it again, or put the data after DATA:.")
+    header = Header(line=_line(text, data.start()))
+    keywords = [own for own in _KEYWORD.finditer(text, start.start(), data.start()) if own[0][:1] != '"']
+    ends = [*(own.start() for own in keywords), data.start()]
+    _read_settings(header, text, start.start(), ends[0])
+    lists: dict[str, tuple[int, str]] = {}
+    axis = None  # of the list of labels that is open
+    for keyword, end in zip(keywords, ends[1:], strict=True):
+        named, rest = (keyword["axis"] or "all").lower().replace("lev", "mat"), text[keyword.end() : end]
+        if keyword["embedded"]:
+            header.embedded.add(named)
+        else:
+            axis = named if keyword[0] else None
+        if axis is None:
+            _read_settings(header, text, keyword.end(), end)
+        else:
+            position, before = lists.get(axis, (keyword.start(), ""))
+            lists[axis] = position, f"{before}\n{rest}"
+    for axis, (position, listed) in lists.items():
+        header.labels[axis] = _labels(header, axis, listed, _line(text, position))
+    return header, text[data.end() :]
+
+
+def _line(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
+def _read_settings(header: Header, text: str, start: int, end: int) -> None:
+    for match in _SETTING.finditer(text, start, end):
+        size, layout = (match["size"] or "").lower(), (match["layout"] or "").lower()
+        if match["stray"] or (size and size not in _SIZES):
+            raise FileFormatError(
+                f"line {_line(text, match.start())} has {brief(match[0])} where the header needs N=, NR=, "
+                "NC=, NM=, FORMAT=, DIAGONAL= or LABELS. Correct it."
+            )
+        if size:
+            header.sizes[_SIZES[size]] = int(match["count"])
+        elif match["diagonal"]:
+            header.has_diagonal = match["diagonal"].lower() == "present"
+        elif layout:
+            header.layout = _SHORT.get(layout, layout)
+            if header.layout not in LAYOUTS:
+                raise FileFormatError(
+                    f"line {_line(text, match.start())} has the layout {brief(layout)}, which sociograph "
+                    f"does not read. Export it as one of {', '.join(LAYOUTS)}."
+                )
+
+
+def _labels(header: Header, axis: str, text: str, line: int) -> list[str]:
+    """The labels, which some programs write with spaces in them, between commas or one a line."""
+    size, words = header.size("row" if axis == "all" else axis), words_of(text)
+    phrases = [own.strip() for own in re.split("[,\n]", text) if own.strip()]
+    labels = phrases if len(words) > size and '"' not in text else words
+    if len(labels) != size and not (len(words) < size and header.is_embedded(axis)):
+        raise FileFormatError(
+            f"line {line} starts {len(words):,} labels, but the header declares {size:,}. Correct it, or put "
+            "double quotes round labels that hold spaces."
+        )
+    if len(set(labels)) < len(labels):
+        repeated = Counter(labels).most_common(1)[0][0]
+        raise FileFormatError(f"the labels from line {line} on repeat {brief(repeated)}. Each needs its own.")
+    return labels
