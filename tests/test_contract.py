@@ -97,6 +97,8 @@ def plain(result):
         return [list(result.nodes), plain(result.edges())]
     if isinstance(result, nx.Graph):
         return [list(result), list(result.edges)]
+    if hasattr(result, "get_edgelist"):
+        return [result.vs["name"], result.get_edgelist()]
     if isinstance(result, Axes):
         plt.close("all")
         return None
@@ -209,6 +211,7 @@ def other_inputs():
         "from_adjacency": [matrices[0]],
         "from_biadjacency": [points],
         "from_edges": [np.array([[2, 1, 0.5], [0, 1, 2.0]])],
+        "from_igraph": [sg.to_igraph(BAR)],
         "from_networkx": [nx.karate_club_graph()],
         **{name: [points.copy(), 2] for name in ("kmeans", "fuzzy_cmeans")},
         "similarity_graph": [sparse.csr_array(points)],

@@ -21,7 +21,7 @@ def test_a_signed_graph_comes_back_with_no_option(format):
 
 @pytest.mark.parametrize("format", WRITTEN)
 def test_a_file_from_another_program_asks(format):
-    text = "".join(line for line in written(FEUD, format).splitlines(True) if "sociograph" not in line)
+    text = written(FEUD, format).replace("sociograph", "another program")
     with pytest.raises(sg.InputError, match=r"in line \d+ is -2.5.*signed=True"):
         read(text, format)
     assert [edge[2] for edge in read(text, format, signed=True).edges()] == [-2.5, 1]

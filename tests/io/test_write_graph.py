@@ -3,6 +3,7 @@
 import datetime
 import gzip
 import io
+import json
 import math
 import os
 
@@ -131,7 +132,10 @@ def test_networkx_reads_names_weights_and_results(format, tmp_path):
         sg.write_graph(graph, path)
     else:
         sg.write_graph(graph, path, node_data={"rank": [1e-7, 0.5, 0.25, 3.0]})
-    peer = getattr(nx, f"read_{format}", nx.read_pajek)(path)
+    if format == "json":
+        peer = nx.node_link_graph(json.loads(path.read_text()), edges="edges")
+    else:
+        peer = getattr(nx, f"read_{format}", nx.read_pajek)(path)
     assert (list(peer), list(peer.edges(data="weight")), peer.is_directed()) == (names, graph.edges(), True)
     if format != "paj":
         assert [float(rank) for _, rank in peer.nodes(data="rank")] == [1e-7, 0.5, 0.25, 3.0]

@@ -1,6 +1,7 @@
 """From a table of edges to a graph."""
 
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from typing import Any
 
 from ..arguments.options import check_choice
@@ -11,16 +12,18 @@ from ..types import Duplicates, EdgesLike, NodeTable
 from .attributes import keyed_lists, node_attributes, node_table, table_attributes
 from .columns import Column, Columns, edge_columns
 from .evidence import check_one_mode
+from .nominations import chosen_survey, survey_edges, survey_nodes
 from .roles import Roles, column_roles
 from .rows import numbered_ends, numbered_rows, renumbered, row_describer, side_of_each, with_listed
+from .surveys import Survey
 
 
 def from_edges(
     edges: EdgesLike,
     *,
-    directed: bool = False,
+    directed: bool | None = None,
     source: Column = None,
-    target: Column = None,
+    target: Column | list[str] | list[int] = None,
     weight: Column | bool = None,
     length: Column = None,
     edge_type: Column = None,
@@ -39,11 +42,13 @@ def from_edges(
     ----------
     edges : rows, array, dict of columns, or pandas, Polars or Arrow table
         One edge a row. The named levels of a pandas index count as columns.
-    directed : bool, default False
-        Whether each edge leads from its source to its target only.
-    source, target : str or int, optional
+    directed : bool, optional
+        Whether each edge leads from its source to its target only. By default only survey rows do.
+    source, target : str, int or list, optional
         The columns of the two ends, by label or else by position. The default is a pair named source and
-        target, from and to, or the like, and otherwise the first two.
+        target, from and to, or the like, and otherwise the first two. A list of targets reads survey rows:
+        each row links its respondent to all that it names, blanks are skipped, and the other columns
+        become node attributes.
     weight : str, int or bool, optional
         The column of strengths. The default is the one named weight, or the third of three unnamed
         columns. False takes none.
@@ -79,13 +84,47 @@ def from_edges(
     >>> import sociograph as sg
     >>> sg.from_edges({"from": ["a", "b"], "to": ["b", "c"], "km": [3, 4]}, length="km")
     <Graph: 3 nodes, 2 edges, undirected, lengths from column 'km', ends in columns 'from' and 'to'>
+    >>> answers = {"name": ["Ann", "Bo"], "friend1": ["Bo", "Ann"], "friend2": ["Cy", None]}
+    >>> sg.from_edges(answers, source="name", target=["friend1", "friend2"]).edges()
+    [('Ann', 'Bo', 1.0), ('Ann', 'Cy', 1.0), ('Bo', 'Ann', 1.0)]
     """
     columns = edge_columns(edges)
     if columns is None:
         columns, roles = Columns([None, None], lambda _: []), Roles(0, 1, None, False, None, "")
+    elif isinstance(target, Iterable) and not isinstance(target, str) and not _is_label(target, columns):
+        survey = chosen_survey(
+            columns, source, list(target), weight=weight, length=length, edge_type=edge_type, signed=signed
+        )
+        return graph_from_survey(columns, survey, directed, nodes, node_data, bipartite, duplicates)
     else:
         roles = column_roles(columns, source, target, weight, length, edge_type, bipartite)
-    return graph_from_columns(columns, roles, directed, nodes, node_data, bipartite, duplicates, signed)
+    return graph_from_columns(
+        columns, roles, directed or False, nodes, node_data, bipartite, duplicates, signed
+    )
+
+
+def _is_label(target: Any, columns: Columns) -> bool:
+    """A tuple is one column's label in a table with several levels of them."""
+    return isinstance(target, tuple) and target in list(columns.names)
+
+
+def graph_from_survey(
+    columns: Columns,
+    survey: Survey,
+    directed: bool | None,
+    nodes: Iterable[Hashable] | None,
+    node_data: Any,
+    bipartite: bool | None,
+    duplicates: Duplicates | None,
+    remarks: tuple[str, ...] = (),
+) -> Graph:
+    """The graph of a table with a row for each respondent and several columns of nominees."""
+    edges, roles, respondents = survey_edges(columns, survey, bool(bipartite))
+    linked = numbered_ends(edges, roles, bool(bipartite))[1]
+    names, attributes = survey_nodes(columns, survey, respondents, linked, nodes, node_data)
+    directed = not bipartite if directed is None else directed
+    roles = replace(roles, remarks=remarks + roles.remarks)
+    return graph_from_columns(edges, roles, directed, names, attributes, bool(bipartite), duplicates)
 
 
 def graph_from_columns(

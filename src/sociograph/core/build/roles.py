@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ..errors import InputError
 from .columns import Column, Columns, end_columns
 from .evidence import check_ends, check_weights, numbers_in
+from .surveys import check_further_targets, refuse_survey
 
 _MOST_LISTED = 3  # of the unused columns, in a repr
 
@@ -63,6 +64,9 @@ def column_roles(
     if wants_weight:
         claim("weight", columns.named("weight"))
     candidates = [i for i in free() if str(columns.names[i]).casefold() != "weight"]
+    is_by_position = "target" not in taken
+    if target is None:
+        refuse_survey(columns, None if source is None else taken["source"])
     if "source" not in taken and "target" not in taken and len(candidates) > 1 and not bipartite:
         kind = taken.get("edge_type")  # it may be the object of a triple
         is_text = kind is not None and numbers_in(columns.first_rows(kind)) is None
@@ -78,6 +82,9 @@ def column_roles(
         claim("weight", 2)
     if weight is True and "weight" not in taken:
         raise InputError("weight=True, but no column is named 'weight'. Give the column's name or position.")
+
+    if is_by_position:
+        check_further_targets(columns, taken["source"], taken["target"], free())
 
     value, ends = taken.get("length", taken.get("weight")), (taken["source"], taken["target"])
     note = _weight_note(columns, value, length is not None, [i for i in free() if i < len(own_names)])

@@ -65,8 +65,8 @@ def read_node_link(text: str, network: Network) -> Contents:
     node_columns = RecordColumns(nodes + [{}] * len(added))
     check_attribute_count(len(position), len(node_columns), len(text))
     hints = parse_hints(json.dumps(data[_HINTS]), 1) if _HINTS in data else None
-    if data.get("multigraph") or hints:
-        for edge in edges:
+    for edge in edges:
+        if hints or type(edge.get("key")) is int:
             edge.pop("key", None)  # it only tells parallel edges apart
     source, target = np.array(ends, dtype=np.int64).reshape(-1, 2).T
     return Contents(

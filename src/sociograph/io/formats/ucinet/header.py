@@ -14,7 +14,8 @@ _DATA = re.compile(r'"[^"\n]*"|(?<![^\s,;])(data[ \t]*:)', re.I)
 # What starts or ends a list of labels. The first branch steps over quoted labels.
 _KEYWORD = re.compile(
     r""""[^"\n]*" | (?<![^\s,;]) (?:
-        (?:(?P<axis>row|col|mat|lev)[a-z]*[ \t]+)? labels? [ \t]* (?: (?P<embedded>=?[ \t]*embedded[ \t]*:?) | : )
+        (?:(?P<axis>row|col|mat|lev)[a-z]*[ \t]+)? labels? [ \t]*
+        (?: (?P<embedded>=?[ \t]*embedded[ \t]*:?) | : )
         | (?=(?:format|diagonal|n[a-z]?)[ \t]*=) )""",
     re.I | re.X,
 )
@@ -32,7 +33,7 @@ _SHORT |= {"edgelist": "edgelist1", "nodelist": "nodelist1", "el": "edgelist1", 
 
 @dataclass
 class Header:
-    """``sizes``, ``labels`` and ``embedded`` go by axis: "row", "col", "mat", or "all" for rows and columns."""
+    """``sizes``, ``labels`` and ``embedded`` go by axis: "row", "col", "all" for both, or "mat"."""
 
     layout: str = "fullmatrix"
     has_diagonal: bool = True

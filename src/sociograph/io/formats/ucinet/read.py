@@ -33,7 +33,7 @@ def read_dl(text: str, network: Network) -> Contents:
     kept = (
         np.full(len(source), True) if network is None else cells.matrix == choose_network(relations, network)
     )
-    if n_missing := np.count_nonzero(kept & np.isnan(cells.values)):
+    if n_missing := int(np.count_nonzero(kept & np.isnan(cells.values))):
         remarks.append(f"{counted(n_missing, 'missing value')} taken as no edge")
     kept &= ~np.isnan(cells.values) & (cells.values != 0)
     arcs, lines = np.zeros(kept.sum(), dtype=bool), cells.lines[kept]

@@ -34,7 +34,8 @@ def graphml_lines(document: Document) -> Iterator[str]:
         yield f'  <key id="d{k}" for="node" attr.name="{xml_value(key)}" attr.type="{kind}"/>'
     edge_types = document.edge_keys() | {key: xml_type(own, "int") for key, own in document.edge_data.items()}
     for key, kind in edge_types.items():
-        yield f'  <key id="{edge_ids.get(key, key)}" for="edge" attr.name="{xml_value(key)}" attr.type="{kind}"/>'
+        own = edge_ids.get(key, key)
+        yield f'  <key id="{own}" for="edge" attr.name="{xml_value(key)}" attr.type="{kind}"/>'
     yield f'  <graph edgedefault="{"directed" if document.directed else "undirected"}">'
     ids = list(map(xml_value, document.names))
     for i, node in enumerate(ids):
