@@ -124,3 +124,8 @@ def test_x_and_y_do_not_continue_a_series_of_early_letters():
     with pytest.raises(sg.FileFormatError, match="header=True or header=False"):
         read("x,y\ne,a\nc,a\na,f")
     assert "line 1 taken as an edge" in repr(read("x y\ne a\nc a\na f"))
+
+
+def test_small_counts_beside_zeros_and_ones_are_still_a_matrix():
+    with pytest.raises(sg.FileFormatError, match="matrix"):
+        read("2,0,1,0\n0,2,0,0\n0,0,0,1\n1,0,1,0\n0,1,0,1")

@@ -67,8 +67,9 @@ def _are_cells(values: Array, is_square: bool = False, may_be_dense: bool = Fals
         return False
     if has_fractions.all() or (is_flag.all() and zeros[:, min(2, width - 1) :].any()):
         return True
-    if width < wide or (wide > 3 and width < 7 and is_flag[2:].all() and not is_flag[:2].any()):
-        return False  # two ends and a few flags
+    has_ends = wide > 3 and not is_flag[:2].any() and values[:, :2].max() > 4  # more than a small count
+    if width < wide or (has_ends and width < 7 and is_flag[2:].all()):
+        return False
     # Node 0 may fill one column of a list, but hardly both.
     empty, middle = zeros.mean(axis=0), np.median(values)
     is_sparse = empty[:2].min() >= 0.2 and empty[2:].mean() >= 0.25 and np.mean(empty > 0) >= 0.75
