@@ -212,6 +212,16 @@ def test_contacts_ask_which_columns_are_the_ends(n, m, step):
 
 
 @pytest.mark.parametrize(
+    "times",
+    [[20, 40, 60, 60], [1385982020] * 4, ["2024-01-31 09:00"] * 4, np.arange(4).astype("datetime64[D]")],
+)
+def test_a_few_contacts_ask_too(times):
+    table = list(zip(times, [1, 2, 1, 3], [2, 3, 3, 4], strict=True))
+    ends, _ = advice(sg.from_edges, table)
+    assert sg.from_edges(table, **ends).nodes == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
     "table",
     [
         [(0, i, 11 - i) for i in range(1, 11)],

@@ -25,7 +25,10 @@ _ONE_KIND = (
     {"start", "end"},
     *map(set, _LIKELY_ENDS),
 )
-_THINGS = re.compile("item|movie|film|product|book|song|track|event|group|course|project|paper|tag$")
+_THINGS = re.compile(
+    "item|movie|film|product|article|book|song|track|video|event|group|club|course|project|paper|topic|tag$"
+)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
 _TIMES = {
     "years": (1900, 2100, 1),
     "dates": (1900_00_00, 2100_00_00, 1),
@@ -81,6 +84,8 @@ def check_ends(columns: Columns, candidates: list[int]) -> None:
     headings = {str(columns.names[i]).strip().casefold(): i for i in candidates}
     headed = ((headings[a], headings[b]) for a, b in _LIKELY_ENDS if a in headings and b in headings)
     pair, reason = next(headed, None), "are headed like the ends of an edge"
+    if pair is None and _starts_with_times(columns, candidates):
+        pair, reason = (candidates[1], candidates[2]), "follow a column of times"
     if pair is None:
         sampled = {i: _Names.of(columns.sample(i)) for i in candidates}
         rivals = [own for own in combinations(candidates, 2) if _outdoes(sampled, own, default)]
@@ -103,6 +108,20 @@ def check_ends(columns: Columns, candidates: list[int]) -> None:
     )
 
 
+def _starts_with_times(columns: Columns, candidates: list[int]) -> bool:
+    """Whether the first column holds times, and the next two hold names of one type that are no times."""
+    first, *others = (columns.first_rows(i) for i in candidates[:3])
+    one, other = map(_Names.of, others)
+    is_pair = bool(one.cells and other.cells) and one.are_numbers == other.are_numbers
+    return is_pair and _are_times(first) and not any(map(_are_times, others))
+
+
+def _are_times(values: Any) -> bool:
+    if (numbers := numbers_in(values)) is not None:
+        return _times(numbers) not in (None, "years")  # ids of four digits are too common
+    return all(_DATE.match(str(value)) for value in values)
+
+
 def _outdoes(names: dict[int, _Names], pair: tuple[int, int], default: tuple[int, int]) -> bool:
     return names[pair[0]].overlap(names[pair[1]]) > 4 * names[default[0]].overlap(names[default[1]])
 
@@ -114,7 +133,8 @@ def _could_be_ends(names: dict[int, _Names], pair: tuple[int, int], default: tup
         return one.shared(other) >= min(_MANY_NAMES, fewest / 2)
     # Small counts and ratings meet ids by chance, but then they also meet them within a row.
     loops = sum(a == b for a, b in zip(one.cells, other.cells, strict=False))
-    is_many = one.shared(other) >= max(3, min(_MANY_NAMES, fewest / 2)) and one.overlap(other) >= 0.4
+    least = 3 if default[0] in pair else 2  # weights are less like the targets than like the first ids
+    is_many = one.shared(other) >= max(least, min(_MANY_NAMES, fewest / 2)) and one.overlap(other) >= 0.4
     return is_many and fewest >= 3 and loops <= 0.05 * len(one.cells)
 
 
