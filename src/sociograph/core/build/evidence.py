@@ -41,8 +41,8 @@ _TIMES = {
 
 def numbers_in(values: Any) -> Array | None:
     """A column as floats, or None if it holds anything else."""
-    if isinstance(values, np.ndarray) and values.dtype.kind in "cmM":
-        return None
+    if len(values) and isinstance(values[0], np.complexfloating | np.datetime64 | np.timedelta64):
+        return None  # NumPy would cast these
     try:
         numbers = np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError, OverflowError):
