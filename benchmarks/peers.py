@@ -44,6 +44,19 @@ def to_rustworkx(graph: sg.Graph, lengths: bool = False) -> Any:
     return peer
 
 
+def to_graph_tool(graph: sg.Graph, lengths: bool = False) -> Any:
+    import graph_tool
+    import graph_tool.centrality  # loading it is slow, and no part of any job
+
+    source, target, values = _edges(graph, lengths)
+    peer = graph_tool.Graph(graph.n_nodes, directed=graph.directed)
+    peer.add_edge_list(np.column_stack([source, target]))
+    if graph.weighted:
+        peer.ep["weight"] = peer.new_edge_property("double")
+        peer.ep["weight"].a = values
+    return peer
+
+
 def to_networkx(graph: sg.Graph, lengths: bool = False) -> Any:
     import networkx
 

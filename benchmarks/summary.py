@@ -14,7 +14,7 @@ from typing import Any
 from .harness import OURS
 from .suites.centrality import LONG
 
-COMPILED = ("igraph", "networkit", "rustworkx")
+COMPILED = ("igraph", "networkit", "rustworkx", "graph_tool")
 TABLES = [
     ["closeness", "harmonic", "betweenness", "edge betweenness"],
     ["weighted closeness", "weighted betweenness"],
@@ -82,7 +82,9 @@ def chart(results: dict[tuple[str, str], Race], path: Path) -> None:
     ticks = [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50]
     ax.axvspan(0.08, 1, color="0.92", zorder=0)
     ax.set(
-        xscale="log", xlim=(0.08, 60), xlabel="speed-up over the fastest of igraph, NetworKit and rustworkx"
+        xscale="log",
+        xlim=(0.08, 60),
+        xlabel="speed-up over the fastest of igraph, NetworKit, rustworkx and graph-tool",
     )
     ax.set_xticks(ticks, [f"{tick:g}x" for tick in ticks])
     ax.set_yticks(range(len(jobs)), [job.replace("pagerank", "PageRank") for job in jobs])

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,8 @@ def _case(job: Callable[[sg.Graph], Contenders], kind: str, label: str, graph: s
     for library, (run, answer) in job(graph).items():
         if library == OURS:
             entries[library] = Entry(fresh(graph), run, answer)
+        elif library == "graph_tool" and not find_spec(library):  # it is on conda-forge, not on PyPI
+            continue
         elif library != "networkx" or not on_paths or graph.n_nodes * graph.n_edges < NETWORKX_WORK:
             entries[library] = Entry(partial(getattr(peers, f"to_{library}"), graph, on_paths), run, answer)
     return Case(kind + job.__name__.replace("_", " "), label, entries)
@@ -61,6 +64,15 @@ def _ours(
 
 def _weight(graph: sg.Graph) -> str | None:
     return "weight" if graph.weighted else None
+
+
+def _graph_tool(name: str, **options: Any) -> Callable[[Any], Any]:
+    def run(g: Any) -> Any:
+        import graph_tool.centrality
+
+        return g, getattr(graph_tool.centrality, name)(g, weight=g.ep.get("weight"), **options)
+
+    return run
 
 
 def closeness(graph: sg.Graph) -> Contenders:
@@ -112,6 +124,7 @@ def betweenness(graph: sg.Graph) -> Contenders:
             lambda g: nk.centrality.Betweenness(g).run().scores(),
             lambda scores: _array(scores) / (1 if graph.directed else 2),
         ),
+        "graph_tool": (_graph_tool("betweenness", norm=False), lambda result: np.array(result[1][0].a)),
         "networkx": (partial(nx.betweenness_centrality, normalized=False, weight=_weight(graph)), _array),
     }
     if not graph.weighted:  # rustworkx has no weighted betweenness
@@ -135,6 +148,7 @@ def edge_betweenness(graph: sg.Graph) -> Contenders:
         OURS: _ours(sg.edge_betweenness_centrality, normalized=False),
         "igraph": (lambda g: g.edge_betweenness(), _array),
         "networkit": (with_networkit, from_networkit),
+        "graph_tool": (_graph_tool("betweenness", norm=False), lambda result: np.array(result[1][1].a)),
         "rustworkx": (partial(rx.edge_betweenness_centrality, normalized=False), _array),
     }
 
@@ -160,6 +174,7 @@ def pagerank(graph: sg.Graph) -> Contenders:
         OURS: _ours(sg.pagerank),
         "igraph": (lambda g: g.pagerank(weights=_weight(graph)), _array),
         "networkit": (with_networkit, _array),
+        "graph_tool": (_graph_tool("pagerank", epsilon=2e-10), lambda result: np.array(result[1].a)),
         "networkx": (partial(nx.pagerank, **close), _array),
     }
     if graph.directed:  # rustworkx has it for directed graphs only
