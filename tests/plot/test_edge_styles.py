@@ -55,7 +55,7 @@ def test_widths_by_type():
     assert widths(drawn(TYPED, edge_width={"work": 3, "golf": 0.5})).tolist() == [0.5, 3, 3]
     golf, work, other = widths(drawn(TYPED, edge_width="type"))
     assert 2 * golf < work == other
-    assert widths(drawn(TYPED, edge_width=2, edge_color="black")).tolist() == [2, 2]
+    assert widths(drawn(TYPED, edge_width=2, edge_color="black")).tolist() == [2]
 
 
 @pytest.mark.parametrize(

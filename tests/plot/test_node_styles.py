@@ -213,3 +213,11 @@ def test_bad_options_are_named_before_a_figure_is_opened(options, message):
     with pytest.raises(sg.SociographError, match=message):
         sg.draw(TEAM, **options)
     assert plt.get_fignums() == []
+
+
+def test_a_small_picture_has_fewer_names_and_a_narrow_key():
+    club = sg.datasets.karate_club()
+    assert len(labels_of(sg.draw(club))) == 34
+    assert len(labels_of(sg.draw(club, ax=new_axes(figsize=(4, 3))))) <= 12
+    ax = sg.draw(NOVEL, color=sg.leiden(NOVEL), size=sg.pagerank(NOVEL), ax=new_axes(figsize=(4.5, 3.5)))
+    assert {legend.get_gid() for legend in ax.findobj(Legend)} == {"key", "size key"}

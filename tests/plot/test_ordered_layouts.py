@@ -91,7 +91,7 @@ def test_odd_graphs(method, name):
 def test_attributes_give_coordinates():
     peer, points = nx.path_graph(3), [(8.5, 47.4), (2.3, 48.9), (13.4, 52.5)]
     for node, (lon, lat) in enumerate(points):
-        peer.add_node(node, lon=lon, lat=lat, pos=(lon, lat))
+        peer.add_node(node, lon=lon, lat=str(lat), pos=(lon, lat))
     for pos in (("lon", "lat"), "pos"):
         assert np.array_equal(part(drawn(peer, pos=pos), "nodes").get_offsets(), points)
     with pytest.raises(sg.InputError, match="no node attribute 'long'"):

@@ -39,11 +39,11 @@ def node_sizes(graph: Graph, size: Any) -> tuple[Array, str]:
     return shares_of(numbers), name
 
 
-def node_numbers(graph: Graph, values: Any, option: str = "size") -> tuple[Array, str]:
-    """A finite number for each node, and what the numbers are called."""
-    values, name = named_values(graph, values, option)
-    numbers = as_numbers(values, graph.nodes, option)
-    _check_complete(np.isnan(numbers), graph.nodes, option)
+def node_numbers(graph: Graph, size: Any) -> tuple[Array, str]:
+    """A finite size for each node, and what the numbers are called."""
+    values, name = named_values(graph, size, "size")
+    numbers = as_numbers(values, graph.nodes, "size")
+    _check_complete(np.isnan(numbers), graph.nodes, "size")
     return numbers, name
 
 
@@ -84,7 +84,7 @@ def coordinates(graph: Graph, pos: Any) -> Array:
             )
         pos = graph.node_data[pos].tolist()
     elif isinstance(pos, tuple | list) and len(pos) == 2 and all(isinstance(name, str) for name in pos):
-        pos = np.column_stack([node_numbers(graph, name, "pos")[0] for name in pos])
+        pos = np.column_stack([named_values(graph, name, "pos")[0] for name in pos])  # perhaps as text
     return node_points(graph.nodes, pos)
 
 

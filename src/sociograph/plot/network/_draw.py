@@ -74,7 +74,7 @@ def draw(
         graph are circles and squares.
     labels : int, bool, nodes or node values, optional
         How many of the largest nodes to name, which ones, or their texts. By default 12, and all in a
-        graph of up to 40. A label that finds no room is left out.
+        graph of up to 40 where the axes have room. A label that finds no room is left out.
     edge_color : {"type", "sign", "weight"}, edge values, dict or colour, optional
         What the colour of an edge shows. A dict may also give colours by type or by sign. By default
         the sign in a signed graph, and else the type if there are two to eight.
@@ -166,6 +166,7 @@ def draw(
         arrows=graph.directed and arrows,
         movable=method == "force",
         legend=legend,
+        usual_labels=labels is None,
         sized_by=sized_by,
         outward=outward,
         on_circle=method == "circular",

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _NEUTRAL = "#777777"
 _GAP = 12  # points between blocks
+_MOST_SHARE = 0.3  # of the width, past which the key to widths is left out
 _BAR = (8, 110)  # its width and height
 
 
@@ -27,6 +28,7 @@ class Block(NamedTuple):
     width: float
     height: float
     place: Callable[[float, float], object]
+    discard: Callable[[], object] | None = None  # for a block that a small picture can do without
 
 
 class Key:
@@ -84,6 +86,10 @@ class Key:
         columns: list[list[Block]] = []
         for block in self.blocks:
             if not columns or _height([*columns[-1], block]) > self.whole[1] - bottom:
+                width = block.width + sum(max(other.width for other in column) for column in columns)
+                if columns and block.discard is not None and width > _MOST_SHARE * self.whole[0]:
+                    block.discard()
+                    continue
                 columns.append([])
             columns[-1].append(block)
         left = self.whole[0]
@@ -103,7 +109,8 @@ class Key:
         legend = make_legend(self.ax, handles, texts, title, self.whole[1], loc="upper left", **style)
         legend.set(in_layout=False, gid=gid)
         width, height = legend.get_window_extent().size * 72 / self.ax.figure.dpi
-        self.blocks.append(Block(width, height, lambda x, y: legend.set_bbox_to_anchor((x, y))))
+        discard = legend.remove if gid == "width key" else None
+        self.blocks.append(Block(width, height, lambda x, y: legend.set_bbox_to_anchor((x, y)), discard))
 
     def _add_bar(self, coloring: Coloring) -> None:
         from matplotlib.dates import AutoDateFormatter, AutoDateLocator

@@ -18,6 +18,8 @@ from ..canvas import short_text
 from ..values import named_values
 
 _ALL_UP_TO = 40  # nodes
+_ALWAYS_ALL = 20
+_ROOM_PER_LABEL = 3_000  # square points
 _USUAL_COUNT = 12
 _MOST_TRIED = 2_000  # more than any page holds
 
@@ -45,6 +47,11 @@ def chosen_labels(graph: Graph, labels: Any, importance: Array) -> dict[int, str
             f"of a node attribute, not {labels!r}."
         )
     return {node: short_text(texts[node]) for node in chosen.tolist() if not is_missing(texts[node])}
+
+
+def fitting_count(count: int, area: float) -> int:
+    """How many of the default labels suit a picture of ``area`` square points."""
+    return count if count <= max(_ALWAYS_ALL, area / _ROOM_PER_LABEL) else _USUAL_COUNT
 
 
 def are_texts(labels: Any) -> bool:

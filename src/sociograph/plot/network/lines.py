@@ -60,6 +60,8 @@ def add_edges(
         style: dict[str, Any] = {"facecolors": solid, "linewidths": 0, "rasterized": rasterized}
         add_polygons(ax, heads, points[target[apart]], gid="arrows", zorder=2, **style)
     style = {"colors": shades[~loops], "linewidths": widths[~loops], "rasterized": rasterized}
+    if len(np.unique(widths)) == 1:  # matplotlib works through a list of widths in Python
+        style["linewidths"] = widths[0]
     if edges.dashed[~loops].any():
         style["linestyles"] = np.where(edges.dashed[~loops], "--", "-").tolist()
     lines = _lines(points[edges.ends[~loops]], bends[~loops], stops[~loops])
@@ -79,12 +81,14 @@ def _shades(edges: Edges, widths: Array, crowding: Array, node_colors: Array) ->
     """RGBA rows: fainter where lines crowd, less so for wide ones and where colour has a meaning."""
     from matplotlib.colors import to_rgba
 
-    opacity = np.clip(0.22 / crowding**0.6, 0.03, np.where(widths < 0.4, 0.75, 0.6))
+    opacity = np.clip(
+        0.22 / np.maximum(crowding**0.6, 0.5 * crowding**0.9), 0.02, np.where(widths < 0.4, 0.75, 0.6)
+    )
     if len(widths):
         opacity *= (widths / np.median(widths)) ** 0.4
     if edges.coloring is not None:
         shades = edges.coloring.colors.copy()
-        shades[:, 3] *= np.clip(1.6 * opacity, 0.15, 0.9)
+        shades[:, 3] *= np.minimum(opacity * (1 + 1.5 * opacity), 0.9)
         return shades
     # An edge within a cluster takes the cluster's colour, where there are several colours to tell apart.
     first, second = node_colors[edges.ends.T]

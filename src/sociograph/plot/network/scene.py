@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,6 +15,7 @@ from ..colors import Coloring
 from ..values import round_values
 from .edges import Edges
 from .key import Key
+from .labels import fitting_count
 from .lines import add_edges, usual_width
 from .marks import add_nodes, add_pies, add_rings, off_page, on_page
 from .outlines import PADDING, Outline, add_outline
@@ -45,6 +47,7 @@ class Scene:
     arrows: bool | None  # None draws them unless they would bury the picture
     movable: bool  # whether nodes may move off each other
     legend: bool = True
+    usual_labels: bool = False  # then a small picture has fewer
     sized_by: tuple[Array, str] | None = None  # the numbers behind ``sizes``, and their name
     outward: Array | None = None  # the complex direction of each name, where the nodes stand in a row
     on_circle: bool = False
@@ -74,6 +77,7 @@ def render(ax: Axes, scene: Scene, max_edges: int, generator: np.random.Generato
     unit = 1.0 if edges.widths.in_points else usual_width(len(edges.ends), room)
     if scene.legend:
         key.add_nodes(scene.coloring, scene.shaping)
+    room[0] = np.clip(whole[0] - max((block.width for block in key.blocks), default=0), whole[0] / 3, room[0])
     radii = _radii(scene, room, key)
     if scene.legend:
         key.add_edges(edges, unit)
@@ -143,6 +147,9 @@ def _add_names(page: Page, scene: Scene) -> list[int]:
             outline.name, outline.color, add_outline(page.ax, outline, page.centres, page.radii)
         )
     if scene.outward is None:
-        return page.name_nodes(scene.labels)
+        count = len(scene.labels)
+        if scene.usual_labels:
+            count = fitting_count(count, np.diff(page.corners, axis=0).prod())
+        return page.name_nodes(dict(islice(scene.labels.items(), count)))
     page.name_outwards(scene.labels, scene.outward)
     return []

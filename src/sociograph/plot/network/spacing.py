@@ -22,6 +22,7 @@ def radius_scale(points: Array, sizes: Array | None, room: Array, fixed: bool) -
     usual = np.clip(0.14 * spacing * (1 + np.log10(n) / 8), 0.3, 5 + 0.015 * room.min())
     usual = min(usual, max(0.38 * gap, 1.5))
     if sizes is None or not sizes.any():
+        usual *= np.clip((0.25 / _fill(points, np.full(n, usual), room)) ** 0.5, 0.7, 1)
         return lambda shares: np.full(len(shares), usual)
     largest = min(usual / sizes.mean() ** 0.5, 3 * usual + 5, 7 + 0.03 * room.min())
     largest = min(largest, max(0.55 * gap, 4.0)) if fixed else largest
