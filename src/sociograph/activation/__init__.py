@@ -2,8 +2,11 @@
 
 from ..core.exports import publish
 from ._local_pagerank import LocalPageRank, local_pagerank
-from ._recommend.queries import pair_scores, recommend, recommend_many
+from ._recommend.evaluation import Evaluation, evaluate_recommender
+from ._recommend.pairs import pair_scores
+from ._recommend.queries import recommend, recommend_many
 from ._recommend.results import PairScores, Recommendation, Recommendations, RecommendationsByQuery
+from ._recommend.similarity import similar
 from .markers import Connection, Meeting, marker_passing
 from .records import Explanation, Path, Route
 from .result import Activation, History
@@ -14,6 +17,7 @@ from .views import ambient_view, ego_network
 __all__ = [
     "Activation",
     "Connection",
+    "Evaluation",
     "Explanation",
     "History",
     "LocalPageRank",
@@ -27,12 +31,14 @@ __all__ = [
     "ambient_view",
     "diffuse_activation",
     "ego_network",
+    "evaluate_recommender",
     "fire_activation",
     "local_pagerank",
     "marker_passing",
     "pair_scores",
     "recommend",
     "recommend_many",
+    "similar",
     "spread_activation",
     "subsumption_weights",
 ]

@@ -21,7 +21,6 @@ class Rows(Result, Sequence[Row]):
     """A read-only list of records, each made when it is asked for, that can show itself as a table."""
 
     _columns: tuple[str, ...]
-    _plural: str  # what ``to_dict`` calls the records
 
     def __getitem__(self, place: Any) -> Any:
         places = range(len(self))[place]
@@ -46,9 +45,6 @@ class Rows(Result, Sequence[Row]):
 
     def _preview(self) -> Preview:
         return Preview(self._columns, map(self._cells, self[:ROWS_SHOWN]), len(self))
-
-    def _content(self) -> Mapping[str, Any]:
-        return {self._plural: list(self)}
 
     def _row(self, place: int) -> Row:
         raise NotImplementedError

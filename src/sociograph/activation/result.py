@@ -230,7 +230,7 @@ class Activation(Scores):
 class History(Rows[Activation]):
     """A list of ``Activation``: item 0 is the start, and item t the state after step t."""
 
-    _columns, _plural = ("step", "nodes reached", "total"), "states"
+    _columns = ("step", "nodes reached", "total")
 
     def __init__(self, states: list[Activation]) -> None:
         self._states = states
@@ -264,6 +264,9 @@ class History(Rows[Activation]):
                 "_states": [state["start"]._after(*step) for step in enumerate(from_state(state["scores"]))]
             }
         super().__setstate__(state)
+
+    def _content(self) -> Mapping[str, Any]:
+        return {"states": self._states}
 
     def _row(self, place: int) -> Activation:
         return self._states[place]

@@ -12,7 +12,7 @@ from ..core.arguments.options import check_integer, check_number
 from ..core.edges import EdgeTable, canonical
 from ..core.graph import Graph
 from ..core.types import Array, Direction, GraphLike, Sources
-from ._recommend.ranking import Ranker, Spreading
+from ._recommend.by_spreading import Spreader, Spreading
 from .engine.constraints import Constraints, returned_types
 from .engine.flow import Flow
 from .engine.links import links_of
@@ -129,26 +129,26 @@ def ambient_view(
     foci, k = source_vector(graph.nodes, sources), check_integer("k", k)
     strong = check_number("strong", strong, at_least=0, at_most=1)
     spreading = Spreading(steps, decay, beta, threshold, step_weights, max_active)
-    ranker = spreading.ranker(graph, direction, weighted, constraints)
-    scores = ranker.spread(foci)[2]
+    spreader = spreading.spreader(graph, direction, weighted, constraints)
+    scores = spreader.spread(foci)[2]
     others = scores.where(foci.at(scores.nodes) == 0)
     if (returned := returned_types(graph, node_types, constraints)) is not None:
         others = others.where(returned[others.nodes] > 0)
     members = distinct(np.concatenate([foci.nodes, others.strongest(k).nodes]))
     view = graph.subgraph(graph.nodes.subset(members))
-    shortcuts = _strong_edges(ranker, foci.nodes, members, strong)
+    shortcuts = _strong_edges(spreader, foci.nodes, members, strong)
     if direction == "in":
         shortcuts = replace(shortcuts, source=shortcuts.target, target=shortcuts.source)
     node_data = {**view.node_data, "activation": scores.at(members), "focus": foci.at(members) > 0}
     return Graph(view.nodes, _with_strong_edges(view, shortcuts), view.directed, node_data)
 
 
-def _strong_edges(ranker: Ranker, foci: Array, members: Array, strong: float) -> EdgeTable:
+def _strong_edges(spreader: Spreader, foci: Array, members: Array, strong: float) -> EdgeTable:
     """The added edges, with their ends as places in ``members``."""
     parts = [(members[:0], members[:0], np.zeros(0))]
     for focus in foci[:, None]:
-        scores = ranker.spread(SparseVector(focus, np.ones(1)))[2].at(members)
-        scores[np.isin(members, np.append(ranker.flow.rows.neighbors(focus), focus))] = 0.0
+        scores = spreader.spread(SparseVector(focus, np.ones(1)))[2].at(members)
+        scores[np.isin(members, np.append(spreader.flow.rows.neighbors(focus), focus))] = 0.0
         chosen = np.flatnonzero((scores > 0) & (scores >= strong * scores.max()))
         parts.append((members.searchsorted(focus).repeat(len(chosen)), chosen, scores[chosen]))
     source, target, values = map(np.concatenate, zip(*parts, strict=True))

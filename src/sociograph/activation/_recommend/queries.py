@@ -1,33 +1,24 @@
-"""Recommendations and link scores by spreading activation."""
+"""Recommendations for one query or many, and the choice between inhibition and plain spreading."""
 
-import itertools
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, Literal, Unpack
+from typing import Any, Literal, NamedTuple, Unpack, get_args
 
-import numpy as np
-
-from ...core.arguments.edge_types import Types
+from ...core.arguments.edge_types import Types, as_type_weights, with_type_weights
 from ...core.arguments.graphs import as_graph
-from ...core.arguments.labels import entries_of, is_collection
-from ...core.arguments.options import check_choice, check_integer
-from ...core.errors import InputError, InputTypeError
+from ...core.arguments.options import check_choice, check_integer, check_number
+from ...core.errors import InputError
 from ...core.graph import Graph
-from ...core.nodes import Nodes, object_array
-from ...core.threads.batches import count_workers, map_batches
 from ...core.types import Direction, GraphLike, NodeSet, Progress, Sources
-from ..engine.constraints import Constraints, returned_types, type_attribute
-from ..engine.multipliers import pair_positions
-from .batches import rank_batch, score_batch
-from .ranking import Ranker, Spreading
-from .requests import many_requests, one_request
-from .results import PairScores, Recommendations, RecommendationsByQuery
-from .sides import sides_of
-
-_EDGES_A_BATCH = 200_000_000  # if every query covered the whole graph; bounds the wait after Ctrl-C
-_QUERIES_A_BATCH = 256
-_EXECUTOR_TASKS = 64
-_EDGES_FOR_THREADS = 50_000  # a query on a smaller graph is mostly Python, which threads cannot share
+from ..engine.constraints import Constraints, given_options, returned_types, type_attribute
+from ..engine.links import links_of, summable
+from .batches import in_batches
+from .by_spreading import Spreading, SpreadRanker
+from .inhibition import Inhibitor, scaling_of
+from .ranking import Request, Selection
+from .requests import Reader
+from .results import Recommendations, RecommendationsByQuery
+from .sides import sides_of, sides_of_types
 
 
 def recommend(
@@ -35,32 +26,83 @@ def recommend(
     sources: Sources,
     *,
     k: int = 10,
-    node_types: Types | None = None,
+    candidates: NodeSet | None = None,
     exclude: NodeSet | None = None,
+    node_types: Types | None = None,
+    unknown: Literal["error", "skip"] = "error",
     via: Literal["last", "first"] = "last",
-    steps: int = 3,
-    decay: float = 0.8,
-    beta: float = 1.0,
-    threshold: float = 0.0,
+    popularity_discount: float = 0.0,
+    steps: int | None = None,
+    decay: float | None = None,
+    beta: float | None = None,
+    threshold: float | None = None,
     step_weights: Iterable[float] | None = None,
     max_active: int | None = None,
     direction: Direction = "out",
     weighted: bool = True,
     **constraints: Unpack[Constraints],
 ) -> Recommendations:
-    """The ``k`` nodes most worth linking to the sources, each with its reasons.
+    """Suggest the nodes most worth linking to the sources, each with its reasons.
 
-    Activation spreads as in ``spread_activation``, whose ``steps``, ``decay``, ``beta``, ``threshold``,
-    constraints and weights all apply, so many paths beat one and a path through a hub counts little.
-    The sources, their neighbours and ``exclude`` are left out; ``node_types`` keeps only some types.
-    There are fewer than ``k`` suggestions if fewer nodes are reached.
+    Activation spreads for three steps, so many paths beat one and a path through a hub counts little. The
+    sources and their neighbours are never suggested.
 
-    In a two-mode graph the suggestions are from the other side than the sources, such as films for a
-    user, unless ``node_types`` says otherwise. If all its edges point to one side, they count both ways.
+    In a two-mode graph the suggestions come from the other side than the sources, such as films for a
+    user. There, users who overlap inhibit each other, which keeps what everyone has from winning. For a
+    basket of items with no user, pass the items, and their type as ``node_types``.
 
-    Each suggestion has ``node``, ``score`` and ``via``, which splits the score by the last node on the
-    way to it. With ``via="first"`` it is split by the first after a source: "because you liked ...".
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    sources : name, collection of names, mask, mapping or array of floats
+        Whom to suggest for: one unit for each node named, or the amounts given.
+    k : int, default 10
+        The most suggestions. There are fewer if fewer nodes are reached.
+    candidates : name, collection of names or mask, optional
+        Suggest only these nodes. They change no score.
+    exclude : name, collection of names or mask, optional
+        Never suggest these nodes.
+    node_types : type or list of types, optional
+        Suggest only nodes of these types.
+    unknown : {"error", "skip"}, default "error"
+        What to do with a name that is no node. Skipped names are listed in ``skipped``, and a query with
+        no known source gets no suggestions.
+    via : {"last", "first"}, default "last"
+        Split each score by the last node on the way to the suggestion (the users who vouch for a film), or
+        by the first ("because you liked ...").
+    popularity_discount : float, default 0
+        From 0 to 1. Each score is divided by its node's number of edges to this power.
+    steps : int, optional
+        The number of plain steps; 3 if not given. Giving it turns inhibition off, as do the next five.
+    decay, beta, threshold : float, optional
+        As in `spread_activation`, where they are 0.8, 1 and 0.
+    step_weights : list of float, optional
+        A multiplier for each step.
+    max_active : int, optional
+        In each step, keep only this many of the strongest arrivals.
+    direction : {"out", "in", "both"}, default "out"
+        Which way to follow directed edges. If all edges of a two-mode graph point to one side, they count
+        both ways; if not, inhibition needs "both".
+    weighted : bool, default True
+        Whether edges count by their strength.
+    **constraints
+        Those of `spread_activation`. All but ``edge_types`` and ``type_attribute`` turn inhibition off.
 
+    Returns
+    -------
+    Recommendations
+        Records with ``node``, ``score`` and ``via``, best first.
+
+    See Also
+    --------
+    recommend_many, similar, evaluate_recommender
+
+    References
+    ----------
+    H. Steck, "Embarrassingly shallow autoencoders for sparse data", WWW (2019).
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> graph = sg.from_edges([("Ann", "Bo"), ("Ann", "Cy"), ("Bo", "Di"), ("Cy", "Di"), ("Cy", "Ed")])
     >>> sg.recommend(graph, "Ann")
@@ -69,164 +111,163 @@ def recommend(
       Ed  0.1067  via Cy
     """
     graph = as_graph(graph)
-    request = one_request(graph.nodes, sources, exclude)
-    spreading = Spreading(steps, decay, beta, threshold, step_weights, max_active)
-    ranker = _recommender(graph, k, node_types, via, direction, weighted, spreading, constraints)
-    return Recommendations(graph.nodes, ranker.rank(request))
+    request = Reader(graph.nodes, unknown).one(sources, exclude, candidates)
+    spreading = steps, decay, beta, threshold, step_weights, max_active
+    choice = _Choice(k, node_types, via, popularity_discount, candidates is not None)
+    ranker = _ranker(graph, [request], choice, spreading, direction, weighted, constraints)
+    return Recommendations(graph.nodes, ranker.rank_all([request])[0], request.skipped)
 
 
 def recommend_many(
     graph: GraphLike,
-    queries: Iterable[Sources] | Mapping[Hashable, Sources] | None = None,
+    queries: Iterable[Sources] | Mapping[Any, Sources] | None = None,
     *,
     k: int = 10,
-    node_types: Types | None = None,
+    candidates: NodeSet | Mapping[Any, NodeSet] | None = None,
     exclude: NodeSet | Mapping[Any, NodeSet] | None = None,
+    node_types: Types | None = None,
+    unknown: Literal["error", "skip"] = "error",
     via: Literal["last", "first"] = "last",
-    steps: int = 3,
-    decay: float = 0.8,
-    beta: float = 1.0,
-    threshold: float = 0.0,
+    popularity_discount: float = 0.0,
+    steps: int | None = None,
+    decay: float | None = None,
+    beta: float | None = None,
+    threshold: float | None = None,
     step_weights: Iterable[float] | None = None,
     max_active: int | None = None,
     direction: Direction = "out",
     weighted: bool = True,
     workers: int | None = None,
     progress: Progress = None,
-    executor: Any = None,
+    executor: object = None,
     **constraints: Unpack[Constraints],
 ) -> RecommendationsByQuery:
-    """``recommend`` for many queries, as a mapping from each query to its recommendations.
+    """Answer many queries, each as `recommend` would.
 
-    ``queries`` is a list of names, by default all nodes, or ``{label: sources}``. A list of names inside
-    the list is one query, found under their tuple. ``exclude`` is the nodes to leave out of every query,
-    or ``{query: nodes}``. ``executor`` is anything with ``submit``, such as a process pool or a Dask client.
+    Parameters
+    ----------
+    graph : Graph, sparse matrix or NetworkX graph
+    queries : list of names, mask or mapping, optional
+        By default all nodes. A mapping is ``{label: sources}``. A list of names inside the list is one
+        query, found under their tuple.
+    k : int, default 10
+        The most suggestions for each query.
+    candidates : collection of names, mask or mapping, optional
+        Suggest only these nodes: the same for all queries, or ``{query: nodes}`` for some.
+    exclude : collection of names, mask or mapping, optional
+        Never suggest these nodes: the same for all queries, or ``{query: nodes}`` for some.
+    node_types : type or list of types, optional
+        Suggest only nodes of these types.
+    unknown : {"error", "skip"}, default "error"
+        What to do with a name that is no node. Skipped names are listed in ``skipped``, and a query with
+        no known source gets no suggestions.
+    via : {"last", "first"}, default "last"
+        Split each score by the last node on the way to the suggestion (the users who vouch for a film), or
+        by the first ("because you liked ...").
+    popularity_discount : float, default 0
+        From 0 to 1. Each score is divided by its node's number of edges to this power.
+    steps : int, optional
+        The number of plain steps; 3 if not given. Giving it turns inhibition off, as do the next five.
+    decay, beta, threshold : float, optional
+        As in `spread_activation`, where they are 0.8, 1 and 0.
+    step_weights : list of float, optional
+        A multiplier for each step.
+    max_active : int, optional
+        In each step, keep only this many of the strongest arrivals.
+    direction : {"out", "in", "both"}, default "out"
+        Which way to follow directed edges. If all edges of a two-mode graph point to one side, they count
+        both ways; if not, inhibition needs "both".
+    weighted : bool, default True
+        Whether edges count by their strength.
+    workers : int, optional
+        The number of threads; by default the available cores.
+    progress : bool or callable, optional
+        Whether to show a bar, or a function ``(done, total)``. By default a bar shows on long runs.
+    executor : Executor or Dask client, optional
+        Where to run the batches, such as a process pool.
+    **constraints
+        Those of `spread_activation`. All but ``edge_types`` and ``type_attribute`` turn inhibition off.
 
+    Returns
+    -------
+    RecommendationsByQuery
+        A mapping from each query to its `Recommendations`.
+
+    Examples
+    --------
     >>> import sociograph as sg
     >>> found = sg.recommend_many(sg.datasets.chain(5), [0, 2])
     >>> found[0].nodes, found[2].nodes
     ([2, 3], [0, 4])
     """
     graph = as_graph(graph)
-    requests = many_requests(graph.nodes, queries, exclude)
-    spreading = Spreading(steps, decay, beta, threshold, step_weights, max_active)
-    ranker = _recommender(graph, k, node_types, via, direction, weighted, spreading, constraints)
+    requests = Reader(graph.nodes, unknown).many(queries, exclude, candidates)
     jobs = list(requests.values())
-    batches = _in_batches(rank_batch, ranker, jobs, workers, progress, executor, "recommend")
-    rankings = [ranking for batch in batches for ranking in batch]
-    return RecommendationsByQuery(graph.nodes, dict(zip(requests, rankings, strict=True)))
+    spreading = steps, decay, beta, threshold, step_weights, max_active
+    choice = _Choice(k, node_types, via, popularity_discount, candidates is not None)
+    ranker = _ranker(graph, jobs, choice, spreading, direction, weighted, constraints)
+    batches = in_batches(ranker.rank_all, jobs, ranker.work, workers, progress, executor, "recommend")
+    rankings = dict(zip(requests, (ranking for batch in batches for ranking in batch), strict=True))
+    skipped = {label: request.skipped for label, request in requests.items() if request.skipped}
+    return RecommendationsByQuery(graph.nodes, rankings, skipped)
 
 
-def pair_scores(
-    graph: GraphLike,
-    pairs: Any,
-    *,
-    mutual: bool = False,
-    steps: int = 3,
-    decay: float = 0.8,
-    beta: float = 1.0,
-    threshold: float = 0.0,
-    step_weights: Iterable[float] | None = None,
-    max_active: int | None = None,
-    direction: Direction = "out",
-    weighted: bool = True,
-    workers: int | None = None,
-    progress: Progress = None,
-    executor: Any = None,
-    **constraints: Unpack[Constraints],
-) -> PairScores:
-    """How strongly each pair ``(u, v)`` is connected: should we introduce these two?
+class _Choice(NamedTuple):
+    """The options that say what to return, as a caller gave them."""
 
-    The score is the activation that spreads from u to v, which is what ``recommend`` ranks by, and it
-    takes the same options. ``mutual=True`` gives the mean of both ways. ``pairs`` is a list, or an array
-    or table of two columns; ``.array`` follows its order.
-
-    >>> import sociograph as sg
-    >>> sg.pair_scores(sg.datasets.chain(5), [(0, 2), (0, 4)]).array.round(2).tolist()
-    [0.32, 0.0]
-    """
-    graph = as_graph(graph)
-    sources, targets = pair_positions(graph.nodes, _pair_rows(pairs), "pairs")
-    names = Nodes(object_array(zip(graph.nodes.take(sources), graph.nodes.take(targets), strict=True)))
-    if mutual:
-        sources, targets = np.concatenate([sources, targets]), np.concatenate([targets, sources])
-    order = sources.argsort()
-    origins, firsts = np.unique(sources[order], return_index=True)
-    jobs = list(zip(origins.tolist(), np.split(targets[order], firsts)[1:], strict=True))
-    spreading = Spreading(steps, decay, beta, threshold, step_weights, max_active)
-    ranker, scores = spreading.ranker(graph, direction, weighted, constraints), np.zeros(len(order))
-    batches = _in_batches(score_batch, ranker, jobs, workers, progress, executor, "pair scores")
-    scores[order] = np.concatenate([np.zeros(0), *batches])
-    return PairScores(names, (scores / 2).reshape(2, -1).sum(axis=0) if mutual else scores, "activation")
+    k: int
+    node_types: Types | None
+    via: str
+    popularity_discount: float
+    has_candidates: bool
 
 
-def _recommender(
+def _ranker(
     graph: Graph,
-    k: int,
-    node_types: Types | None,
-    via: str,
+    requests: list[Request],
+    choice: _Choice,
+    spreading: tuple[Any, ...],
     direction: Direction,
     weighted: bool,
-    spreading: Spreading,
     constraints: Constraints,
-) -> Ranker:
-    sides = sides_of(graph, type_attribute(graph, constraints))
-    if sides is not None and sides.one_way and direction in ("out", "in"):
-        direction = "both"  # along the arrows, every path ends at a neighbour
-    ranker = spreading.ranker(graph, direction, weighted, constraints)
-    if ranker.steps < 2:
-        raise InputError(f"steps={ranker.steps} reaches only what is already linked. Take at least 2 steps.")
-    if sides is not None and node_types is None:
-        if ranker.steps < 3:
-            raise InputError(
-                "In a two-mode graph, steps=2 reaches nothing new on the other side. Pass steps=3, or "
-                "node_types= with the type of the sources for suggestions from their own side."
-            )
-        ranker = replace(ranker, sides=sides.signs)
-    return replace(
-        ranker,
-        k=check_integer("k", k),
-        first_hop=check_choice("via", via, ("last", "first")) == "first",
-        returned=returned_types(graph, node_types, constraints),
+) -> Inhibitor | SpreadRanker:
+    """Inhibition on a two-mode graph, unless an option is given that only plain spreading has."""
+    check_choice("direction", direction, get_args(Direction))
+    by_first = check_choice("via", choice.via, ("last", "first")) == "first"
+    steering = given_options(constraints, Constraints.__annotations__)
+    numbers = {
+        name: value for name, value in zip(Spreading._fields, spreading, strict=True) if value is not None
+    }
+    attribute = type_attribute(graph, constraints)
+    sides = sides_of(graph, attribute)
+    if not graph.directed or (sides is not None and sides.one_way):
+        direction = "both"  # along the arrows of a two-mode graph, every path would end at a neighbour
+    selection = Selection(
+        links_of(graph, direction, False, shares=False),
+        check_integer("k", choice.k),
+        returned_types(graph, choice.node_types, constraints),
+        check_number("popularity_discount", choice.popularity_discount, at_least=0, at_most=1),
     )
+    if sides is not None:
+        returned_sides = sides_of_types(graph, attribute, sides, selection.returned)
+        selection = replace(selection, sides=sides.signs, returned_sides=returned_sides)
+        if direction == "both" and not numbers and set(steering) <= {"edge_types", "type_attribute"}:
+            walked = summable(graph, direction)
+            if "edge_types" in steering:
+                type_weights = as_type_weights(graph, steering["edge_types"])
+                walked, weighted = with_type_weights(walked, type_weights, direction, weighted), True
+            wanted = frozenset().union(*map(selection.wanted_sides, requests))
+            scalings = {side: scaling_of(walked, weighted, sides.signs, side, attribute) for side in wanted}
+            return Inhibitor(scalings, selection, by_first)
 
-
-def _pair_rows(pairs: Any) -> list[Any]:
-    if not is_collection(pairs):
-        raise InputTypeError(f"pairs must be a list of pairs (u, v), not {pairs!r}.")
-    if not hasattr(pairs, "columns"):
-        return pairs.tolist() if isinstance(pairs, np.ndarray) else list(pairs)
-    names = list(getattr(pairs, "column_names", pairs.columns))
-    if [str(name).casefold() for name in names] in (["target", "source"], ["to", "from"]):
-        names.reverse()
-    return list(zip(*(entries_of(pairs[name], "pairs").values.tolist() for name in names), strict=True))
-
-
-def _in_batches(
-    kernel: Callable[[Ranker, Any], Any],
-    ranker: Ranker,
-    jobs: list[Any],
-    workers: int | None,
-    progress: Progress,
-    executor: Any,
-    label: str,
-) -> Iterator[Any]:
-    n_entries = ranker.flow.rows.matrix.nnz
-    size = min(max(_EDGES_A_BATCH // (n_entries * ranker.steps + 1), 1), _QUERIES_A_BATCH)
-    batches = _split(jobs, size)
-    # An executor is sent the matrix with every task, so it gets few tasks of many batches.
-    tasks = _split(batches, 1 if executor is None else len(batches) // _EXECUTOR_TASKS + 1)
-    threads = count_workers(workers, executor is not None or n_entries > _EDGES_FOR_THREADS)
-    results = map_batches(
-        _run_task, (kernel, ranker), tasks, workers=threads, executor=executor, progress=progress, label=label
-    )
-    return itertools.chain.from_iterable(results)
-
-
-def _split(items: list[Any], size: int) -> list[list[Any]]:
-    return [items[first : first + size] for first in range(0, len(items), size)]
-
-
-def _run_task(shared: tuple[Callable[[Ranker, Any], Any], Ranker], batches: list[Any]) -> list[Any]:
-    kernel, ranker = shared
-    return [kernel(ranker, batch) for batch in batches]
+    spreader = Spreading(**numbers).spreader(graph, direction, weighted, constraints)
+    if spreader.steps < 2:
+        raise InputError(
+            f"steps={spreader.steps} reaches only what is already linked. Take at least 2 steps."
+        )
+    if spreader.steps < 3 and sides is not None and choice.node_types is None and not choice.has_candidates:
+        raise InputError(
+            "In a two-mode graph, steps=2 reaches nothing new on the other side. Pass steps=3, or "
+            "node_types= with the type of the sources for suggestions from their own side."
+        )
+    return SpreadRanker(spreader, selection, by_first)

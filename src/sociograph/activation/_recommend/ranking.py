@@ -1,33 +1,29 @@
-"""The kernel of recommending: spread, leave out what is linked, rank, and trace each score back."""
+"""What every way of scoring shares: leaving nodes out, taking the best, and listing their reasons."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.graph import Graph
-from ...core.types import Array, Direction
-from ..engine.constraints import Constraints, build_flow
-from ..engine.flow import Factor, Flow
-from ..engine.options import build_settings, check_steps
-from ..engine.rules import Settings, Spread, finite
-from ..engine.sparse_vectors import EMPTY, SparseVector, added, summed
-
-_TRACED_AT_ONCE = 32  # suggestions; tracing to the first hop can visit the whole region for each
+from ...core.types import Array
+from ..engine.flow import Factor
+from ..engine.links import MatrixLinks
+from ..engine.sparse_vectors import SparseVector
 
 
 class Request(NamedTuple):
-    """One query: its sources, and the positions that may not be suggested."""
+    """One query: its sources, the positions that may not be suggested, and the only ones that may."""
 
     start: SparseVector
     excluded: Array
+    candidates: SparseVector | None = None
+    skipped: tuple[Any, ...] = ()  # the names given that are no nodes
 
 
 class Ranking(NamedTuple):
-    """Suggestions, best first. The intermediaries of suggestion i end at ``via_ends[i]``."""
+    """Suggestions, best first. The reasons for suggestion i end at ``via_ends[i]``."""
 
     nodes: Array
     scores: Array
@@ -37,107 +33,54 @@ class Ranking(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Ranker:
-    """All that the queries of one call share."""
+class Selection:
+    """How the queries of one call choose among the nodes that they score."""
 
-    flow: Flow
-    settings: Settings
-    steps: int
-    k: int = 0
-    first_hop: bool = False
+    links: MatrixLinks
+    k: int
     returned: Factor | None = None
-    sides: Array | None = None  # 1 or -1 for each node with edges, to suggest only the other side
+    discount: float = 0.0
+    sides: Array | None = None  # in a two-mode graph, 1 or -1 for each node with edges
+    returned_sides: frozenset[int] | None = None  # the sides that `returned` has nodes of
 
-    def spread(self, start: SparseVector) -> tuple[Flow, list[SparseVector], SparseVector]:
-        """The flow from these sources, what arrived in each step from step 0 on, and the scores."""
-        flow = self.flow.starting_at(start.nodes, self.steps)
-        run, vectors = Spread(flow, start, self.settings), [start]
-        with np.errstate(over="ignore", invalid="ignore"):
-            while run.steps < self.steps and run.can_move():
-                run.advance()
-                vectors.append(run.held())
-        return flow, vectors, finite(run.close())
+    def wanted_sides(self, request: Request) -> frozenset[int]:
+        """The sides to suggest from: the other one than the sources', unless the options say otherwise."""
+        assert self.sides is not None
+        wanted = self.returned_sides or sides_among(-self.sides[request.start.nodes])
+        if request.candidates is None:
+            return wanted
+        offered = sides_among(self.sides[request.candidates.nodes])
+        return (wanted & offered) or offered
 
-    def rank(self, request: Request) -> Ranking:
-        """The best nodes that are neither sources nor their neighbours."""
-        flow, vectors, scores = self.spread(request.start)
-        best = self.best(request, scores)
-        with np.errstate(over="ignore", invalid="ignore"):
-            trace = self._first_hops if self.first_hop else self.last_hops
-            return ranking(best, *trace(flow, vectors, best.nodes))
-
-    def best(self, request: Request, scores: SparseVector) -> SparseVector:
-        """The ``k`` best of some scores, best first and equal ones in node order. Any order goes in."""
-        start, excluded = request
-        if self.sides is not None and len(own := np.setdiff1d(self.sides[start.nodes], 0)) == 1:
-            scores = scores.where(self.sides[scores.nodes] != own[0])
+    def best(self, request: Request, scores: SparseVector, linked: Array) -> SparseVector:
+        """The ``k`` best of scores in any order, without the ``linked`` nodes. Ties are in node order."""
+        if self.sides is not None and len(wanted := self.wanted_sides(request)) == 1:
+            scores = scores.where(self.sides[scores.nodes] == min(wanted))
         if self.returned is not None:
             scores = scores.where(self.returned[scores.nodes] > 0)
-        barred = np.concatenate([start.nodes, self.flow.rows.neighbors(start.nodes), excluded])
-        marks = self.flow.links.buffers.borrow()
+        if request.candidates is not None:
+            scores = scores.where(request.candidates.at(scores.nodes) > 0)
+        barred = np.concatenate([request.start.nodes, linked, request.excluded])
+        marks = self.links.buffers.borrow()
         marks[barred] = 1.0
         scores = scores.where(marks[scores.nodes] == 0)
-        self.flow.links.buffers.give_back(marks, barred)
+        self.links.buffers.give_back(marks, barred)
+        if self.discount:
+            scores = scores.times(self.discounts(scores.nodes))
         if 0 < self.k < scores.size:
             scores = scores.where(scores.values >= np.partition(scores.values, -self.k)[-self.k])
         return scores.where(np.lexsort((scores.nodes, -scores.values))[: self.k])
 
-    def last_hops(
-        self, flow: Flow, vectors: list[SparseVector], targets: Array
-    ) -> tuple[Array, Array, Array]:
-        """What each neighbour handed to each target: the target's place, the neighbour and the amount.
+    def ranking(self, best: SparseVector, places: Array, via_nodes: Array, amounts: Array) -> Ranking:
+        """Suggestions with the reasons for their undiscounted scores, by rising ``places`` in ``best``."""
+        amounts = amounts * self.discounts(best.nodes)[places]
+        return Ranking(*best, places.searchsorted(np.arange(best.size), side="right"), via_nodes, amounts)
 
-        The vectors and targets may be of many queries, with positions ``query * n + node``.
-        """
-        nodes = targets % flow.links.n
-        places, senders, shares = flow.into(nodes)
-        positions, sent = senders + (targets - nodes)[places], np.zeros(len(senders))
-        for step in range(2, len(vectors)):  # nothing that is suggested is reached in step 1
-            amounts = vectors[step - 1].at(positions) * self.settings.factor(step)
-            sent += amounts * (vectors[step].at(targets) > 0)[places] if self.settings.prunes else amounts
-        used = (sent > 0) & (shares > 0)
-        return places[used], senders[used], sent[used] * shares[used]
-
-    def _first_hops(
-        self, flow: Flow, vectors: list[SparseVector], targets: Array
-    ) -> tuple[Array, Array, Array]:
-        """As ``last_hops``, for the neighbours of the sources by which the activation set out."""
-        n, traced = flow.links.n, [EMPTY]
-        for first in range(0, len(targets), _TRACED_AT_ONCE):
-            group = targets[first : first + _TRACED_AT_ONCE]
-            own_keys, size = (first + np.arange(len(group))) * n + group, len(targets) * n
-            worth = EMPTY  # at place * n + node: the score that comes of a unit at the node in this step
-            for step in range(len(vectors) - 1, 1, -1):
-                worth = added(
-                    worth, SparseVector(own_keys, 1.0 * (vectors[step].at(group) > 0)).nonzero(), size
-                )
-                places, senders, shares = flow.into(worth.nodes % n)
-                active = vectors[step - 1].at(senders) > 0
-                places, senders = places[active], senders[active]
-                amounts = worth.values[places] * shares[active] * self.settings.factor(step)
-                worth = summed(worth.nodes[places] // n * n + senders, amounts, size)
-            traced.append(worth.times(vectors[1].at(worth.nodes % n)))
-        keys, amounts = map(np.concatenate, zip(*traced, strict=True))
-        return keys // n, keys % n, amounts
+    def discounts(self, nodes: Array) -> Array:
+        """The multiplier on each node's score for its popularity."""
+        return self.links.in_degrees[nodes] ** -self.discount if self.discount else np.ones(len(nodes))
 
 
-class Spreading(NamedTuple):
-    """The options that say how to spread, as a caller gave them."""
-
-    steps: int = 3
-    decay: float = 0.8
-    beta: float = 1.0
-    threshold: float = 0.0
-    step_weights: Iterable[float] | None = None
-    max_active: int | None = None
-
-    def ranker(self, graph: Graph, direction: Direction, weighted: bool, constraints: Constraints) -> Ranker:
-        """Check the options, and set up the spreading that they describe."""
-        steps = check_steps(self.steps)
-        settings = build_settings(self.decay, self.threshold, self.max_active, self.step_weights, steps)
-        return Ranker(build_flow(graph, direction, weighted, self.beta, constraints), settings, steps)
-
-
-def ranking(best: SparseVector, places: Array, via_nodes: Array, via_amounts: Array) -> Ranking:
-    """Suggestions with their intermediaries, whose ``places`` in ``best`` are in rising order."""
-    return Ranking(*best, places.searchsorted(np.arange(best.size), side="right"), via_nodes, via_amounts)
+def sides_among(signs: Array) -> frozenset[int]:
+    """Which of 1 and -1 occur."""
+    return frozenset(side for side in (1, -1) if (signs == side).any())

@@ -1,52 +1,151 @@
-"""The queries of a call, each with the nodes that it leaves out."""
+"""The queries of a call, each with the nodes that it may or may not suggest."""
 
-from collections.abc import Collection, Hashable, Iterable, Mapping
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from ...core.arguments.labels import entries_of, is_collection, is_result
 from ...core.arguments.node_sets import as_node_set
-from ...core.errors import InputError, InputTypeError
+from ...core.arguments.options import check_choice
+from ...core.errors import InputError, InputTypeError, UnknownNodeError
 from ...core.nodes import Nodes, plain
-from ...core.types import Array, Sources
+from ...core.types import Sources
 from ..engine.sources import source_vector
-from ..engine.sparse_vectors import EMPTY
+from ..engine.sparse_vectors import EMPTY, SparseVector, ones_at
 from .ranking import Request
 
-
-def one_request(nodes: Nodes, sources: Sources, exclude: Any) -> Request:
-    """The query of ``recommend``."""
-    if _is_by_query(exclude, "exclude"):
-        raise InputTypeError(
-            "exclude must list the nodes to leave out. Pass list(exclude.keys()) if those are its keys; "
-            "for {query: nodes}, pass exclude[query] or use recommend_many()."
-        )
-    return Request(source_vector(nodes, sources), _excluded(nodes, exclude, "exclude"))
+Parsed = TypeVar("Parsed")
 
 
-def many_requests(nodes: Nodes, queries: Any, exclude: Any) -> dict[Hashable, Request]:
-    """The queries of ``recommend_many``, by label."""
-    labelled, own, shared = _labelled(nodes, queries), {}, EMPTY.nodes
-    if _is_by_query(exclude, "exclude", labelled):
-        for label, names in _by_label(exclude, "exclude").items():
-            # One dict for all users may serve a call for some of them.
-            if label not in labelled and label not in nodes:
-                raise InputError(
-                    f"exclude has nodes for {label!r}, which is neither a query nor a node. "
-                    f"The queries are {Nodes.of(labelled)!r}."
+class Reader:
+    """Reads the queries of one call. With ``unknown="skip"`` it sets aside the names that are no nodes."""
+
+    def __init__(self, nodes: Nodes, unknown: str) -> None:
+        self._nodes = nodes
+        self._skips = check_choice("unknown", unknown, ("error", "skip")) == "skip"
+
+    def one(self, sources: Sources, exclude: Any, candidates: Any, what: str = "sources") -> Request:
+        """The query of ``recommend``."""
+        for name, given in {"exclude": exclude, "candidates": candidates}.items():
+            if _is_by_query(given, name):
+                raise InputTypeError(
+                    f"{name} must list nodes. Pass list({name}.keys()) if those are its keys; "
+                    f"for {{query: nodes}}, pass {name}[query] or use recommend_many()."
                 )
-            own[label] = _excluded(nodes, names, f"exclude[{label!r}]")
-    else:
-        shared = _excluded(nodes, exclude, "exclude")
-    return {
-        label: Request(source_vector(nodes, sources, "queries"), own.get(label, shared))
-        for label, sources in labelled.items()
-    }
+        return self._request(
+            sources, what, self._set(exclude, "exclude"), self._set(candidates, "candidates")
+        )
+
+    def many(self, queries: Any, exclude: Any, candidates: Any) -> dict[Hashable, Request]:
+        """The queries of ``recommend_many``, by label."""
+        labelled = self._labelled(queries)
+        excluded, allowed = (
+            self._sets(exclude, "exclude", labelled),
+            self._sets(candidates, "candidates", labelled),
+        )
+        return {
+            label: self._request(sources, "queries", excluded[label], allowed[label])
+            for label, sources in labelled.items()
+        }
+
+    def _request(self, sources: Sources, what: str, excluded: _Chosen, allowed: _Chosen) -> Request:
+        start, skipped = self._parsed(source_vector, sources, what)
+        barred = EMPTY if excluded.nodes is None else excluded.nodes
+        return Request(start, barred.nodes, allowed.nodes, skipped + excluded.skipped + allowed.skipped)
+
+    def _set(self, given: Any, what: str) -> _Chosen:
+        if given is None:
+            return _Chosen()
+        positions, skipped = self._parsed(as_node_set, given, what)
+        return _Chosen(ones_at(positions), skipped)
+
+    def _sets(self, given: Any, what: str, queries: Collection[Hashable]) -> dict[Hashable, _Chosen]:
+        """Each query's nodes, from one collection for all or from ``{query: nodes}``."""
+        if not _is_by_query(given, what, queries):
+            return dict.fromkeys(queries, self._set(given, what))
+        sets = dict.fromkeys(queries, _Chosen())
+        for label, names in _by_label(given, what).items():
+            if label in queries:
+                sets[label] = self._set(names, f"{what}[{label!r}]")
+            elif label not in self._nodes and not self._skips:  # one dict for all users may serve a few
+                raise InputError(
+                    f"{what} has nodes for {label!r}, which is neither a query nor a node. "
+                    f"The queries are {Nodes.of(queries)!r}."
+                )
+        return sets
+
+    def _labelled(self, queries: Any) -> Mapping[Hashable, Sources]:
+        if queries is None:
+            queries = self._nodes
+        elif not is_collection(queries):
+            raise InputTypeError(
+                f"queries must be a list or a dict, not {queries!r}. For one, use recommend()."
+            )
+        elif _is_by_query(queries, "queries"):
+            return queries if isinstance(queries, Mapping) else _by_label(queries, "queries")
+        else:
+            queries = queries if hasattr(queries, "__len__") else list(queries)
+            if hasattr(queries, "items") or not any(map(is_collection, queries)):
+                queries = self._names(queries)
+        labelled = {}
+        for query in queries:
+            if hasattr(query, "items"):
+                raise InputTypeError("A query with amounts needs a label: pass {label: {name: amount}, ...}.")
+            if isinstance(query, Iterable) and not isinstance(query, Hashable):
+                names = self._names(query)
+                labelled[tuple(names)] = dict.fromkeys(names, 1.0)
+            else:
+                labelled[plain(query)] = query
+        return labelled
+
+    def _names(self, given: Any) -> list[Any]:
+        """The distinct names in a collection or mask, in order, with any unknown ones to be skipped."""
+        try:
+            return self._nodes.take(as_node_set(self._nodes, given, "queries"))
+        except UnknownNodeError:
+            if not self._skips:
+                raise
+            return list(_by_name(given, "queries"))
+
+    def _parsed(
+        self, parse: Callable[[Nodes, Any, str], Parsed], given: Any, what: str
+    ) -> tuple[Parsed, tuple[Any, ...]]:
+        """What a parser makes of the known names, and the others."""
+        nodes, given = self._nodes, list(given) if isinstance(given, Iterator) else given
+        try:
+            return parse(nodes, given, what), ()
+        except UnknownNodeError:
+            if not self._skips:
+                raise
+        is_one = not is_collection(given) or (
+            isinstance(given, tuple) and not any(name in nodes for name in given)
+        )
+        values = {plain(given): True} if is_one else _by_name(given, what)
+        known = {name: value for name, value in values.items() if name in nodes}
+        return parse(nodes, known or [], what), tuple(name for name in values if name not in known)
 
 
-def _excluded(nodes: Nodes, names: Any, what: str) -> Array:
-    return EMPTY.nodes if names is None else as_node_set(nodes, names, what)
+class _Chosen(NamedTuple):
+    """The nodes that an option names, if it was given, and the names that were skipped."""
+
+    nodes: SparseVector | None = None
+    skipped: tuple[Any, ...] = ()
+
+
+def _by_name(given: Any, what: str) -> dict[Any, Any]:
+    """Amounts or truth values by name as a dict, and a collection of names as ``{name: True}``."""
+    entries = entries_of(given, what)
+    values = entries.values.tolist()
+    if entries.labels is not None and not (
+        entries.is_series and (entries.kind == "O" or entries.has_row_numbers)
+    ):
+        return dict(zip(map(plain, entries.labels), values, strict=True))
+    if not all(isinstance(name, Hashable) for name in values):
+        raise InputTypeError(f"{what} must be a flat collection of names.")
+    return dict.fromkeys(values, True)
 
 
 def _is_by_query(given: Any, what: str, queries: Collection[Hashable] = ()) -> bool:
@@ -68,25 +167,3 @@ def _is_by_query(given: Any, what: str, queries: Collection[Hashable] = ()) -> b
 
 def _by_label(given: Any, what: str) -> dict[Hashable, Any]:
     return dict(zip(Nodes.of(given.keys(), what), (value for _, value in given.items()), strict=True))
-
-
-def _labelled(nodes: Nodes, queries: Any) -> Mapping[Hashable, Sources]:
-    if queries is None:
-        queries = nodes
-    elif not is_collection(queries):
-        raise InputTypeError(f"queries must be a list or a dict, not {queries!r}. For one, use recommend().")
-    elif _is_by_query(queries, "queries"):
-        return queries if isinstance(queries, Mapping) else _by_label(queries, "queries")
-    else:
-        queries = queries if hasattr(queries, "__len__") else list(queries)
-        if hasattr(queries, "items") or not any(map(is_collection, queries)):
-            queries = nodes.take(as_node_set(nodes, queries, "queries"))
-    labelled = {}
-    for query in queries:
-        if hasattr(query, "items"):
-            raise InputTypeError("A query with amounts needs a label: pass {label: {name: amount}, ...}.")
-        is_list = isinstance(query, Iterable) and not isinstance(query, Hashable)
-        if is_list:
-            query = nodes.take(as_node_set(nodes, query, "queries"))
-        labelled[tuple(query) if is_list else plain(query)] = query
-    return labelled

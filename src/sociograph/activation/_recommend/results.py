@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -26,7 +27,16 @@ _VIA_SHOWN = 3
 
 
 class Recommendation(NamedTuple):
-    """A suggested ``node``, its ``score``, and ``via``: that score by intermediary, strongest first."""
+    """One suggestion.
+
+    Attributes
+    ----------
+    node : node name
+    score : float
+        Higher is better. With inhibition, that of a poor match can be below zero.
+    via : dict
+        The reasons: the score split by the nodes that led to the suggestion, largest part first.
+    """
 
     node: Any
     score: float
@@ -48,15 +58,23 @@ class Recommendation(NamedTuple):
 class Recommendations(Rows[Recommendation]):
     """A list of ``Recommendation``, best first."""
 
-    _columns, _plural = Recommendation._fields, "recommendations"
+    _columns = Recommendation._fields
 
-    def __init__(self, nodes: Nodes, ranking: Ranking) -> None:
+    _skipped: tuple[Any, ...] = ()
+
+    def __init__(self, nodes: Nodes, ranking: Ranking, skipped: tuple[Any, ...] = ()) -> None:
+        self._skipped = skipped
         self._nodes, self._ranking = nodes, tuple(ranking)  # a plain tuple, for pickles
 
     @property
     def nodes(self) -> list[Any]:
         """The suggested names, best first."""
         return self._nodes.take(self._ranking[0])
+
+    @property
+    def skipped(self) -> list[Any]:
+        """The names in the query that are no nodes, which ``unknown="skip"`` set aside."""
+        return list(self._skipped)
 
     def __len__(self) -> int:
         return len(self._ranking[0])
@@ -65,11 +83,15 @@ class Recommendations(Rows[Recommendation]):
         ranking = Ranking(*self._ranking)
         part = slice(ranking.via_ends[place - 1] if place else 0, ranking.via_ends[place])
         via = SparseVector(ranking.via_nodes[part], ranking.via_amounts[part])
-        reasons = named(self._nodes, via.where(np.argsort(-via.values, kind="stable")))
+        reasons = named(self._nodes, via.where(np.argsort(-np.abs(via.values), kind="stable")))
         return Recommendation(self._nodes[ranking.nodes[place]], ranking.scores.item(place), reasons)
 
     def _title(self) -> str:
-        return f"Recommendations: {counted(len(self), 'node')}"
+        skipped = f", {counted(len(self._skipped), 'unknown name')} skipped" if self._skipped else ""
+        return f"Recommendations: {counted(len(self), 'node')}{skipped}"
+
+    def _content(self) -> Mapping[str, Any]:
+        return {"recommendations": list(self), "skipped": self._skipped}
 
     def _cells(self, row: Recommendation) -> Sequence[object]:
         return row.node, f"{row.score:.4g}", _reasons(row)
@@ -78,13 +100,23 @@ class Recommendations(Rows[Recommendation]):
 class RecommendationsByQuery(Result, Mapping[Any, Recommendations]):
     """A read-only mapping from each query to its ``Recommendations``, in the order asked."""
 
-    def __init__(self, nodes: Nodes, rankings: dict[Hashable, Ranking]) -> None:
+    _skipped: Mapping[Hashable, tuple[Any, ...]] = MappingProxyType({})
+
+    def __init__(
+        self, nodes: Nodes, rankings: dict[Hashable, Ranking], skipped: dict[Hashable, tuple[Any, ...]]
+    ) -> None:
+        self._skipped = skipped
         self._nodes, self._rankings = nodes, {query: tuple(ranking) for query, ranking in rankings.items()}
+
+    @property
+    def skipped(self) -> dict[Any, list[Any]]:
+        """For each query that had any, the names that ``unknown="skip"`` set aside."""
+        return {query: list(names) for query, names in self._skipped.items()}
 
     def __getitem__(self, query: Any) -> Recommendations:
         if not isinstance(query, Hashable) or query not in self._rankings:
             raise UnknownNodeError(f"There was no query {query!r}.")
-        return Recommendations(self._nodes, Ranking(*self._rankings[query]))
+        return Recommendations(self._nodes, Ranking(*self._rankings[query]), self._skipped.get(query, ()))
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._rankings)
@@ -102,6 +134,9 @@ class RecommendationsByQuery(Result, Mapping[Any, Recommendations]):
         """
         rows = [(query, rank, *row) for query, found in self.items() for rank, row in enumerate(found, 1)]
         return require("pandas", "pandas").DataFrame(rows, columns=["query", "rank", *Recommendation._fields])
+
+    def _detail(self) -> str:
+        return f"unknown names skipped in {len(self._skipped):,}" if self._skipped else ""
 
     def _preview(self) -> Preview:
         rows = [(query, joined(self[query].nodes, ", ")) for query in itertools.islice(self, ROWS_SHOWN)]

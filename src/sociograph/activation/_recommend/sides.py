@@ -9,6 +9,7 @@ from ...core.errors import InputTypeError
 from ...core.graph import Graph
 from ...core.nodes import is_missing, name_array, number_names, object_array
 from ...core.types import Array
+from ..engine.flow import ByType, Factor
 
 
 class Sides(NamedTuple):
@@ -21,6 +22,20 @@ class Sides(NamedTuple):
 def sides_of(graph: Graph, attribute: Hashable) -> Sides | None:
     """The sides, if the graph declares two kinds of node and every edge joins one of each."""
     return graph.cached(("two-mode sides", attribute), lambda: _find(graph, attribute))
+
+
+def sides_of_types(
+    graph: Graph, attribute: Hashable, sides: Sides, types: Factor | None
+) -> frozenset[int] | None:
+    """The sides that have nodes of the types that a ``node_types=`` option selects; None without one."""
+    if not isinstance(types, ByType):
+        return None
+    codes, chosen = types.codes, types.multipliers
+    counts = graph.cached(
+        ("types by side", attribute),
+        lambda: {side: np.bincount(codes[sides.signs == side], minlength=len(chosen)) for side in (1, -1)},
+    )
+    return frozenset(side for side, count in counts.items() if count @ chosen)
 
 
 def _find(graph: Graph, attribute: Hashable) -> Sides | None:

@@ -86,6 +86,11 @@ class MatrixLinks(Links):
         return np.where(found, places, -1)
 
     @cached_property
+    def in_degrees(self) -> Array:
+        """The number of edges into each node."""
+        return np.bincount(self.matrix.indices, minlength=self.n)
+
+    @cached_property
     def _incoming(self) -> csr_array:
         return with_values(self.matrix, np.arange(self.matrix.nnz, dtype=self.matrix.indptr.dtype)).T.tocsr()
 
