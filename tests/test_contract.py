@@ -41,6 +41,7 @@ UNDIRECTED_ONLY = """
 REFUSALS = {name: ["directed"] for name in UNDIRECTED_ONLY.split()} | {
     "fire_activation": ["huge weights"],  # takes weights up to 1
     "shortest_path": ["edgeless", "disconnected", "directed"],  # the last node is out of reach
+    "evaluate_recommender": ["empty", "one node", "one loop", "edgeless", "one edge"],  # nothing to hide
     "marker_passing": ["empty", "one node", "one loop"],  # needs two origins
     "spectral_embedding": [
         "directed",

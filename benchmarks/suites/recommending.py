@@ -166,7 +166,7 @@ def most_often_similar() -> tuple[int, int]:
 
 @cache
 def ten_million() -> sg.Graph:
-    return two_mode(*generated(500_000, 100_000, 10_200_000))
+    return two_mode(*generated(500_000, 100_000, 10_600_000))
 
 
 def _label(name: str) -> str:

@@ -61,3 +61,20 @@ def path_amounts(matrix, start, steps, keeps=None):
         parcels = dict(moved)
         arrived.update(parcels)
     return arrived if keeps is None else parcels
+
+
+def inhibition(weights, basket, without=None):
+    """Ridge regression of a basket of items on the users (the rows of ``weights``), solved directly."""
+    linked = weights > 0
+    damped = np.log1p(weights / np.exp(np.log(weights[linked]).mean()))
+    per_user, per_item = (
+        np.where(total > 0, total, 1.0) for total in (damped.sum(axis=1), damped.sum(axis=0))
+    )
+    scaled = damped / np.outer(per_user**0.25, per_item**0.15)
+    ridge = 200 * (scaled[linked] ** 2).mean()
+    if without is not None:
+        basket = damped[without] / damped[without][linked[without]].mean()
+    near = linked @ basket > 0
+    rows = scaled[near & (np.arange(len(near)) != without)]
+    users = np.linalg.solve(rows @ rows.T + ridge * np.eye(len(rows)), rows @ (basket / per_item**0.15))
+    return users @ rows * per_item**0.15, rows.any(axis=0) & (basket == 0)

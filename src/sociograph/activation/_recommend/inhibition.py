@@ -9,7 +9,7 @@ their activation y settles at
 
 That is ridge regression of the query on the users: the model of EASE (Steck 2019) without its zero
 diagonal, solved for one query by a few steps of conjugate gradients, with nothing to train. N holds the
-weights scaled by powers of both ends' strengths, and only the rows of the users most like the query.
+damped weights, scaled by powers of both ends' strengths, for only the users most like the query.
 
 The constants were chosen together on dense ratings, sparse ratings, shopping baskets and friendships.
 """
@@ -24,7 +24,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ...core.arrays import distinct, entry_rows, ranges, rescaled, with_values, without_loops
+from ...core.arrays import distinct, entry_rows, ranges, with_values, without_loops
 from ...core.graph import Graph
 from ...core.types import Array
 from ..engine.rules import finite
@@ -51,7 +51,11 @@ def scaling_of(graph: Graph, weighted: bool, sides: Array, side: int, attribute:
     """The scaled links for suggestions from one of the sides that an attribute gives, worked out once."""
 
     def compute() -> Scaling:
-        matrix = rescaled(without_loops(graph.matrix("both", weighted)))
+        matrix = without_loops(graph.matrix("both", weighted))
+        if weighted and graph.weighted and matrix.nnz:
+            # log(1 + w / the geometric mean): otherwise a few huge counts of plays would decide everything.
+            logs = np.log(matrix.data)
+            matrix = with_values(matrix, np.logaddexp(0, logs - logs.mean()).clip(min=1e-100))
         strengths = matrix @ np.ones(graph.n_nodes)
         factors = np.where(strengths > 0, strengths, 1.0) ** -np.where(
             sides == side, ITEM_EXPONENT, USER_EXPONENT
