@@ -42,6 +42,7 @@ REFUSALS = {name: ["directed"] for name in UNDIRECTED_ONLY.split()} | {
     "fire_activation": ["huge weights"],  # takes weights up to 1
     "shortest_path": ["edgeless", "disconnected", "directed"],  # the last node is out of reach
     "evaluate_recommender": ["empty", "one node", "one loop", "edgeless", "one edge"],  # nothing to hide
+    "similar": ["empty"],  # has no node to compare with
     "marker_passing": ["empty", "one node", "one loop"],  # needs two origins
     "spectral_embedding": [
         "directed",
@@ -74,6 +75,7 @@ def arguments(name, graph):
     values = {
         "sources": lambda: nodes[:2] if name == "marker_passing" else nodes[:1],
         "source": lambda: 0,
+        "node": lambda: 0,
         "target": lambda: len(nodes) - 1,
         "queries": lambda: nodes[:2],
         "pairs": lambda: list(zip(nodes, reversed(nodes), strict=True)),
@@ -151,7 +153,7 @@ def test_odd_graphs_get_a_finite_answer_or_a_clear_refusal(name, capsys):
         try:
             result = FUNCTIONS[name](graph, *arguments(name, graph))
             result = list(result) if isinstance(result, Iterator) else result
-        except sg.InputError:
+        except (sg.InputError, sg.UnknownNodeError):
             refused.add(kind)
             continue
         if not isinstance(result, Axes):

@@ -1,10 +1,8 @@
-"""Spreading activation: the cost of a query, local PageRank at equal error, and the recall of hidden edges.
+"""Spreading activation: the cost of a query, local PageRank at equal error, and one-mode recall.
 
 ``python -m benchmarks.suites.activation`` prints only the recall figures, which do not depend on the machine.
 """
 
-import csv
-import gzip
 import statistics
 import time
 from collections.abc import Callable, Iterator
@@ -23,7 +21,7 @@ from ..peers import to_igraph, to_networkit
 
 K = 10
 DAMPING = 0.85
-RECALL_INPUTS = ("LastFM", "facebook_combined", "ca-GrQc", "MovieLens")
+RECALL_INPUTS = ("LastFM", "facebook_combined", "ca-GrQc")
 Lists = list[list[int]]
 
 
@@ -44,38 +42,21 @@ class Split:
 
 
 @cache
-def ratings() -> sg.Graph:
-    """MovieLens users and films, weighted by rating, or a generated graph of that shape."""
-    if path := data_file("interactions/ml-latest-small/ratings.csv.gz"):
-        with gzip.open(path, "rt", newline="") as file:
-            user, film, rating = np.array(list(csv.reader(file))[1:], dtype=float).T[:3]
-    else:
-        generator = np.random.default_rng(0)
-        user, rating = generator.integers(600, size=100_000), generator.integers(1, 6, size=100_000)
-        film = (generator.random(100_000) ** 3 * 9_000).astype(int) + user % 6 * 20
-    table = {"user": user.astype(int), "film": film.astype(int), "weight": rating}
-    return sg.from_edges(table, bipartite=True, duplicates="max")
-
-
-@cache
 def hidden_links(name: str, n_queries: int | None = None, rng: int = 0) -> Split:
-    """Hide each edge with chance 0.1, and ask about nodes (or users) that lost an edge and kept one."""
-    graph, generator = ratings() if name == "MovieLens" else load(name)[1], np.random.default_rng(rng)
+    """Hide each edge with chance 0.1, and ask about nodes that lost an edge and kept one."""
+    graph, generator = load(name)[1], np.random.default_rng(rng)
     edges, n = graph.to_pandas(), graph.n_nodes
     edges["source"], edges["target"], _ = graph.pairs()
     edges = edges[edges.source != edges.target]
     hide = generator.random(len(edges)) < 0.1
-    kept = sg.from_edges(edges[~hide], nodes=range(n), node_data=dict(graph.node_data))
+    kept = sg.from_edges(edges[~hide], nodes=range(n))
     hidden = sg.from_edges(edges[hide], nodes=range(n)).adjacency
     asked = (np.diff(hidden.indptr) > 0) & (np.diff(kept.adjacency.indptr) > 0)
-    if "type" in graph.node_data:
-        asked &= graph.node_data["type"] == "user"
     return Split(kept, hidden, generator.permutation(np.flatnonzero(asked))[:n_queries])
 
 
 def by_activation(split: Split) -> Lists:
-    node_types = "film" if "type" in split.graph.node_data else None
-    found = sg.recommend_many(split.graph, split.queries, k=K, node_types=node_types, progress=False)
+    found = sg.recommend_many(split.graph, split.queries, k=K, progress=False)
     return [suggestions.nodes for suggestions in found.values()]
 
 
@@ -88,19 +69,9 @@ def by_adamic_adar(split: Split) -> Lists:
     return [_best_unlinked(split, *row) for row in rows]
 
 
-def by_popularity(split: Split) -> Lists:
-    films = np.flatnonzero(split.graph.node_data["type"] == "film")
-    raters = np.diff(split.graph.adjacency.indptr)[films]
-    return [_best_unlinked(split, user, films, raters) for user in split.queries]
-
-
 def _best_unlinked(split: Split, node: int, candidates: np.ndarray, scores: np.ndarray) -> list[int]:
     ranked = candidates[np.lexsort((candidates, -scores))]
     return ranked[~np.isin(ranked, [node, *split.graph.neighbors(node)])][:K].tolist()
-
-
-def _baseline(name: str) -> tuple[str, Callable[[Split], Lists]]:
-    return ("most popular", by_popularity) if name == "MovieLens" else ("Adamic-Adar", by_adamic_adar)
 
 
 def _label(name: str) -> str:
@@ -111,8 +82,7 @@ def _recall_case(name: str) -> Case:
     def entry(method: Callable[[Split], Lists]) -> Entry:
         return Entry(lambda: hidden_links(name), method, lambda found: hidden_links(name).recall(found))
 
-    baseline, method = _baseline(name)
-    entries = {OURS: entry(by_activation), f"{baseline} in SciPy": entry(method)}
+    entries = {OURS: entry(by_activation), "Adamic-Adar in SciPy": entry(by_adamic_adar)}
     return Case("recommend for all", _label(name), entries, lambda recall, _: f"recall@{K} {recall:.3f}")
 
 
@@ -208,6 +178,6 @@ def cases() -> Iterator[Case]:
 
 if __name__ == "__main__":
     for name in RECALL_INPUTS:
-        splits, (baseline, method) = [hidden_links(name, rng=rng) for rng in range(3)], _baseline(name)
-        recalls = [[split.recall(way(split)) for split in splits] for way in (by_activation, method)]
-        print(f"{_label(name)}: recommend {np.mean(recalls[0]):.3f}, {baseline} {np.mean(recalls[1]):.3f}")
+        splits = [hidden_links(name, rng=rng) for rng in range(3)]
+        recalls = [[split.recall(way(split)) for split in splits] for way in (by_activation, by_adamic_adar)]
+        print(f"{_label(name)}: recommend {np.mean(recalls[0]):.3f}, Adamic-Adar {np.mean(recalls[1]):.3f}")

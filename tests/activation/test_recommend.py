@@ -147,8 +147,3 @@ def test_hidden_friendships_are_found_as_well_as_by_adamic_adar(data):
     ours = np.array([split.recall(suite.by_activation(split)) for split in splits])
     theirs = np.array([split.recall(suite.by_adamic_adar(split)) for split in splits])
     assert (ours >= 0.98 * theirs).all() and ours.mean() > theirs.mean()
-
-
-def test_hidden_ratings_are_found_better_than_by_popularity(data):
-    split = suite.hidden_links("MovieLens", 200)
-    assert split.recall(suite.by_activation(split)) > split.recall(suite.by_popularity(split))

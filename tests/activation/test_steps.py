@@ -105,6 +105,15 @@ def test_pagerank_along_some_types_is_pagerank_of_those_edges(rows, directed, di
         expected = sg.pagerank(walked, personalization=0).array
         local = sg.local_pagerank(graph, 0, edge_types=types, tol=1e-10, **options)
         assert_allclose(local.array, expected, atol=1e-7)
+        whole = sg.pagerank(graph, personalization=0, edge_types=types, **options)
+        assert_allclose(whole.array, expected, atol=1e-8)
+
+
+@given(TYPED_ROWS)
+def test_pagerank_in_another_direction_is_pagerank_of_the_turned_graph(rows):
+    graph = typed(rows, True)
+    for direction, turned in {"in": graph.reverse(), "both": graph.to_undirected()}.items():
+        assert_allclose(sg.pagerank(graph, direction=direction).array, sg.pagerank(turned).array, atol=1e-8)
 
 
 def test_types_that_the_graph_lacks_are_refused():

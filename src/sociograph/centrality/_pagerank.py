@@ -2,16 +2,19 @@
 
 import numpy as np
 
-from ..core.arguments.options import check_number
+from ..core.arguments.edge_types import EdgeTypes, as_type_weights, with_type_weights
+from ..core.arguments.graphs import as_graph
+from ..core.arguments.options import check_choice, check_number
 from ..core.arguments.sources import as_sources
 from ..core.arrays import entry_rows, with_values
 from ..core.errors import InputError, LimitError
 from ..core.nodes import Nodes
 from ..core.results.scores import Scores
-from ..core.types import Array, GraphLike, Sources
+from ..core.types import Array, Direction, GraphLike, Sources
 from ..kernels.linalg.linear_systems import solve
 from ..kernels.linalg.operator import ORDINARY, MatrixOperator, Operator, as_operable, operator_of
 
+_AGAINST: dict[Direction, Direction] = {"out": "in", "in": "out", "both": "both"}
 _FEW_ENTRIES = 50_000
 _INNER_SHARE = 0.6
 
@@ -21,6 +24,8 @@ def pagerank(
     *,
     damping: float = 0.85,
     personalization: Sources | None = None,
+    edge_types: EdgeTypes | None = None,
+    direction: Direction = "out",
     weighted: bool = True,
     tol: float = 1e-9,
     workers: int | None = None,
@@ -36,6 +41,11 @@ def pagerank(
     personalization : name, collection of names, mask, mapping or array of floats, optional
         Where it restarts: by default anywhere. A mapping or Series gives amounts by name, and an array
         gives them in node order.
+    edge_types : type, list of types or mapping, optional
+        The only types of edge to follow, or ``{type: multiplier}``, where other types count once. The walk
+        chooses among the edges that remain.
+    direction : {"out", "in", "both"}, default "out"
+        Whether the walk follows directed edges forwards, backwards or both ways.
     weighted : bool, default True
         Whether ties count by their strength.
     tol : float, default 1e-9
@@ -62,10 +72,17 @@ def pagerank(
     graph = as_operable(graph)
     damping = check_number("damping", damping, at_least=0, below=1)
     tol = check_number("tol", tol, above=0, below=1)
+    check_choice("direction", direction, tuple(_AGAINST))
+    if edge_types is not None:
+        graph = as_graph(graph, "edge_types=")
+        graph, weighted = (
+            with_type_weights(graph, as_type_weights(graph, edge_types), direction, weighted),
+            True,
+        )
     restart = _restart_shares(graph.nodes, personalization)
     if not graph.n_nodes:
         return Scores(graph.nodes, restart, name="pagerank")
-    given = operator_of(graph, "out", weighted, workers)
+    given = operator_of(graph, direction, weighted, workers)
     outward, strength = _in_range(given, workers)
     # A sink's factor meets no edge. Its walkers restart, which the final scaling accounts for.
     factor = damping / np.where(strength > 0, strength, strength.max() or 1.0)
@@ -88,7 +105,11 @@ def pagerank(
         visits[inner] = visits_of(core, factor[inner], start, elsewhere)
         visits = restart + (factor * visits) @ matrix
     else:
-        inward = operator_of(graph, "in", weighted, workers) if outward is given else outward.transposed()
+        inward = (
+            operator_of(graph, _AGAINST[direction], weighted, workers)
+            if outward is given
+            else outward.transposed()
+        )
         visits = visits_of(inward, factor, restart)
     return Scores(graph.nodes, visits / visits.sum(), name="pagerank")
 

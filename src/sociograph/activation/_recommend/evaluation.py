@@ -132,7 +132,7 @@ def evaluate_recommender(
             'such as graph.node_data["type"] == "user".'
         )
     direction: Direction = "both" if queries is not None and sides is not None and sides.one_way else "out"
-    rest = _without_some(graph, hide, generator) if isinstance(hide, Real) else graph.without_edges(hide)
+    rest = _without(graph, hide, generator)
     whole, kept = (without_loops(part.matrix(direction, False)) for part in (graph, rest))
     hidden = whole - kept
 
@@ -163,9 +163,11 @@ def evaluate_recommender(
     )
 
 
-def _without_some(graph: Graph, share: Any, generator: np.random.Generator) -> Graph:
-    """The graph without a share of its linked pairs, whatever their types. Self-loops stay."""
-    edges, share = graph.edge_table(), check_number("hide", share, above=0, below=1)
+def _without(graph: Graph, hide: Any, generator: np.random.Generator) -> Graph:
+    """The graph without some edges, or without a share of its linked pairs, of which none is a self-loop."""
+    if not isinstance(hide, Real):
+        return graph.without_edges(hide)
+    edges, share = graph.edge_table(), check_number("hide", hide, above=0, below=1)
     keys = edges.source.astype(np.int64) * graph.n_nodes + edges.target
     pairs = np.unique(keys[edges.source != edges.target])
     hidden = generator.permutation(pairs)[: round(share * len(pairs))]

@@ -90,7 +90,7 @@ class Reader:
             queries = queries if hasattr(queries, "__len__") else list(queries)
             if hasattr(queries, "items") or not any(map(is_collection, queries)):
                 queries = self._names(queries)
-        labelled = {}
+        labelled: dict[Hashable, Sources] = {}
         for query in queries:
             if hasattr(query, "items"):
                 raise InputTypeError("A query with amounts needs a label: pass {label: {name: amount}, ...}.")

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...core.arguments.edge_types import EdgeTypes, Types, as_type_weights, with_type_weights
 from ...core.arguments.graphs import as_graph
-from ...core.arguments.labels import is_collection
 from ...core.arguments.options import check_integer
 from ...core.arrays import entry_rows, with_values, without_loops
 from ...core.errors import InputTypeError
@@ -85,9 +84,9 @@ def similar(
       Titanic  0.6325  via Ann, Bo
     """
     graph = as_graph(graph)
-    if node not in graph and is_collection(node) and not isinstance(node, tuple):
+    if not isinstance(node, Hashable):
         raise InputTypeError("similar takes one node. For what goes with several, use recommend().")
-    request = Reader(graph.nodes, unknown).one([node], exclude, candidates, "node")
+    request = Reader(graph.nodes, unknown).one({node: 1.0}, exclude, candidates, "node")
     returned = returned_types(graph, node_types, {"type_attribute": type_attribute})
     if edge_types is not None:
         type_weights = as_type_weights(graph, edge_types)
