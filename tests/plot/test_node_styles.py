@@ -73,6 +73,7 @@ def test_a_class_keeps_its_colour_when_it_becomes_the_largest():
 @pytest.mark.parametrize(
     "color",
     [
+        "role",
         TEAM.node_data["role"],
         sg.Partition(TEAM.nodes, np.array([0, 1, 1, 2, 2, 2])),
     ],
@@ -221,3 +222,14 @@ def test_a_small_picture_has_fewer_names_and_a_narrow_key():
     assert len(labels_of(sg.draw(club, ax=new_axes(figsize=(4, 3))))) <= 12
     ax = sg.draw(NOVEL, color=sg.leiden(NOVEL), size=sg.pagerank(NOVEL), ax=new_axes(figsize=(4.5, 3.5)))
     assert {legend.get_gid() for legend in ax.findobj(Legend)} == {"key", "size key"}
+
+
+def test_an_undefined_score_gets_the_least_size():
+    graph = sg.from_edges([(0, 1), (0, 2), (1, 2), (2, 3)])
+    pictures = [
+        sg.draw(graph, size=size, ax=plt.subplots()[1])
+        for size in (sg.clustering_coefficient(graph), [1, 1, 1 / 3, 0])
+    ]
+    undefined, zero = (ax.collections[-1].get_sizes().tolist() for ax in pictures)
+    assert undefined == pytest.approx(zero)
+    assert len(set(zero)) == 3

@@ -202,8 +202,8 @@ class Graph:
             typed = self._typed_edges
             edges = replace(typed, source=position[typed.source], target=position[typed.target])
             edges = edges.take((edges.source >= 0) & (edges.target >= 0))
-        node_data = {name: column[kept] for name, column in self._node_data.items()}
-        return Graph(self._nodes.subset(kept), edges, self._directed, node_data, self._note)
+        nodes = self._nodes.subset(kept)
+        return Graph(nodes, edges, self._directed, self._node_data.subset(nodes, kept), self._note)
 
     def _with_edge_table(self, edges: EdgeTable, *, directed: bool | None = None, note: bool = True) -> Graph:
         """The same nodes with the edges of a canonical table."""

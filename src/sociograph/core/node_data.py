@@ -26,6 +26,15 @@ class NodeData(Mapping[Any, Array]):
     def __len__(self) -> int:
         return len(self._columns)
 
+    def subset(self, nodes: Nodes, kept: Array) -> "NodeData":
+        """The rows ``kept``, for those ``nodes``. Each column remembers what it was cut from.
+
+        :meta private:
+        """
+        return NodeData(
+            nodes, {name: _column_of(nodes, column[kept], whole_of(column)) for name, column in self.items()}
+        )
+
     def __or__(self, other: Mapping[Any, Any]) -> dict[Any, Any]:
         return {**self, **other}
 
@@ -40,14 +49,22 @@ class _Storage(np.ndarray):
     """The memory behind a column. Users get a plain array, whose ``base`` this is."""
 
     nodes: Nodes
+    whole: Array | None
 
 
-def _column_of(nodes: Nodes, values: Array) -> Array:
+def _column_of(nodes: Nodes, values: Array, whole: Array | None = None) -> Array:
     if owner_of(values) is nodes:
         return values
     storage = _Storage(values.shape, values.dtype)
     storage[...], storage.nodes = values, nodes
+    storage.whole = whole if owner_of(values) is None else whole_of(values)
     return read_only(storage).view(np.ndarray)
+
+
+def whole_of(column: Array) -> Array:
+    """A column of ``node_data`` before any subgraph was taken. Pictures colour its classes by that."""
+    assert isinstance(column.base, _Storage)
+    return column if column.base.whole is None else column.base.whole
 
 
 def owner_of(values: object) -> Nodes | None:

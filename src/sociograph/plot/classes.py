@@ -9,7 +9,7 @@ import numpy as np
 from ..core.arguments.partitions import as_clusters
 from ..core.arrays import entry_rows
 from ..core.graph import Graph
-from ..core.node_data import owner_of
+from ..core.node_data import owner_of, whole_of
 from ..core.nodes import Nodes, object_array
 from ..core.results.cover import Cover
 from ..core.results.partition import Partition
@@ -66,7 +66,8 @@ def among(classes: Classes, names: Sequence[Any]) -> Classes:
 
 def whole_values(graph: Graph, given: Any) -> Array | None:
     """All values of a node attribute, also those of nodes that ``graph`` lacks."""
-    return given if owner_of(given) is not None else None
+    column: Any = graph.node_data.get(given) if isinstance(given, str) else given
+    return None if owner_of(column) is None else whole_of(column)
 
 
 def has_neighbors(graph: Graph) -> Array:

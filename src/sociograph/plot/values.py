@@ -10,6 +10,7 @@ from ..core.arguments.node_values import given_values, result_rows
 from ..core.errors import InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.nodes import Nodes, is_missing
+from ..core.results.scores import Scores
 from ..core.types import Array, NodeValues
 from .layouts.positions import Positions
 
@@ -43,6 +44,9 @@ def node_numbers(graph: Graph, size: Any) -> tuple[Array, str]:
     """A finite size for each node, and what the numbers are called."""
     values, name = named_values(graph, size, "size")
     numbers = as_numbers(values, graph.nodes, "size")
+    if isinstance(size, Scores):  # an undefined score, such as a leaf's clustering, gets the least size
+        _check_complete(size.nodes.find_all(graph.nodes) < 0, graph.nodes, "size")
+        numbers[np.isnan(numbers)] = np.nanmin(numbers, initial=0.0)
     _check_complete(np.isnan(numbers), graph.nodes, "size")
     return numbers, name
 
