@@ -1,9 +1,11 @@
-"""Reading graph files, beside NetworkX. The answer is the number of nodes and of linked pairs."""
+"""Reading graph files, beside NetworkX or an edge list. The answer counts the nodes and linked pairs."""
 
 import gzip
 import io
 from collections.abc import Iterator
 from functools import cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import sociograph as sg
@@ -31,6 +33,27 @@ def cases() -> Iterator[Case]:
                 "networkx": Entry(partial(_with_peer, opened), partial(_read_networkx, format), _peer_counts),
             }
             yield Case(f"read {format}", name.rpartition("/")[2], entries, _judge)
+    for names in ("integer", "text"):
+        _folder(names)  # here, as the process of one timing would not remove it
+        entries = {
+            library: Entry(partial(_saved, names, file), sg.read_graph, lambda g: (g.n_nodes, g.n_edges))
+            for library, file in ((OURS, "graph.npz"), ("sociograph, from CSV", "edges.csv"))
+        }
+        yield Case("read npz", f"generated, 200,000 nodes, {names} names", entries, _judge)
+
+
+@cache
+def _folder(names: str) -> TemporaryDirectory[str]:
+    """One graph as an edge list and as an .npz file. The folder goes when the process ends."""
+    folder, prefix = TemporaryDirectory(), "user" * (names == "text")
+    rows = (f"{prefix}{u},{prefix}{v}\n" for u, v in social_edges(200_000, 1_000_000).tolist())
+    Path(folder.name, "edges.csv").write_text("source,target\n" + "".join(rows))
+    sg.write_graph(sg.read_graph(Path(folder.name, "edges.csv")), Path(folder.name, "graph.npz"))
+    return folder
+
+
+def _saved(names: str, file: str) -> Path:
+    return Path(_folder(names).name, file)
 
 
 @cache

@@ -1,13 +1,15 @@
 """One of each thing that a user can store, and what can be seen of it.
 
 To record a new format version, run this with that release installed:
-``python -m tests.stored.samples tests/stored/version2``.
+``python -m tests.stored.samples tests/stored/version3``.
+Extensions after the folder record only those formats.
 """
 
 import json
 import pickle
 import sys
 from collections.abc import Iterable, Mapping
+from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import MappingProxyType
@@ -156,14 +158,16 @@ def content(value, depth=0):
     return seen
 
 
-def record(folder):
-    """Write the pickles, a file of each format, and what each of them holds."""
+def record(folder, *extensions):
+    """Write the pickles and a file of each format, or files of some formats; and what each of them holds."""
     expected = {}
-    for name, value in results().items():
+    for name, value in {} if extensions else results().items():
         Path(folder, f"{name}.pickle").write_bytes(pickle.dumps(value))
         expected[f"{name}.pickle"] = content(value)
-    for name, graph in graphs().items():
-        for extension in ("graphml", "gexf", "gml", "net", "paj", "mtx"):
+    signed = sg.from_edges([(2**70, 0.5, -1.5), (0.5, ("a", 1), 2.0)], signed=True)
+    signed = signed.with_node_data(since={0.5: date(2020, 1, 31)})
+    for name, graph in (graphs() | {"signed": signed}).items():
+        for extension in extensions or ("graphml", "gexf", "gml", "net", "paj", "mtx", "json", "npz"):
             path = Path(folder, f"{name}.{extension}")
             if extension != "mtx" or not graph.layers:
                 sg.write_graph(graph, path, node_data=False if extension == "mtx" else None)
@@ -173,4 +177,4 @@ def record(folder):
 
 
 if __name__ == "__main__":
-    record(sys.argv[1])
+    record(*sys.argv[1:])

@@ -1,9 +1,9 @@
 """Reading and writing files."""
 
 from ..core.exports import publish
-from .edgelist.read import read_edgelist
 from .formats.tu import GraphCollection, read_tu_collection
 from .read import read_graph
+from .tables.read import read_edgelist
 from .write import write_graph
 
 __all__ = ["GraphCollection", "read_edgelist", "read_graph", "read_tu_collection", "write_graph"]

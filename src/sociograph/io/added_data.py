@@ -84,10 +84,12 @@ def _edge_values(graph: Graph, values: Any, what: str) -> Array:
     items = list(values.items()) if hasattr(values, "items") else None
     if items is None or not all(isinstance(pair, tuple) and len(pair) == 2 for pair, _ in items):
         raise InputTypeError(f"{what} must be a result for edges, or a dict or Series by (source, target).")
-    ends = [graph.nodes.positions([pair[i] for pair, _ in items], what) for i in range(2)]
+    source, target = (graph.nodes.positions([pair[i] for pair, _ in items], what) for i in range(2))
     # The scores of the undirected version of a graph hold for both directions.
     directed = graph.directed and (not isinstance(values, Labelled) or values.nodes.directed)
-    given, own = (row_keys(table, graph.n_nodes, directed) for table in (EdgeTable(*ends), _pairs(graph)))
+    given, own = (
+        row_keys(table, graph.n_nodes, directed) for table in (EdgeTable(source, target), _pairs(graph))
+    )
     if not (is_edge := np.isin(given, own)).all():
         raise UnknownNodeError(f"There is no edge {brief(items[is_edge.argmin()][0])} (in {what}).")
     by_key: dict[int, Any] = {}

@@ -8,6 +8,7 @@ SPARE_NAMED_NODES = 1_000_000  # the same where each node costs a Python object
 SPARE_VALUES = 20_000_000  # of node attributes, missing ones too, beyond one for each character
 SPARE_UNZIPPED = 2**28  # bytes that a zip archive may unpack to, beyond MAX_EXPANSION times its size
 MAX_EXPANSION = 100
+MAX_CELLS = 50_000_000  # in a workbook, with the empty ones before the last of each row
 
 
 def check_declared_nodes(n: int, size: int, line: int | None, spare: int = SPARE_NODES) -> None:

@@ -1,16 +1,16 @@
 """One function that opens a graph file of any format."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from dataclasses import fields, replace
 from typing import Any
 
 from ..core.arguments.options import check_choice
-from ..core.errors import InputError, InputTypeError
+from ..core.errors import InputTypeError
 from ..core.graph import Graph
 from ..core.types import Duplicates
 from .common.assemble import assemble
-from .common.contents import Choices
-from .edgelist.read import read_edgelist
+from .common.contents import Choices, Contents, Network, choose_network
+from .edgelist.options import Options
 from .extensions import format_of
 from .formats.gml import read_gml
 from .formats.matrix_market import read_matrix_market
@@ -19,19 +19,21 @@ from .formats.node_link import read_node_link
 from .formats.npz.read import read_npz
 from .formats.pajek.read import read_pajek
 from .formats.sif import read_sif
+from .formats.ucinet.header import START
 from .formats.ucinet.read import read_dl
 from .formats.xml.gexf import read_gexf
 from .formats.xml.graphml import read_graphml
 from .limits import check_attribute_count
-from .source import Source, read_contents, read_text, source_name
+from .source import Source, Text, naming, read_contents, read_text, source_name
+from .tables.read import read_excel, read_table
 
 _XML_READERS = {"graphml": read_graphml, "gexf": read_gexf}
-_READERS: dict[str, Any] = {
+_READERS: dict[str, Callable[[Any, Network], Contents]] = {
     **_XML_READERS,
     "gml": read_gml,
+    "json": read_node_link,
     "pajek": read_pajek,
     "paj": read_pajek,
-    "json": read_node_link,
     "dl": read_dl,
     "sif": read_sif,
     "mtx": read_matrix_market,
@@ -51,43 +53,60 @@ def read_graph(
     signed: bool = False,
     names: str | None = None,
     network: int | str | None = None,
+    sheet: int | str | None = None,
+    matrix: bool | None = None,
     encoding: str | None = None,
     **options: Any,
 ) -> Graph:
-    """Read GraphML, GEXF, GML, Pajek, Matrix Market, METIS or an edge list, gzipped or not.
+    """Read a graph from a file of any format, gzipped or not.
 
-    Nodes keep the file's order and attributes. The graph's repr tells which edge attributes were taken,
-    and what was added, merged or skipped.
+    It reads .npz, GraphML, GEXF, GML, node-link JSON, Pajek, UCINET DL, SIF, Matrix Market and METIS; and
+    lists of edges, labelled matrices and survey rows, as text or in Excel workbooks. The graph's repr tells
+    what was taken, added, merged or skipped.
 
     Parameters
     ----------
     path : path or open file
-        Its extension gives the format. Files with other extensions go to ``read_edgelist``.
-    format : {"graphml", "gexf", "gml", "pajek", "mtx", "metis", "edgelist"}, optional
-        The format, whatever the extension.
+        Its extension gives the format. Files with other extensions are read as tables.
+    format : str, optional
+        The format, whatever the extension: "npz", "graphml", "gexf", "gml", "json", "pajek", "dl", "sif",
+        "mtx", "metis", "excel", or "edgelist" for any table in a text file.
     directed : bool, optional
-        By default the graph is directed if any edge is, and an undirected edge then leads both ways.
-    weight : str or False, optional
-        The edge attribute with the strengths: by default weight, or else value. An edge without it has 1.
-    length : str, optional
-        An edge attribute with distances, in place of ``weight``.
-    edge_type : str or False, optional
-        The edge attribute with the types.
+        By default the graph is directed if any edge is, and an undirected edge then leads both ways. A
+        matrix is directed unless it is symmetric.
+    weight : str, int or False, optional
+        The edge attribute or column with the strengths: by default weight, or else value. An edge without
+        the attribute has 1.
+    length : str or int, optional
+        An edge attribute or column with distances, in place of ``weight``.
+    edge_type : str, int or False, optional
+        The edge attribute or column with the types.
     duplicates : str, optional
         How repeated edges merge, as in ``from_edges``.
+    signed : bool, default False
+        Allow negative weights. A file from ``write_graph`` does not need it.
     names : str, optional
         "id", or the attribute that names the nodes. By default they go by their labels where the ids only
         number them and each has its own label.
     network : int or str, optional
         One of several graphs in the file, by position or name.
+    sheet : int or str, optional
+        The sheet of a workbook that holds the network, by position or title.
+    matrix : bool, optional
+        Whether a table is a matrix. By default it is if its labels show it.
     encoding : str, optional
         By default UTF-8, or what an XML file declares.
     **options
-        Further options of ``read_edgelist``, for an edge list.
+        Further options of ``read_edgelist``, for a table. In a workbook, ``node_data`` may also be the title
+        of a sheet, or False.
 
     Returns
     -------
     Graph
+
+    See Also
+    --------
+    read_edgelist, write_graph
 
     Examples
     --------
@@ -97,41 +116,40 @@ def read_graph(
     <Graph: 3 nodes, 1 edge, directed, weights from 'weight'>
     """
     name, format = source_name(path), format_of(path, format)
-    if format == "edgelist":
-        if names is not None or network is not None:
-            raise InputTypeError(f"names= and network= do not apply to {name}, which is an edge list.")
-        shared: dict[str, Any] = {
-            "directed": directed,
-            "weight": weight,
-            "length": length,
-            "edge_type": edge_type,
-        }
-        shared |= {"duplicates": duplicates, "encoding": encoding, "signed": signed or None}
-        return read_edgelist(path, **options, **{k: v for k, v in shared.items() if v is not None})
-    if options:
-        raise InputTypeError(f"{next(iter(options))}= is not an option of read_graph for a {format} file.")
-    check_choice("directed", directed, (None, True, False))
     check_choice("signed", signed, (True, False))
     choices = Choices(directed, weight, length, edge_type, names, duplicates, signed)
+    if format == "edgelist" and not options:
+        path = Text(name, read_text(path, encoding or "utf-8-sig"))
+        format = "dl" if START.match(path.text) else format  # UCINET's own files end in .dat or .txt
+    is_table = format in ("edgelist", "excel")
+    allowed = {own.name for own in fields(Options)} | {"matrix"} if is_table else {"names", "network"}
+    given = {"names": names, "network": network, "sheet": sheet, "matrix": matrix}
+    for option in [*options, *(key for key, value in given.items() if value is not None)]:
+        if option not in allowed and (option, format) != ("sheet", "excel"):
+            kind = "an edge list or another table" if is_table else f"a {format} file"
+            raise InputTypeError(f"{option}= is not an option of read_graph for {name}, which is {kind}.")
+    if is_table:
+        table = Options(directed=directed, weight=weight, length=length, duplicates=duplicates, **options)
+        table = replace(
+            table,
+            edge_type=None if edge_type is False else edge_type,
+            signed=signed,
+            encoding=encoding or "utf-8-sig",
+        )
+        check_choice("matrix", matrix, (None, True, False))
+        if format == "excel":
+            return read_excel(path, sheet, table, matrix)
+        return read_table(path, table, matrix=matrix, may_infer=True)
+    check_choice("directed", directed, (None, True, False))
     if format == "npz":
-        with _naming(name):
+        with naming(name):
+            choose_network([""], network)
             return read_npz(path, choices)
     # XML declares its own encoding.
     undecoded = format in _XML_READERS and encoding is None
     data = read_contents(path) if undecoded else read_text(path, encoding or "utf-8-sig")
-    with _naming(name):
+    with naming(name):
         contents = _READERS[format](data, network)
         if contents.hints:
             check_attribute_count(len(contents.ids), len(contents.hints.attributes), len(data))
         return assemble(contents, choices)
-
-
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    """Put the file's name before the message of an error."""
-    try:
-        yield
-    except InputError as error:
-        if (message := str(error)).startswith("Cannot read"):
-            raise
-        raise type(error)(f"Cannot read {name}: {message[0].lower()}{message[1:]}") from None

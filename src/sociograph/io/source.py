@@ -4,21 +4,47 @@ import gzip
 import io
 import os
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO, Any, TypeAlias
 
 from ..core.errors import FileFormatError, InputError, InputTypeError, LimitError
 
-Source: TypeAlias = "str | os.PathLike[str] | IO[str] | IO[bytes]"
+Source: TypeAlias = "str | os.PathLike[str] | IO[str] | IO[bytes] | io.TextIOBase"
 
 MAX_BYTES = 4 * 2**30  # after unzipping: about 250 million edges
 _BLOCK = 2**24
 _GZIP = b"\x1f\x8b"
 _OTHER_ARCHIVES = {
-    b"PK\x03\x04": "a zip archive or a workbook. Unpack it, or save the sheet as CSV",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook. Save the sheet as CSV",
+    b"PK\x03\x04": "a zip archive or a workbook. Unpack it, or save the sheet as CSV; or use read_graph "
+    'with format="excel" or "npz"',
+    b"\xd0\xcf\x11\xe0": "an old Excel workbook. Save it as .xlsx, or the sheet as CSV",
     b"\xfd7zXZ\x00": "compressed with xz. Unpack it, or pass lzma.open(path), to read_graph with format=",
     b"BZh91AY&SY": "compressed with bzip2. Unpack it, or pass bz2.open(path), to read_graph with format=",
 }
+
+
+class Text(io.TextIOBase):
+    """Text in memory as a named file. It hands the text over whole, where ``io.StringIO`` would copy it."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name, self.text = name, text
+
+    def read(self, size: int | None = -1) -> str:
+        """All of the text, once."""
+        text, self.text = self.text, ""
+        return text
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Put a file's name before the message of an error."""
+    try:
+        yield
+    except InputError as error:
+        if (message := str(error)).startswith("Cannot read"):
+            raise
+        raise type(error)(f"Cannot read {name}: {message[0].lower()}{message[1:]}") from None
 
 
 def source_name(source: Source) -> str:

@@ -81,7 +81,7 @@ def kind_of(values: Iterable[Any]) -> str:
     return "text" if all(issubclass(kind, str) for kind in types) else "literal"
 
 
-def fits_json(value: Any, sequence: type = list, depth: int = 0) -> bool:
+def fits_json(value: Any, sequence: Any = list, depth: int = 0) -> bool:
     """Whether JSON gives a value back unchanged, if its arrays are read as lists, or else as flat tuples."""
     if type(value) is sequence and depth < (MAX_DEPTH if sequence is list else 1):
         return all(fits_json(item, sequence, depth + 1) for item in value)

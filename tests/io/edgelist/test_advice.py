@@ -72,7 +72,7 @@ def test_real_files_that_need_options(data, file, header, start, n_nodes, n_edge
 
 
 def test_a_real_ucinet_file(data):
-    with pytest.raises(sg.FileFormatError, match=r"UCINET.* directed=True and skip_lines="):
+    with pytest.raises(sg.FileFormatError, match=r"UCINET.* read_graph"):
         sg.read_edgelist(data / "field/eies.dl")
     graph = sg.read_edgelist(data / "field/eies.dl", directed=True, skip_lines=4)
     assert (graph.n_nodes, graph.n_edges) == (32, 460)

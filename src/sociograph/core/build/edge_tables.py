@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from ..arguments.options import check_choice
 from ..edges import canonical, merge_remarks
@@ -97,7 +97,7 @@ def from_edges(
         )
         return graph_from_survey(columns, survey, directed, nodes, node_data, bipartite, duplicates)
     else:
-        roles = column_roles(columns, source, target, weight, length, edge_type, bipartite)
+        roles = column_roles(columns, source, cast(Column, target), weight, length, edge_type, bipartite)
     return graph_from_columns(
         columns, roles, directed or False, nodes, node_data, bipartite, duplicates, signed
     )

@@ -108,7 +108,7 @@ def from_igraph(
         target=1,
         weight=weight,
         length=length,
-        edge_type=edge_type or None,  # type: ignore[arg-type]
+        edge_type=edge_type or None,
         nodes=nodes,
         node_data={key: attribute_array(values) for key, values in node_data.items()},
         duplicates=duplicates,

@@ -1,5 +1,6 @@
 """From the contents of a file to a graph: which names, which weights, which direction."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -63,7 +64,14 @@ def assemble(contents: Contents, choices: Choices) -> Graph:
     return Graph(nodes, edges, directed, take_node_data(contents, columns), note, remarks)
 
 
-def reassemble(graph: Graph, choices: Choices, *, signed: bool = False, lines: Array | None = None) -> Graph:
+def reassemble(
+    graph: Graph,
+    choices: Choices,
+    *,
+    signed: bool = False,
+    lines: Array | None = None,
+    remarks: Iterable[str] = (),
+) -> Graph:
     """A graph that a file holds whole, under the options. ``lines`` has the line of each node's row."""
     edges = graph.edge_table()
     columns: dict[str, Any] = {}
@@ -85,6 +93,7 @@ def reassemble(graph: Graph, choices: Choices, *, signed: bool = False, lines: A
         directed=graph.directed,
         node_columns=graph.node_data,
         edge_columns=columns,
+        remarks=list(remarks),
     )
     return assemble(contents, replace(choices, signed=choices.signed or (signed and not choices.length)))
 

@@ -48,7 +48,7 @@ def assign_columns(
     table = Columns(names, columns.__getitem__, sheet.place, origin=kept)
     roles = column_roles(table, **chosen, bipartite=bipartite)
     for end in (roles.source, roles.target):
-        columns[end] = _without_exponents(columns[end], sheet)
+        columns[end] = exact_names(columns[end], sheet)
     _refuse_float_names(columns[roles.source], columns[roles.target], sheet)
     return sheet, table, roles
 
@@ -68,7 +68,7 @@ def _starts_with_row_numbers(sheet: Sheet, kept: list[int]) -> bool:
     return is_id or bool(ROW_NUMBERS.fullmatch(first))
 
 
-def _without_exponents(column: Cells, sheet: Sheet) -> Cells:
+def exact_names(column: Cells, sheet: Sheet) -> Cells:
     """R writes 100000 as 1e+05, which is exact. Excel writes a long id as 1.23457E+17, which is not."""
     if column.dtype.kind == "i" or not all_numbers(as_text(column[:SAMPLE])):
         return column

@@ -26,9 +26,9 @@ _OTHER_FORMATS = {
     r"<\?xml|<graphml|<gexf": 'XML. Use read_graph() with format="graphml" or format="gexf"',
     r'Creator "|graph\s*\[': 'a GML file. Use read_graph(path, format="gml")',
     r"(?i:<!doctype html|<html)": "a web page. Download the raw file instead",
-    r'\{\s*"[^"\n]*"\s*:|\[\s*[\[{]': "JSON. Load it with the json module, and use from_edges()",
+    r'\{\s*"[^"\n]*"\s*:|\[\s*[\[{]': 'JSON. Use read_graph(path, format="json"), or from_edges() for rows',
     r"(strict )?(di)?graph( \S+)?\s*\{": "a Graphviz file. Load it with NetworkX, and use from_networkx()",
-    r"(?i:dl[\s,]+n[rcm]?\s*=)": "UCINET DL. For a list of edges in it, pass directed=True and skip_lines=",
+    r"(?i:dl[\s,]+n[rcm]?\s*=)": 'UCINET DL. Use read_graph(path, format="dl")',
     r"version https://git-lfs": "a Git LFS pointer. Fetch the file with git lfs pull",
 }
 

@@ -31,7 +31,10 @@ def refuse_lookalikes(sheet: Sheet, chosen: dict[str, Any], encoding: str) -> No
     if layout := matrix_layout(sheet):
         other = " (from_biadjacency if rows and columns are different things)"
         call = matrix_call(sheet, layout, encoding) + other * (layout.is_one_mode and not layout.is_mirrored)
-        problem = f"starts what looks like a matrix. Use {call}; or, if it is a list of edges, {choose}"
+        problem = (
+            f"starts what looks like a matrix. Use {call}; or read_graph(path, matrix=True); or, if it is "
+            f"a list of edges, {choose}"
+        )
         raise sheet.dialect.error(sheet.start, problem)
     if header or len(first := sheet.row(0)) < 2:
         return

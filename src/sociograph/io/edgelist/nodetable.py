@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -15,11 +16,19 @@ from .declarations import read_preamble
 from .dialect import find_dialect
 from .headers import Top
 from .lines import BLANKS
+from .options import Options
 from .sheet import Sheet, read_sheet
 from .values import Cells, as_attribute, as_names, as_text, is_number
 
 
-def with_node_table(
+def named_ends(ends: list[Cells], options: Options, sides: list[Hashable] | None) -> tuple[list[Array], Any]:
+    """Columns of cells as names, and ``node_data``: as a table if it is a file, and otherwise as it is."""
+    if not options.has_node_file():
+        return as_names(ends), options.node_data
+    return _with_node_table(ends, options.node_data, options.encoding, options.decimal, sides)
+
+
+def _with_node_table(
     ends: list[Cells], source: Source, encoding: str, decimal: str | None, sides: list[Hashable] | None
 ) -> tuple[list[Array], Columns | None]:
     """The ends and the table, with the names in both typed alike. ``sides`` are a bipartite graph's."""

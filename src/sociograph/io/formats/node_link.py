@@ -48,7 +48,8 @@ def read_node_link(text: str, network: Network) -> Contents:
     edges, ends = _edges(data[edge_key], id_key, edge_line)
     by_position = bool(nodes) and all(type(end) is int and 0 <= end < len(nodes) for end in ends)
 
-    remarks, label_keys = [], ()
+    remarks: list[str] = []
+    label_keys: tuple[str, ...] = ()
     if (by_position and id_key in ("name", "label")) or not any(id_key in node for node in nodes):
         position, label_keys = {i: i for i in range(len(nodes))}, ("name", "label")
     else:

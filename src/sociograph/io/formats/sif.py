@@ -22,9 +22,9 @@ def read_sif(text: str, network: Network) -> Contents:
         for target in rest[1:]:
             edges.setdefault((start, position.setdefault(target, len(position)), rest[0]), line)
             n_listed += 1
-    source, target = (np.array([edge[i] for edge in edges], dtype=np.int64) for i in range(2))
+    ends = [np.array([edge[i] for edge in edges], dtype=np.int64) for i in range(2)]
     lines, kinds = list(edges.values()), [edge[2] for edge in edges]
-    contents = Contents(list(position), source, target, np.ones(len(edges), bool), lines.__getitem__, True)
+    contents = Contents(list(position), ends[0], ends[1], np.ones(len(edges), bool), lines.__getitem__, True)
     contents.edge_columns = {"interaction": kinds} if edges else {}
     # A stray word among numbers is a flaw in a weight, which must not turn the others into types.
     is_number = {kind: _is_number(kind) for kind in set(kinds)}

@@ -86,7 +86,7 @@ def _check_bounds(arrays: dict[str, Array], n: int, n_types: int) -> None:
             len({arrays[name].shape for name in names if name in arrays}) <= 1, "its arrays differ in size"
         )
     for name, limit in {"indices": n, "source": n, "target": n, "type_codes": n_types}.items():
-        if len(own := arrays.get(name, ())):
+        if name in arrays and len(own := arrays[name]):
             # Seen as unsigned, a negative number is too large, so one pass tests both bounds.
             is_inside = own.dtype.kind == "i" and own.view(f"u{own.itemsize}").max() < limit
             _require(is_inside, f"{name!r} points outside the graph")
@@ -99,7 +99,7 @@ def _require(sound: Any, problem: str) -> None:
 
 def _scipy_graph(archive: zipfile.ZipFile) -> Graph:
     """A square matrix is an adjacency matrix, and any other a two-mode network."""
-    arrays = {name: _load(archive, name) for name in (own[:-4] for own in archive.namelist())}
+    arrays: dict[str, Any] = {own[:-4]: _load(archive, own[:-4]) for own in archive.namelist()}
     if len(shape := arrays["shape"].tolist()) != 2:
         raise InputError(f"it holds a sparse array of shape {tuple(shape)}, but a graph needs a matrix.")
     is_square, size = shape[0] == shape[1], sum(own.nbytes for own in arrays.values())

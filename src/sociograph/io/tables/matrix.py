@@ -1,0 +1,164 @@
+"""Matrices in text files and sheets, with labels across the top and down the side."""
+
+import re
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ...core.build.attributes import keyed_lists, node_attributes, node_table, table_attributes
+from ...core.build.matrices import from_adjacency, from_biadjacency
+from ...core.build.rows import with_listed
+from ...core.errors import FileFormatError, InputError
+from ...core.graph import Graph
+from ...core.nodes import number_names, object_array
+from ...core.types import Array
+from ..common.assemble import reassemble
+from ..common.contents import Choices
+from ..edgelist.headers import is_default_header, names_ends
+from ..edgelist.lines import SAMPLE
+from ..edgelist.matrices import MARKS, matrix_layout
+from ..edgelist.nodetable import named_ends
+from ..edgelist.options import Options
+from ..edgelist.sheet import Sheet
+from ..edgelist.values import all_numbers, as_cells, as_numbers, as_text, is_number
+from ..source import naming
+from ..values import brief
+
+_TOTAL = re.compile(r"(grand |row |column )?(totals?|sum)|all", re.I)
+
+
+def is_labelled_matrix(sheet: Sheet, options: Options) -> bool:
+    """Whether the labels, or the labels and the cells, leave no doubt. A bare grid needs ``matrix=True``."""
+    header = [own.casefold() for own in sheet.header or []]
+    columns = {options.weight, options.length} - {None, True, False, "weight"} or options.edge_type
+    is_chosen = columns or options.source is not None or options.target is not None
+    if is_chosen or not header or names_ends(header) or "weight" in header or not len(sheet.lines):
+        return False
+    first, *others = sheet.used()
+    top, side = [header[i] for i in others], as_text(sheet.columns[first])
+    if len(top) == len(side) > 2 and set(top) == {own.casefold() for own in side}:
+        return True
+    if (layout := matrix_layout(sheet)) is None:  # a flaw in one cell or label must not make it a list
+        cells = [own for i in others[:SAMPLE] for own in as_text(sheet.columns[i][:SAMPLE])]
+        n_numbers = sum(is_number(own) or own.casefold() in MARKS for own in cells)
+        return not header[first] and not any(map(is_number, side)) and n_numbers > 0.8 * len(cells)
+    if not layout.has_labels:
+        return layout.is_one_mode and not is_default_header(header) and len(top) > 2
+    is_binary = all(set(as_text(sheet.columns[i])) <= {"0", "1", ""} for i in others)
+    return layout.is_mirrored or not header[first] or is_binary or not all_numbers(side)
+
+
+def read_matrix(sheet: Sheet, options: Options) -> Graph:
+    """The graph: one-mode if rows and columns have the same labels, and otherwise two-mode."""
+    if options.nodes is not None or options.source is not None or options.target is not None:
+        raise InputError(f"nodes=, source= and target= do not apply to {sheet.dialect.file}, a matrix.")
+    if not len(sheet.lines):
+        raise FileFormatError(f"{sheet.dialect.file} has no rows, so it is no matrix.")
+    used, height = sheet.used(), len(sheet.lines)
+    layout, side = matrix_layout(sheet), as_text(sheet.columns[used[0]]).tolist()
+    is_named = not all_numbers({own for own in side if own.casefold() not in MARKS})
+    has_labels = layout.has_labels if layout else is_named or (bool(sheet.header) and len(used) != height)
+    cells = used[has_labels:]
+    top = [sheet.header[i] for i in cells] if sheet.header else []
+    if not has_labels:
+        side = top if len(top) == height else list(map(str, range(height)))
+    top = top or (side if len(cells) == height else list(map(str, range(len(cells)))))
+    _check_labels(sheet, side, top)
+    is_two_mode = _is_two_mode(sheet, side, top, options.bipartite)
+    values = _values(sheet, cells, side, top, options.decimal)
+
+    labels = [as_cells(side, {}), as_cells(top, {})]
+    (rows, columns), node_data = named_ends(labels, options, None)
+    if is_two_mode and not options.has_node_file():  # each side's names are typed by themselves
+        (rows,), (columns,) = (named_ends([own], options, None)[0] for own in labels)
+    with naming(sheet.dialect.file):
+        if is_two_mode:
+            graph = from_biadjacency(values, rows=rows, columns=columns, signed=True)
+        else:
+            graph = _one_mode(values, rows.tolist(), columns.tolist())
+        choices = Choices(
+            options.directed, options.weight, options.length, None, None, options.duplicates, options.signed
+        )
+        kind = f"{height:,} x {len(cells):,} {'two-mode ' * is_two_mode}matrix"
+        remarks = [f"read as a {kind}", *(own for own in sheet.remarks if "header" not in own)]
+        if (
+            graph.directed
+            and options.directed is None
+            and not (sparse.tril(graph.adjacency, -1).nnz and sparse.triu(graph.adjacency, 1).nnz)
+        ):
+            remarks.append("one half is empty (for undirected ties, pass directed=False)")
+        return _with_node_data(reassemble(graph, choices, lines=sheet.lines, remarks=remarks), node_data)
+
+
+def _check_labels(sheet: Sheet, side: list[str], top: list[str]) -> None:
+    for what, labels in (("row", side), ("column", top)):
+        seen: set[str] = set()
+        for i, label in enumerate(labels):
+            line = sheet.lines[i] if what == "row" else sheet.start
+            if not label or label in seen:
+                problem = f"repeats the {what} label {brief(label)}" if label else f"lacks a {what} label"
+                raise sheet.dialect.error(line, f"{problem}. Give each {what} of the matrix its own.")
+            seen.add(label)
+        if _TOTAL.fullmatch(labels[-1]):
+            raise sheet.dialect.error(
+                line,
+                f"has a last {what} called {labels[-1]!r}. Remove it if it adds up the others, or rename it.",
+            )
+
+
+def _is_two_mode(sheet: Sheet, side: list[str], top: list[str], bipartite: bool | None) -> bool:
+    """Labels that are partly the same may be a typing error, or people who did not answer."""
+    if bipartite is not None or set(side) == set(top):
+        return bool(bipartite)
+    shared = {own.casefold() for own in side} & {own.casefold() for own in top}
+    if 2 * len(shared) < min(len(side), len(top)) or (len(side) != len(top) and all_numbers([*side, *top])):
+        return True
+    raise sheet.dialect.error(
+        sheet.start,
+        f"starts a matrix whose rows and columns share labels, but {brief(min(set(side) ^ set(top)))} "
+        "is on one side only. Correct it; or pass bipartite=False if both are one kind of node, or "
+        "bipartite=True if not.",
+    )
+
+
+def _values(sheet: Sheet, cells: list[int], side: list[str], top: list[str], decimal: str | None) -> Array:
+    """A blank is no edge, and an x is 1; but an x that only crosses out the diagonal is a blank."""
+    columns = [sheet.columns[i] for i in cells]
+    if all(own.dtype.kind == "i" for own in columns):
+        return np.stack(columns, axis=1)
+    (codes,), texts = number_names([np.stack(list(map(as_text, columns)), axis=1).ravel()])
+    codes = codes.reshape(len(side), len(top))
+
+    def place(code: int) -> str:
+        row, column = np.argwhere(codes == code)[0]
+        return f"{sheet.place(row)}, column {brief(top[column])}"
+
+    spelled = object_array(f"{MARKS[own.casefold()]:g}" if own.casefold() in MARKS else own for own in texts)
+    numbers = as_numbers(spelled, decimal, sheet.dialect.delimiter, place)
+    for code in (code for code, own in enumerate(numbers) if isinstance(own, str) or not np.isfinite(own)):
+        raise FileFormatError(f"The cell in {place(code)} is {brief(texts[code])}, not a number. Correct it.")
+    values = numbers.astype(np.float64)[codes]
+    crossed = np.array([own.casefold() == "x" for own in texts])[codes]
+    if all(side[row] == top[column] for row, column in zip(*crossed.nonzero(), strict=True)):
+        values[crossed] = 0
+    return values
+
+
+def _one_mode(values: Array, rows: list[Any], columns: list[Any]) -> Graph:
+    """The graph of all labels, matched by name. The rows come first, in their order."""
+    position = {name: i for i, name in enumerate(dict.fromkeys([*rows, *columns]))}
+    row, column = values.nonzero()
+    entries = values[row, column], (row, np.array([position[name] for name in columns])[column])
+    matrix = sparse.coo_array(entries, shape=(len(position), len(position)))
+    return from_adjacency(matrix, nodes=list(position), signed=True)
+
+
+def _with_node_data(graph: Graph, node_data: Any) -> Graph:
+    if node_data is None:
+        return graph
+    if (listed := node_table(keyed_lists(node_data, graph.nodes), graph.nodes)) is None:
+        return graph._with_names(graph.nodes, graph.node_data | node_attributes(graph.nodes, node_data))
+    if len(with_listed(graph.nodes, listed[0])) > graph.n_nodes:
+        graph = graph.with_nodes(listed[0])
+    return graph._with_names(graph.nodes, graph.node_data | table_attributes(graph.nodes, *listed))

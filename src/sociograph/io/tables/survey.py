@@ -1,0 +1,142 @@
+"""Files of survey rows: a row for each respondent, and columns such as friend1, friend2, ..."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...core.build.columns import Columns
+from ...core.build.edge_tables import graph_from_survey
+from ...core.build.nominations import chosen_survey, refuse_edge_columns
+from ...core.build.surveys import Survey, find_survey, heading_series, refuse_survey
+from ...core.graph import Graph
+from ...core.nodes import object_array
+from ..edgelist.columns import exact_names
+from ..edgelist.declarations import Preamble
+from ..edgelist.dialect import find_dialect
+from ..edgelist.headers import ROW_NUMBERS
+from ..edgelist.lines import Dialect, Row, filled, offset_of
+from ..edgelist.nodetable import named_ends
+from ..edgelist.options import Options
+from ..edgelist.sheet import Sheet, read_sheet
+from ..edgelist.values import MISSING, as_attribute, as_cells, as_text, is_number
+
+_TOP = 2**16  # characters in which the header is looked for
+_TITLE_ROWS = 30
+
+
+@dataclass(frozen=True)
+class _Padded(Dialect):
+    """People who type such a file end each row at its last nominee."""
+
+    width: int = 0
+
+    def split(self, line: str, *more: Any) -> list[str]:
+        cells = super().split(line, *more)
+        return cells + [""] * (self.width - len(cells))
+
+
+def read_survey(preamble: Preamble, file: str, options: Options, *, may_infer: bool) -> Graph | None:
+    """The graph, if ``target`` is a list, or if the table is plainly a survey and one ``may_infer`` so."""
+    is_listed = isinstance(options.target, list | tuple | range)
+    if not is_listed and (options.target is not None or options.header is False):
+        return None
+    if (sheet := _survey_sheet(preamble, file, options, is_listed)) is None:
+        return None
+    used = sheet.used()
+    names = [own or None for own in sheet.header or [""] * len(sheet.columns)]
+    cells = [as_text(own) for own in sheet.columns]
+    columns = Columns(
+        names, lambda i: [own if own.casefold() not in MISSING else "" for own in cells[i]], sheet.place
+    )
+    if is_listed:
+        survey = chosen_survey(columns, options.source, options.target)
+    else:
+        source = None if options.source is None else columns.position(options.source, "source")
+        if (found := find_survey(columns, source)) is None:
+            return None
+        if not may_infer:
+            refuse_survey(columns, source)
+        survey = found
+    refuse_edge_columns(
+        weight=options.weight, length=options.length, edge_type=options.edge_type, signed=options.signed
+    )
+    is_numbered = (
+        sheet.header is not None
+        and ROW_NUMBERS.fullmatch(sheet.header[used[0]])
+        and all(map(str.isdecimal, cells[used[0]]))
+    )
+    kept = sorted({*used[bool(is_numbered) :], survey.source, *survey.targets})
+    typed, node_data = _typed(sheet, survey, kept, options)
+    columns = Columns([names[i] for i in kept], lambda i: typed[kept[i]], sheet.place, origin=kept)
+    questions = {stem: list(map(kept.index, own)) for stem, own in survey.questions.items()}
+    survey, given = Survey(kept.index(survey.source), questions), (options.directed, options.nodes, node_data)
+    return graph_from_survey(columns, survey, *given, options.bipartite, options.duplicates, sheet.remarks)
+
+
+def _survey_sheet(preamble: Preamble, file: str, options: Options, is_listed: bool) -> Sheet | None:
+    """The table below a row of numbered or wanted headings. Without one, None unless ``is_listed``."""
+    text, given = preamble.text, [options.source, *options.target] if is_listed else []
+    wanted = {own.strip().casefold() for own in given if isinstance(own, str)}
+
+    def is_header(cells: list[str]) -> bool:
+        if wanted:
+            return wanted <= {own.casefold() for own in cells}
+        return filled(cells) > 2 and bool(heading_series(cells)) and not any(map(is_number, cells))
+
+    # A typed file may have so many short rows that only its header shows the separator.
+    top = text[: text.find("\n", _TOP) + 1 or len(text)].split("\n")[: 4 * _TITLE_ROWS]
+    marks = [own] if (own := options.delimiter or preamble.delimiter) else ["\t", ";", ",", "|", " "]
+    found = (
+        (Row(number, cells), mark)
+        for number, line in enumerate(top, 1)
+        for mark in marks
+        if is_header(
+            cells := [own.strip(' "') for own in (line.split(mark) if mark != " " else line.split())]
+        )
+    )
+    head, mark = next(found, (None, options.delimiter or preamble.delimiter))
+    if not is_listed and (head is None or not _is_below_title(top[: head.line - 1], head, mark)):
+        return None
+    start = 1 if head is None or options.header is False else head.line
+    has_title = any(line.strip(' \t,;|"') and line[0] not in "#%" for line in top[: start - 1])
+    text = "\n" * (start - 1) + text[offset_of(text, start) :]
+    dialect = find_dialect(text, file, mark, options.comments)
+    if not (sample := dialect.sample(text)):
+        return None
+    has_header = bool(wanted) or head is not None if options.header is None else options.header
+    if options.header is None and not has_header:
+        raise dialect.error(
+            sample[0].line, "may be a header or a respondent. Pass header=True or header=False."
+        )
+    width = len(sample[0].cells) if has_header else max(len(row.cells) for row in sample)
+    sheet = read_sheet(text, _Padded(**vars(dialect), width=width), has_header, min_width=1)
+    return replace(sheet, remarks=(*[f"title above line {start} skipped"] * has_title, *sheet.remarks))
+
+
+def _is_below_title(above: list[str], head: Row, mark: str | None) -> bool:
+    """Whether the lines above a row are too short to be rows of its table."""
+    counts = [sum(map(bool, line.split(mark))) for line in above if line.strip() and line[0] not in "#%"]
+    return len(counts) < _TITLE_ROWS and (mark == " " or all(own < filled(head.cells) for own in counts))
+
+
+def _typed(sheet: Sheet, survey: Survey, kept: list[int], options: Options) -> tuple[dict[int, Any], Any]:
+    """The columns as names and attributes, and ``node_data``. NA is nobody, unless NA has a row."""
+    positions, respondents = [survey.source, *survey.targets], set(as_text(sheet.columns[survey.source]))
+    present, names = [], []
+    for i in positions:
+        texts = as_text(sheet.columns[i])
+        blanks = {own for own in set(texts) if own.casefold() in MISSING and own not in respondents} | {""}
+        present.append([row for row, own in enumerate(texts) if own not in blanks])
+        # pandas writes 7 as 7.0 in a column with gaps.
+        spelled = [
+            own[:-2] if own.endswith(".0") and own not in respondents and own[:-2].isdecimal() else own
+            for own in texts[present[-1]]
+        ]
+        names.append(exact_names(as_cells(spelled, {}), replace(sheet, lines=sheet.lines[present[-1]])))
+    names, node_data = named_ends(names, options, None)
+    typed: dict[int, Any] = {}
+    for i, rows, own in zip(positions, present, names, strict=True):
+        typed[i] = object_array([None] * len(sheet.lines))
+        typed[i][rows] = own
+    for i in set(kept) - set(positions):
+        typed[i] = as_attribute(sheet.columns[i], options.decimal, sheet.dialect.delimiter, sheet.place)
+    return typed, node_data
