@@ -113,15 +113,17 @@ def rp3beta(
     per_user, per_item = (np.maximum(links.sum(axis=axis), 1) for axis in (1, 0))
     to_users = (sparse.diags_array(per_item**-alpha) @ links.T).tocsr()
     to_items = (sparse.diags_array(per_user**-alpha) @ links @ sparse.diags_array(per_item**-beta)).tocsr()
-    if neighbors is None:
-        return (links[rows] @ to_users @ to_items).toarray()
-    used, parts = np.unique(links[rows].indices), []
-    for chunk in np.array_split(used, len(used) // 500 + 1):
-        weights = (to_users[chunk] @ to_items).toarray()
-        weights[np.arange(len(chunk)), chunk] = 0
-        weights *= weights >= np.partition(weights, -neighbors, axis=1)[:, [-neighbors]]
-        parts.append(sparse.csr_array(weights))
-    return (links[rows][:, used] @ sparse.vstack(parts)).toarray()
+    used = np.unique(links[rows].indices)
+    weights = to_users[used] @ to_items
+    if neighbors is not None:
+        for row, item in enumerate(used):
+            part = slice(*weights.indptr[row : row + 2])
+            values = weights.data[part]
+            values[weights.indices[part] == item] = 0
+            if len(values) > neighbors:
+                values *= values >= np.partition(values, -neighbors)[-neighbors]
+        weights.eliminate_zeros()
+    return (links[rows][:, used] @ weights).toarray()
 
 
 def methods(split: str) -> dict[str, list[tuple[Recommender, dict[str, Any]]]]:

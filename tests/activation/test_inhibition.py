@@ -151,6 +151,6 @@ def test_hidden_ratings_are_found_as_well_as_by_ease(data):
     ("split", "alpha", "beta"), [("MovieLens, latest", 0.5, 0.6), ("retail baskets", 0.75, 0.2)]
 )
 def test_later_ratings_and_baskets_are_found_as_well_as_by_rp3beta(data, split, alpha, beta):
-    score = partial(suite.evaluate, split, n_queries=200 if "retail" in split else 610)
+    score = partial(suite.evaluate, split, n_queries=610)
     theirs = suite.baseline(suite.rp3beta, alpha=alpha, beta=beta, neighbors=None)
     assert score(sg.recommend_many).recall >= score(theirs).recall

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pandas
 
 Row = TypeVar("Row")
+_LONGEST_PATH = 300  # characters
 
 
 class Rows(Result, Sequence[Row]):
@@ -39,7 +40,7 @@ class Rows(Result, Sequence[Row]):
         return require("pandas", "pandas").DataFrame(list(self), columns=list(self._columns))
 
     def __repr__(self) -> str:
-        lines = ["  ".join(map(cell, self._cells(row))) for row in self[:ROWS_SHOWN]]
+        lines = ["  ".join(map(_wide_cell, self._cells(row))) for row in self[:ROWS_SHOWN]]
         more = [f"and {len(self) - ROWS_SHOWN:,} more"] if len(self) > ROWS_SHOWN else []
         return "\n  ".join([self._title(), *lines, *more])
 
@@ -171,6 +172,11 @@ class Explanation(Rows[Path]):
 
     def _cells(self, row: Path) -> Sequence[object]:
         return row.text, f"{row.amount:.4g}", f"{row.share:.1%}"
+
+
+def _wide_cell(value: object) -> str:
+    """A cell with room for a path and its relations."""
+    return value if isinstance(value, str) and len(value) <= _LONGEST_PATH else cell(value)
 
 
 def route_text(route: tuple[Any, ...]) -> str:

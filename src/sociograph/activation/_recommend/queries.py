@@ -1,7 +1,6 @@
 """Recommendations for one query or many, and the choice between inhibition and plain spreading."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any, Literal, NamedTuple, Unpack, get_args
 
 from ...core.arguments.edge_types import Types, as_type_weights, with_type_weights
@@ -11,14 +10,14 @@ from ...core.errors import InputError
 from ...core.graph import Graph
 from ...core.types import Direction, GraphLike, NodeSet, Progress, Sources
 from ..engine.constraints import Constraints, given_options, returned_types, type_attribute
-from ..engine.links import links_of, summable
+from ..engine.links import MatrixLinks, links_of, summable
 from .batches import in_batches
 from .by_spreading import Spreading, SpreadRanker
 from .inhibition import Inhibitor, scaling_of
 from .ranking import Request, Selection
 from .requests import Reader
 from .results import Recommendations, RecommendationsByQuery
-from .sides import sides_of, sides_of_types
+from .sides import Sides, sides_of, sides_of_types
 
 
 def recommend(
@@ -221,6 +220,16 @@ class _Choice(NamedTuple):
     popularity_discount: float
     has_candidates: bool
 
+    def selection(
+        self, graph: Graph, links: MatrixLinks, sides: Sides | None, constraints: Constraints
+    ) -> Selection:
+        k, returned = check_integer("k", self.k), returned_types(graph, self.node_types, constraints)
+        discount = check_number("popularity_discount", self.popularity_discount, at_least=0, at_most=1)
+        if sides is None:
+            return Selection(links, k, returned, discount)
+        returned_sides = sides_of_types(graph, type_attribute(graph, constraints), sides, returned)
+        return Selection(links, k, returned, discount, sides.signs, returned_sides)
+
 
 def _ranker(
     graph: Graph,
@@ -232,30 +241,24 @@ def _ranker(
     constraints: Constraints,
 ) -> Inhibitor | SpreadRanker:
     """Inhibition on a two-mode graph, unless an option is given that only plain spreading has."""
-    check_choice("direction", direction, get_args(Direction))
     by_first = check_choice("via", choice.via, ("last", "first")) == "first"
-    steering = given_options(constraints, Constraints.__annotations__)
     numbers = {
         name: value for name, value in zip(Spreading._fields, spreading, strict=True) if value is not None
     }
     attribute = type_attribute(graph, constraints)
-    sides = sides_of(graph, attribute)
-    if not graph.directed or (sides is not None and sides.one_way):
-        direction = "both"  # along the arrows of a two-mode graph, every path would end at a neighbour
-    selection = Selection(
-        links_of(graph, direction, False, shares=False),
-        check_integer("k", choice.k),
-        returned_types(graph, choice.node_types, constraints),
-        check_number("popularity_discount", choice.popularity_discount, at_least=0, at_most=1),
-    )
-    if sides is not None:
-        returned_sides = sides_of_types(graph, attribute, sides, selection.returned)
-        selection = replace(selection, sides=sides.signs, returned_sides=returned_sides)
+    if (sides := sides_of(graph, attribute)) is not None:
+        check_choice("direction", direction, get_args(Direction))
+        if sides.one_way or not graph.directed:
+            direction = "both"  # along the arrows, every path would end at a neighbour
+        steering = given_options(constraints, Constraints.__annotations__)
         if direction == "both" and not numbers and set(steering) <= {"edge_types", "type_attribute"}:
-            walked = summable(graph, direction)
+            selection = choice.selection(
+                graph, links_of(graph, "both", False, shares=False), sides, constraints
+            )
+            walked = summable(graph, "both")
             if "edge_types" in steering:
                 type_weights = as_type_weights(graph, steering["edge_types"])
-                walked, weighted = with_type_weights(walked, type_weights, direction, weighted), True
+                walked, weighted = with_type_weights(walked, type_weights, "both", weighted), True
             wanted = frozenset().union(*map(selection.wanted_sides, requests))
             scalings = {side: scaling_of(walked, weighted, sides.signs, side, attribute) for side in wanted}
             return Inhibitor(scalings, selection, by_first)
@@ -270,4 +273,4 @@ def _ranker(
             "In a two-mode graph, steps=2 reaches nothing new on the other side. Pass steps=3, or "
             "node_types= with the type of the sources for suggestions from their own side."
         )
-    return SpreadRanker(spreader, selection, by_first)
+    return SpreadRanker(spreader, choice.selection(graph, spreader.flow.rows, sides, constraints), by_first)

@@ -73,7 +73,8 @@ class Selection:
 
     def ranking(self, best: SparseVector, places: Array, via_nodes: Array, amounts: Array) -> Ranking:
         """Suggestions with the reasons for their undiscounted scores, by rising ``places`` in ``best``."""
-        amounts = amounts * self.discounts(best.nodes)[places]
+        if self.discount:
+            amounts = amounts * self.discounts(best.nodes)[places]
         return Ranking(*best, places.searchsorted(np.arange(best.size), side="right"), via_nodes, amounts)
 
     def discounts(self, nodes: Array) -> Array:

@@ -30,7 +30,7 @@ class Reader:
     def one(self, sources: Sources, exclude: Any, candidates: Any, what: str = "sources") -> Request:
         """The query of ``recommend``."""
         for name, given in {"exclude": exclude, "candidates": candidates}.items():
-            if _is_by_query(given, name):
+            if given is not None and _is_by_query(given, name):
                 raise InputTypeError(
                     f"{name} must list nodes. Pass list({name}.keys()) if those are its keys; "
                     f"for {{query: nodes}}, pass {name}[query] or use recommend_many()."
