@@ -22,7 +22,7 @@ MAY_IMPORT = {
     "structure": {"core", "kernels"},
     "community": {"core", "kernels", "centrality", "clustering"},
     "plot": {"core", "kernels", "centrality", "activation", "clustering", "community"},
-    "interop": {"core", "kernels", "centrality", "activation", "clustering", "community"},
+    "interop": {"core", "kernels", "centrality", "activation", "clustering", "community", "structure"},
 }
 
 

@@ -23,18 +23,25 @@ from tests.graphs import graphs
 OURS = {"backend": "sociograph"}
 BY_SEED = "a seed gives our order of visits, not NetworkX's"
 MODULES = {
-    "centrality": "degree_centrality closeness_centrality harmonic_centrality betweenness_centrality "
+    "centrality.tests": "degree_centrality closeness_centrality harmonic_centrality betweenness_centrality "
     "eigenvector_centrality katz_centrality",
-    "link_analysis": "pagerank hits",
-    "community": "quality louvain leiden centrality",
+    "link_analysis.tests": "pagerank hits",
+    "community.tests": "quality louvain leiden centrality",
+    "tests": "cluster core bridges reciprocity structuralholes triads distance_measures",
+    "components.tests": "biconnected",
+    "assortativity.tests": "correlation",
+    "shortest_paths.tests": "generic",
+    "bipartite.tests": "project",
 }
 
 
 def run_networkx_tests(folder, fallback):
     modules = [
-        f"networkx.algorithms.{area}.tests.test_{name}" for area in MODULES for name in MODULES[area].split()
+        f"networkx.algorithms.{area}.test_{name}" for area in MODULES for name in MODULES[area].split()
     ]
-    command = [sys.executable, "-m", "pytest", "-q", "-rxf", "-p", "no:cacheprovider", "--pyargs", *modules]
+    command = [sys.executable, "-m", "pytest", "-q", "-rxf", "--tb=line", "-p", "no:cacheprovider"]
+    # The test left out has hundreds of cases, which only compare two settings that we treat alike.
+    command += ["-k", "not test_use_bounds_on_off_consistency", "--pyargs", *modules]
     settings = {"NETWORKX_TEST_BACKEND": "sociograph", "NETWORKX_FALLBACK_TO_NX": fallback, "COLUMNS": "300"}
     run = subprocess.run(command, cwd=folder, env=os.environ | settings, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout[-5000:]
@@ -45,13 +52,27 @@ def run_networkx_tests(folder, fallback):
 
 def test_networkx_own_tests_without_fallback(tmp_path):
     passed, reasons = run_networkx_tests(tmp_path, "")
-    assert passed >= 170
+    assert passed >= 245
     declined = {
         test
         for test, reason in reasons
         if reason != BY_SEED and reason.split("'")[1] in _sociograph_backend.FUNCTIONS
     }
-    expected = {"test_threshold", "test_most_valuable_edge"}
+    expected = {
+        "test_threshold",
+        "test_most_valuable_edge",
+        "test_directed_projection",
+        "test_project_multigraph",
+    }
+    expected |= {
+        f"test_{name}_weight_fn"
+        for name in ("eccentricity", "diameter", "radius", "bound_diameter", "bound_radius")
+    }
+    expected |= {f"test_reciprocity_graph_{nodes}" for nodes in ("node", "nodes", "isolated_nodes")}
+    expected |= {
+        f"test_triadic_census_{case}"
+        for case in ("nodelist", "correct_nodelist_values", "four_path_nodelist", "short_path_nodelist")
+    }
     if VERSION >= (3, 7):  # Leiden's theta and a wrong metric; HITS' max_iter=1 and a wrong method
         expected |= {"test_communities_connected", "test_mispelled_metric"}
         expected |= {"test_hits_not_convergent", "test_hits_invalid_method"}
@@ -60,7 +81,7 @@ def test_networkx_own_tests_without_fallback(tmp_path):
 
 def test_networkx_own_tests_that_need_its_other_functions(tmp_path):
     passed, reasons = run_networkx_tests(tmp_path, "True")
-    assert passed >= 220
+    assert passed >= 400
     assert {reason for _, reason in reasons} <= {BY_SEED}
 
 
@@ -178,9 +199,14 @@ def assert_same_or_declined(function, G, *args, **options):
 @pytest.mark.parametrize("name", _sociograph_backend.FUNCTIONS)
 def test_a_plain_call_is_never_declined(name):
     G = nx.karate_club_graph()
-    G = G.to_directed() if name in ("in_degree_centrality", "out_degree_centrality") else G
-    function = getattr(nx, name, None) or getattr(nx.community, name)
-    assert function(G, *([[set(G)]] if name == "modularity" else []), **OURS) is not None
+    nx.set_node_attributes(G, dict(G.degree), "ties")
+    if name in ("in_degree_centrality", "out_degree_centrality", "triadic_census") or "reciprocity" in name:
+        G = G.to_directed()
+    function = getattr(nx, name, None) or getattr(nx.community, name, None) or getattr(nx.bipartite, name)
+    second = {"communities": [set(G)], "attribute": "ties", "nodes": [0, 1]}
+    parameters = list(inspect.signature(function).parameters.values())[1:2]
+    given = [second[p.name] for p in parameters if p.default is p.empty]
+    assert function(G, *given, **OURS) is not None
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,30 @@
 
 from .communities import girvan_newman, leiden_communities, louvain_communities, modularity
 from .dispatch import can_run, convert_from_nx, convert_to_nx, on_start_tests, should_run
+from .distances import average_shortest_path_length, diameter, eccentricity, radius
 from .paths import (
     betweenness_centrality,
     closeness_centrality,
     edge_betweenness_centrality,
     harmonic_centrality,
+)
+from .projections import collaboration_weighted_projected_graph, projected_graph, weighted_projected_graph
+from .structure import (
+    articulation_points,
+    attribute_assortativity_coefficient,
+    average_clustering,
+    bridges,
+    clustering,
+    constraint,
+    core_number,
+    degree_assortativity_coefficient,
+    effective_size,
+    numeric_assortativity_coefficient,
+    overall_reciprocity,
+    reciprocity,
+    transitivity,
+    triadic_census,
+    triangles,
 )
 from .walks import (
     degree_centrality,
@@ -21,13 +40,26 @@ from .walks import (
 )
 
 __all__ = [
+    "articulation_points",
+    "attribute_assortativity_coefficient",
+    "average_clustering",
+    "average_shortest_path_length",
     "betweenness_centrality",
+    "bridges",
     "can_run",
     "closeness_centrality",
+    "clustering",
+    "collaboration_weighted_projected_graph",
+    "constraint",
     "convert_from_nx",
     "convert_to_nx",
+    "core_number",
+    "degree_assortativity_coefficient",
     "degree_centrality",
+    "diameter",
+    "eccentricity",
     "edge_betweenness_centrality",
+    "effective_size",
     "eigenvector_centrality",
     "eigenvector_centrality_numpy",
     "girvan_newman",
@@ -39,8 +71,17 @@ __all__ = [
     "leiden_communities",
     "louvain_communities",
     "modularity",
+    "numeric_assortativity_coefficient",
     "on_start_tests",
     "out_degree_centrality",
+    "overall_reciprocity",
     "pagerank",
+    "projected_graph",
+    "radius",
+    "reciprocity",
     "should_run",
+    "transitivity",
+    "triadic_census",
+    "triangles",
+    "weighted_projected_graph",
 ]

@@ -12,7 +12,8 @@ from ...core.edges import EdgeTable, canonical
 from ...core.graph import Graph
 from ...core.nodes import Nodes
 from ...core.types import Array
-from .signatures import known_arguments, nx
+from ...kernels.components import directed_components
+from .signatures import graph_of, known_arguments, nx
 
 # The edges from which we are faster, conversion included. Other functions take NetworkX one pass over
 # the edges, which is what conversion takes us.
@@ -30,6 +31,12 @@ _LEAST_EDGES = {
     "katz_centrality_numpy": 1000,
     "pagerank": 1000,
     "hits": 1000,
+    **dict.fromkeys(("eccentricity", "diameter", "radius", "average_shortest_path_length"), 150),
+    **dict.fromkeys(("clustering", "average_clustering", "transitivity", "triadic_census", "bridges"), 300),
+    **dict.fromkeys(("constraint", "effective_size", "reciprocity", "overall_reciprocity"), 300),
+    **dict.fromkeys(("triangles", "core_number", "degree_assortativity_coefficient"), 1000),
+    **dict.fromkeys(("attribute_assortativity_coefficient", "numeric_assortativity_coefficient"), 1000),
+    **dict.fromkeys(("weighted_projected_graph", "collaboration_weighted_projected_graph"), 1000),
 }
 
 
@@ -41,7 +48,7 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | 
         return str(reason)
     if given.get("metric", "cpm") not in ("cpm", "modularity"):
         return "the metric is unknown to this backend"
-    if given.get("method", "svd") not in ("svd", "power_iteration"):
+    if name == "hits" and given["method"] not in ("svd", "power_iteration"):
         return "the method is unknown to this backend"
     if "seed" in given and not 0 <= given.get("resolution", 0) < np.inf:
         return "the resolution must be finite and not negative"
@@ -61,11 +68,13 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | 
 def should_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | str:
     """True, or why NetworkX would be at least as fast."""
     given = known_arguments(name, args, kwargs)
-    if name not in _LEAST_EDGES or given.get("u") is not None:
+    G = graph_of(given)
+    some_nodes = "B" not in given and any(given.get(key) is not None for key in ("u", "v", "nodes"))
+    if name not in _LEAST_EDGES or some_nodes:
         return "converting the graph takes as long as NetworkX's whole job"
     edges = 0.0
-    for _, neighbors in given["G"].adjacency():  # stops early, where counting all edges would not
-        edges += len(neighbors) if given["G"].is_directed() else len(neighbors) / 2
+    for _, neighbors in G.adjacency():  # stops early, where counting all edges would not
+        edges += len(neighbors) if G.is_directed() else len(neighbors) / 2
         if edges >= _LEAST_EDGES[name]:
             return True
     return name == "leiden_communities" or "the graph is too small to gain"
@@ -137,6 +146,19 @@ def positions(position: dict[Any, int], names: Iterable[Any]) -> Array:
 def by_node(G: Any, values: Array) -> dict[Any, float]:
     """An array in node order as NetworkX's dict."""
     return dict(zip(G, values.tolist(), strict=True))
+
+
+def chosen(G: Any, values: Array, nodes: Any) -> Any:
+    """The value of one node, or a dict for some or all, as NetworkX reads an argument ``nodes``."""
+    named = by_node(G, values)
+    if nodes is None:
+        return named
+    return named[nodes] if nodes in G else {node: named[node] for node in G.nbunch_iter(nodes)}
+
+
+def is_connected(graph: Graph) -> bool:
+    """Whether every node reaches every other."""
+    return not directed_components(graph.adjacency, "strong").any()
 
 
 def _checked(weights: list[Any], as_length: bool) -> Array:

@@ -35,6 +35,11 @@ def known_arguments(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) ->
     return known
 
 
+def graph_of(arguments: dict[str, Any]) -> Any:
+    """The graph among the known arguments. It comes first, as ``G`` or ``B``."""
+    return next(iter(arguments.values()))
+
+
 def networkx_function(function: Callable[..., Any]) -> Callable[..., Any]:
     """Make a function take the arguments of its namesake in NetworkX."""
 
@@ -42,7 +47,7 @@ def networkx_function(function: Callable[..., Any]) -> Callable[..., Any]:
     def call(*args: Any, **kwargs: Any) -> Any:
         arguments = known_arguments(function.__name__, args, kwargs)
         # NetworkX has cached the graph as our converted copy, and would warn next time that it may be stale.
-        cached = getattr(arguments["G"], "__networkx_cache__", None) or {}
+        cached = getattr(graph_of(arguments), "__networkx_cache__", None) or {}
         cached.get("backends", {}).pop("sociograph", None)
         return function(**arguments)
 
@@ -51,7 +56,7 @@ def networkx_function(function: Callable[..., Any]) -> Callable[..., Any]:
 
 @cache
 def _signatures(name: str) -> tuple[inspect.Signature, inspect.Signature]:
-    theirs = getattr(nx, name, None) or getattr(nx.community, name)
+    theirs = getattr(nx, name, None) or getattr(nx.community, name, None) or getattr(nx.bipartite, name)
     return inspect.signature(theirs), inspect.signature(getattr(sys.modules[__package__], name))
 
 

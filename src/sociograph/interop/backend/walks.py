@@ -18,7 +18,7 @@ from ...core.graph import Graph
 from ...core.types import Array
 from ...kernels.linalg.operator import operator_of
 from ...kernels.linalg.walks import walk_sums
-from .dispatch import by_node, read
+from .dispatch import by_node, is_connected, read
 from .signatures import networkx_function, nx
 
 
@@ -47,8 +47,7 @@ def eigenvector_centrality(
     _refuse_no_steps(max_iter)
     _check_start(G, nstart)
     graph = read(G, weight or None)
-    n_components, labels = csgraph.connected_components(graph.adjacency, connection="strong")
-    if nstart is not None and n_components > 1:
+    if nstart is not None and not is_connected(graph):
         raise NotImplementedError("on a graph that is not strongly connected the result depends on nstart")
     try:
         scores = centrality.eigenvector_centrality(graph, tol=_tolerance(tol)).array
@@ -56,8 +55,6 @@ def eigenvector_centrality(
         raise NotImplementedError(
             "on an acyclic graph the result depends on when the iteration stops"
         ) from error
-    if graph.directed and _count_origins(graph, labels, scores > 0) > 1:
-        raise NotImplementedError("directed components that tie share their scores by another rule")
     return by_node(G, scores)
 
 
@@ -65,8 +62,8 @@ def eigenvector_centrality(
 def eigenvector_centrality_numpy(G: Any, weight: Any = None, max_iter: int = 50, tol: float = 0) -> Any:
     _refuse_null_graph(G)
     graph = read(G, weight)
-    if not _is_connected(graph):
-        if _is_connected(read(G)):
+    if not is_connected(graph):
+        if is_connected(read(G)):
             raise NotImplementedError("only edges of weight zero connect this graph")
         raise nx.AmbiguousSolution(
             "`eigenvector_centrality_numpy` does not give consistent results for disconnected graphs"
@@ -184,10 +181,6 @@ def _check_start(G: Any, nstart: Any) -> None:
         raise NotImplementedError("nstart must give each node a value that is not negative")
 
 
-def _is_connected(graph: Graph) -> bool:
-    return csgraph.connected_components(graph.adjacency, connection="strong")[0] == 1
-
-
 def _degree_shares(G: Any, degrees: Any) -> Any:
     """NetworkX holds the degrees already, so there is nothing to convert."""
     return {node: degree / (len(G) - 1) if len(G) > 1 else 1 for node, degree in degrees}
@@ -205,13 +198,6 @@ def _refuse_null_graph(G: Any) -> None:
 def _refuse_no_steps(max_iter: int) -> None:
     if max_iter <= 0:
         raise nx.PowerIterationFailedConvergence(max_iter)
-
-
-def _count_origins(graph: Graph, labels: Array, scored: Array) -> int:
-    """The strong components that have scores which no other one gave them."""
-    tails, heads = entry_rows(graph.adjacency), graph.adjacency.indices
-    fed = labels[heads[scored[tails] & (labels[tails] != labels[heads])]]
-    return len(np.setdiff1d(labels[scored], fed))
 
 
 def _katz_start(G: Any, beta: Any) -> Array:
