@@ -1,4 +1,4 @@
-"""Who matters in a network, and which groups it has.
+"""What a network is like, who matters in it, and which groups it has.
 
 python examples/quickstart.py                  # the characters of Les Miserables
 python examples/quickstart.py my-edges.csv     # an edge list, GraphML, GML, GEXF or Pajek file
@@ -34,8 +34,12 @@ def rankings(graph: sg.Graph) -> dict[str, sg.Scores]:
 
 def report(graph: sg.Graph) -> None:
     print(graph)
+    print(sg.describe(graph), end="\n\n")
+    if graph.signed:
+        print("What follows is of the positive ties.")
+        graph = graph.filter_edges(min_weight=0)
     scores = rankings(graph)
-    print("\nKey nodes")
+    print("Key nodes")
     for measure, result in scores.items():
         print(f"  {measure:12}", ", ".join(f"{name} ({score:.3g})" for name, score in result.top(5)))
 
@@ -51,9 +55,10 @@ def column(text: str) -> str | int:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Print a network's key nodes and communities.")
+    parser = argparse.ArgumentParser(description="Describe a network, its key nodes and its communities.")
     parser.add_argument("file", nargs="?", help="an edge list or graph file (default: a built-in network)")
     parser.add_argument("--directed", action="store_const", const=True, help="edges go from source to target")
+    parser.add_argument("--signed", action="store_const", const=True, help="weights may be negative")
     parser.add_argument("--weight", type=column, help="the column of strengths, or False for none")
     for name, holds in [("source", "sources"), ("target", "targets"), ("length", "distances")]:
         parser.add_argument(f"--{name}", type=column, help=f"the column of {holds}: its name or position")

@@ -25,6 +25,12 @@ def test_quickstart_on_a_users_file(tmp_path):
     assert "Katz  " in run("quickstart.py", "ties.csv", "--directed", folder=tmp_path).stdout
 
 
+def test_quickstart_begins_with_a_description(tmp_path):
+    description, _, rest = run("quickstart.py", folder=tmp_path).stdout.partition("Key nodes")
+    assert all(figure in description for figure in ("n_nodes", "transitivity", "diameter"))
+    assert "Valjean" in rest
+
+
 def test_quickstart_explains_a_bad_file(tmp_path):
     (tmp_path / "ties.txt").write_text("1 2\n2 3\n4\n5 6\n")
     result = run("quickstart.py", "ties.txt", folder=tmp_path)
@@ -39,6 +45,7 @@ def test_quickstart_takes_the_options_that_messages_ask_for(tmp_path):
     assert "3 nodes" in run("quickstart.py", "ties.csv", "--header", folder=tmp_path).stdout
     (tmp_path / "signs.txt").write_text("1 2 -1\n2 3 1\n")
     assert "unweighted" in run("quickstart.py", "signs.txt", "--weight", "False", folder=tmp_path).stdout
+    assert "negative_share" in run("quickstart.py", "signs.txt", "--signed", folder=tmp_path).stdout
 
 
 def test_quickstart_says_when_it_samples(data, tmp_path):

@@ -15,7 +15,7 @@ from scipy.sparse import csgraph, csr_array
 
 from ....core.types import Array
 from ..distance_sums import farthest_sources
-from ..single_source import distances_from
+from ..single_source import distances_from, is_large
 from ..sources import split_parts
 from .folding import is_target
 
@@ -92,7 +92,8 @@ class _Component:
             strong = csgraph.connected_components(self.lengths, connection="strong")[1]
             sizes = np.bincount(strong)
             self.spread[sizes[strong] < sizes.max()] = np.inf
-        for turn in range(_CENTERS):
+        hurried = self.searches_left < np.inf and is_large(self.lengths)  # a pivot is as dear as a batch
+        for turn in range(2 if hurried else _CENTERS):
             center = int(np.where(self.spread == self.spread.min(), degrees, -1).argmax())
             inward, onward = self._search(center)
             self.detours.append((inward, onward))
