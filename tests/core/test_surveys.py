@@ -108,6 +108,7 @@ def test_options():
         ),
         ({"name": ["Ann", None, "Cy", "Di"]}, {}, "row 1"),
         ({"name": [1, 2, 3, 4], "friend1": [2, 0, 1, 1], "friend2": [3, 0, 2, 2]}, {}, "code for nobody"),
+        ({"friend1": ["Bo", "ann ", None, None]}, {}, "'ann ' in row 1 .* respondent 'Ann'"),
         ({}, {"weight": "age"}, "weight= does not apply"),
         ({}, {"target": []}, "one or more"),
         ({}, {"target": ["name", "friend1"]}, "not that of the source"),

@@ -48,6 +48,7 @@ def test_rows_and_columns_are_matched_by_label(matrix, order, numbered):
     [
         (",a,b\na,0,2\nb,2,0", [("a", "b", 2)]),
         (",a,b,c\na,X,1,\nb,1,X,\nc,,,X", [("a", "b", 1)]),
+        ("A,B,C,id\n0,2,0,a\n2,0,0,b\n0,0,0,c", [("a", "b", 2)]),
         (",golf,tea\nAnn,x,\nBo,,X", [("Ann", "golf", 1), ("Bo", "tea", 1)]),
         (",1,2,3\nAnn,1,0,0\nBo,0,0,1", [("Ann", 1, 1), ("Bo", 3, 1)]),
         ("id,golf,tea,jazz\n11,1,0,0\n12,0,1,0\n13,0,0,0", [(11, "golf", 1), (12, "tea", 1)]),
@@ -89,6 +90,8 @@ def test_labels_that_are_partly_the_same_ask():
         ("0,1,1,0\n1,0,0,1\n1,0,0,0\n0,1,0,0", "matrix=True"),
         ("id,a,b,c\na,0,1,0\nb,1,0,l\nc,0,1,0", "line 3 .*column 'c' is 'l'"),
         (",a,b,Total\na,0,1,1\nb,1,0,1\nTotal,1,1,2", "Line 4 .*'Total'"),
+        ("name,x,y,z\nAnn,0,l,1\nBo,1,0,1\nCy,1,0,0", "line 2 .*column 'y' is 'l'"),
+        ("name,x,y,z,notes\nAnn,0,1,1,new\nBo,1,0,1,old\nCy,1,0,0,old", "column 'notes' is 'new'"),
         (",x,x,y\nAnn,0,1,1\nBo,1,0,1", "repeats the column label 'x'"),
         (",x,y,z\nAnn,0,1,1\nBo,1,0,l\nCy,1,0,0", "line 3 .*column 'z' is 'l'"),
         (",x,y,z\nAnn,0,1,1\nBo,1,0,1\nAnn,1,0,0", "Line 4 .*repeats the row label 'Ann'"),

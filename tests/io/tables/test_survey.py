@@ -55,6 +55,13 @@ def test_numbered_respondents_as_pandas_saves_them():
     assert (graph.nodes, graph.n_edges, attributes(graph)) == ([1, 2, 3], 5, {"name": ["Ann", "Bo", "Cy"]})
 
 
+def test_numbers_under_any_headings_are_nominees_if_they_behave_so():
+    head = "student,grade,pick1,pick2,pick3\n"
+    assert read(head + "1,7,2,3,4\n2,7,1,3,\n3,8,1,2,4\n4,8,,,\n", "csv").n_edges == 8
+    ranks = "".join(f"{i},{i + 1},1,2,3\n" for i in range(1, 30))
+    assert "nominations" not in repr(read(head + ranks, "csv"))
+
+
 def test_several_questions_are_edge_types():
     graph = read("name,friend1,friend2,advice1,advice2\na,b,c,b,\nb,a,,c,\nc,,,,\n", "csv")
     assert {kind: layer.nnz for kind, layer in graph.layers.items()} == {"advice": 2, "friend": 3}

@@ -48,6 +48,12 @@ def survey_edges(columns: Columns, survey: Survey, bipartite: bool) -> tuple[Col
     rows, places = np.not_equal(grid, None).nonzero()  # type: ignore[call-overload]
     nominees, known = grid[rows, places], set(respondents)
     strangers = set(nominees) - known
+    spelling = {own.strip().casefold(): own for own in known if isinstance(own, str) and not bipartite}
+    for name in (own for own in strangers if isinstance(own, str) and own.strip().casefold() in spelling):
+        raise InputError(
+            f"The nominee {name!r} in {columns.place(rows[(nominees == name).argmax()])} would be "
+            f"another node than the respondent {spelling[name.strip().casefold()]!r}. Spell them alike."
+        )
     for code in (own for own in strangers if type(own) is int and own <= 0):
         at = rows[nominees == code]
         if code < 0 or (at[1:] == at[:-1]).any():

@@ -12,7 +12,7 @@ from .columns import Columns, end_columns
 from .evidence import numbers_in
 
 _SERIAL = re.compile(r"\d+(st|nd|rd|th)?(?=\D*$)|\b(first|second|third|fourth|fifth)\b|(?<=\w\w )[a-j]$")
-# Numbers cannot show whether they are people or answers, so there the heading has to.
+# Headings that say that their cells are people, which the cells then need not prove.
 _TIES = re.compile("friend|alter|nom(in|$)|choice|contact|advi[cs]|colleague|peer|neighbo|target|tie$")
 _NUMBER = re.compile(r"[-+.,\deE]*")
 _RESPONDENTS = ("respondent", "ego", "source", *NAME_COLUMNS)
@@ -62,7 +62,7 @@ def find_survey(columns: Columns, source: int | None = None) -> Survey | None:
     nominees = {
         stem: set().union(*(names_in(columns, i) for i in own))
         for stem, own in series.items()
-        if _TIES.search(stem) or _are_text(_distinct(columns.first_rows(own[0])))
+        if _TIES.search(stem) or _could_be_names([columns.first_rows(i) for i in own])
     }
     if not nominees:
         return None
@@ -77,10 +77,15 @@ def find_survey(columns: Columns, source: int | None = None) -> Survey | None:
     def is_question(stem: str, own: set[Any]) -> bool:
         shared = len(own & names[source])
         if not _TIES.search(stem):
-            return is_one_a_row and 2 * shared >= len(own) > 0
+            is_shared = is_one_a_row and 2 * shared >= len(own) > 0
+            if not is_shared or _are_text(own):
+                return is_shared
+            # Ranks and ratings meet the ids too, but only a few of them, and also within a row.
+            is_varied = shared > len(series[stem]) and (2 * shared > len(names[source]) or shared > 12)
+            return is_varied and _could_be_names([columns.first_rows(i) for i in (source, *series[stem])])
         # Two columns of strangers may be the ends of edges, and numbers under names are a matrix.
         is_alike = _are_text(own) == _are_text(names[source]) and not own <= {0, 1}
-        return is_alike and (shared > 0 or len(series[stem]) > 2)
+        return is_alike and (shared > 0 or len(series[stem]) > 2 or (is_headed[source] and _are_text(own)))
 
     questions = {stem: series[stem] for stem, own in nominees.items() if is_question(stem, own)}
     return Survey(source, questions) if questions else None
@@ -138,6 +143,17 @@ def names_in(columns: Columns, position: int) -> set[Any]:
 
 def _distinct(values: Any) -> set[Any]:
     return set(map(_name, values)) - {None}
+
+
+def _could_be_names(tops: list[Any]) -> bool:
+    """Whether some columns hold text; or whole numbers that seldom repeat in a row, other than pairs."""
+    rows = [[own for own in map(_name, row) if own is not None] for row in zip(*tops, strict=True)]
+    cells = [own for row in rows for own in row]
+    if _are_text(set(cells)):
+        return True
+    are_whole = all(not isinstance(own, str) and own % 1 == 0 for own in cells)
+    are_pairs = len(tops) == 2 and len(cells) == 2 * len(rows)
+    return are_whole and not are_pairs and sum(len(set(row)) for row in rows) >= 0.9 * len(cells)
 
 
 def _are_text(names: set[Any]) -> bool:

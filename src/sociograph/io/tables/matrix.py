@@ -1,6 +1,7 @@
 """Matrices in text files and sheets, with labels across the top and down the side."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -35,18 +36,45 @@ def is_labelled_matrix(sheet: Sheet, options: Options) -> bool:
     is_chosen = columns or options.source is not None or options.target is not None
     if is_chosen or not header or names_ends(header) or "weight" in header or not len(sheet.lines):
         return False
-    first, *others = sheet.used()
-    top, side = [header[i] for i in others], as_text(sheet.columns[first])
-    if len(top) == len(side) > 2 and set(top) == {own.casefold() for own in side}:
+    if _mirrored_column(sheet) is not None:
         return True
-    if (layout := matrix_layout(sheet)) is None:  # a flaw in one cell or label must not make it a list
-        cells = [own for i in others[:SAMPLE] for own in as_text(sheet.columns[i][:SAMPLE])]
-        n_numbers = sum(is_number(own) or own.casefold() in MARKS for own in cells)
-        return not header[first] and not any(map(is_number, side)) and n_numbers > 0.8 * len(cells)
+    first, *others = sheet.used()
+    side = as_text(sheet.columns[first])
+    if (layout := matrix_layout(sheet)) is None:
+        return len(others) > 1 and not any(map(is_number, side[:SAMPLE])) and _is_flawed_matrix(sheet)
     if not layout.has_labels:
-        return layout.is_one_mode and not is_default_header(header) and len(top) > 2
+        return layout.is_one_mode and not is_default_header(header) and len(others) > 2 and any(side)
     is_binary = all(set(as_text(sheet.columns[i])) <= {"0", "1", ""} for i in others)
     return layout.is_mirrored or not header[first] or is_binary or not all_numbers(side)
+
+
+def _mirrored_column(sheet: Sheet) -> int | None:
+    """The column whose cells are the headings of all the others."""
+    used, header = sheet.used(), sheet.header or []
+    for i in used if header and 2 < len(sheet.lines) == len(used) - 1 else ():
+        column = sheet.columns[i]
+        if i == used[0] or (column.dtype == object and not all_numbers(column)):
+            top = {header[j].casefold() for j in used if j != i}
+            if top == {own.casefold() for own in as_text(column)}:
+                return i
+    return None
+
+
+def _is_flawed_matrix(sheet: Sheet) -> bool:
+    """Whether it is a matrix but for a typing error or a column of notes, which must not make it a list."""
+    assert sheet.header is not None
+    first, *others = sheet.used()[:SAMPLE]
+    cleaned = {first: as_text(sheet.columns[first][:SAMPLE])}
+    for i in others:
+        cells = as_text(sheet.columns[i][:SAMPLE])
+        is_value = np.array([is_number(own) or own.casefold() in MARKS for own in cells])
+        if is_value.mean() > 0.6:
+            cleaned[i] = np.where(is_value, cells, "0")
+    if others[0] not in cleaned or len(cleaned) < 3:
+        return False
+    header, lines = [sheet.header[i] for i in cleaned], sheet.lines[:SAMPLE]
+    cleaned_sheet = replace(sheet, header=header, columns=list(cleaned.values()), lines=lines)
+    return not header[0] or matrix_layout(cleaned_sheet) is not None
 
 
 def read_matrix(sheet: Sheet, options: Options) -> Graph:
@@ -56,15 +84,21 @@ def read_matrix(sheet: Sheet, options: Options) -> Graph:
     if not len(sheet.lines):
         raise FileFormatError(f"{sheet.dialect.file} has no rows, so it is no matrix.")
     used, height = sheet.used(), len(sheet.lines)
+    if (mirrored := _mirrored_column(sheet)) is not None:
+        used.sort(key=lambda i: i != mirrored)
     layout, side = matrix_layout(sheet), as_text(sheet.columns[used[0]]).tolist()
     is_named = not all_numbers({own for own in side if own.casefold() not in MARKS})
     has_labels = layout.has_labels if layout else is_named or (bool(sheet.header) and len(used) != height)
+    has_labels = has_labels or mirrored is not None
     cells = used[has_labels:]
     top = [sheet.header[i] for i in cells] if sheet.header else []
     if not has_labels:
         side = top if len(top) == height else list(map(str, range(height)))
     top = top or (side if len(cells) == height else list(map(str, range(len(cells)))))
     _check_labels(sheet, side, top)
+    spelling = {own.casefold(): own for own in side}
+    if len(spelling) == len(side) and sorted(spelling) == sorted(own.casefold() for own in top):
+        top = [spelling[own.casefold()] for own in top]
     is_two_mode = _is_two_mode(sheet, side, top, options.bipartite)
     values = _values(sheet, cells, side, top, options.decimal)
 
@@ -137,7 +171,10 @@ def _values(sheet: Sheet, cells: list[int], side: list[str], top: list[str], dec
     spelled = object_array(f"{MARKS[own.casefold()]:g}" if own.casefold() in MARKS else own for own in texts)
     numbers = as_numbers(spelled, decimal, sheet.dialect.delimiter, place)
     for code in (code for code, own in enumerate(numbers) if isinstance(own, str) or not np.isfinite(own)):
-        raise FileFormatError(f"The cell in {place(code)} is {brief(texts[code])}, not a number. Correct it.")
+        raise FileFormatError(
+            f"The cell in {place(code)} is {brief(texts[code])}, not a number. "
+            "Correct it; or, if this is a list of edges, choose the columns with source= and target=."
+        )
     values = numbers.astype(np.float64)[codes]
     crossed = np.array([own.casefold() == "x" for own in texts])[codes]
     if all(side[row] == top[column] for row, column in zip(*crossed.nonzero(), strict=True)):
