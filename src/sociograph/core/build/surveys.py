@@ -45,7 +45,12 @@ def heading_series(headings: Sequence[Any]) -> dict[str, list[int]]:
     first_two = [i for i, own in enumerate(headings) if own != ""][:2]
     if first_two in [own for stem, own in series.items() if stem]:
         return {}
-    found = {stem: own for stem, own in series.items() if stem and len(own) > 1}
+    # A heading that merely repeats may be a name in a row of data, unless it is a word for nominees.
+    found = {
+        stem: own
+        for stem, own in series.items()
+        if stem and len(own) > 1 and (_TIES.search(stem) or len({headings[i] for i in own}) > 1)
+    }
     ends = set(end_columns(headings) or ())  # node1 and node2 are ends, unless a node3 follows
     return found if not ends or any(ends < set(own) for own in found.values()) else {}
 

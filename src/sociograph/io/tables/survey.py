@@ -1,5 +1,6 @@
 """Files of survey rows: a row for each respondent, and columns such as friend1, friend2, ..."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +13,7 @@ from ...core.nodes import object_array
 from ..edgelist.columns import exact_names
 from ..edgelist.declarations import Preamble
 from ..edgelist.dialect import find_dialect
-from ..edgelist.headers import ROW_NUMBERS
+from ..edgelist.headers import ROW_NUMBERS, names_ends
 from ..edgelist.lines import Dialect, Row, filled, offset_of
 from ..edgelist.nodetable import named_ends
 from ..edgelist.options import Options
@@ -113,9 +114,15 @@ def _survey_sheet(preamble: Preamble, file: str, options: Options, is_listed: bo
 
 
 def _is_below_title(above: list[str], head: Row, mark: str | None) -> bool:
-    """Whether the lines above a row are too short to be rows of its table."""
-    counts = [sum(map(bool, line.split(mark))) for line in above if line.strip() and line[0] not in "#%"]
-    return len(counts) < _TITLE_ROWS and (mark == " " or all(own < filled(head.cells) for own in counts))
+    """Whether the lines above a row are a title, rather than the top of a table that it is a row of."""
+    lines = [line for line in above if line.strip() and line[0] not in "#%"]
+    if len(lines) >= _TITLE_ROWS or any(
+        names_ends(re.split("[\t;,| ]", line.replace('"', ""))) for line in lines
+    ):
+        return False
+    if mark == " ":  # words cannot be counted against fields
+        return not (lines and above[-1].strip()) and not re.search("[\t;,|]", "".join(head.cells))
+    return all(sum(map(bool, line.split(mark))) < filled(head.cells) for line in lines)
 
 
 def _typed(sheet: Sheet, survey: Survey, kept: list[int], options: Options) -> tuple[dict[int, Any], Any]:
