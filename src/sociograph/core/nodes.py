@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import index_type, read_only
+from .coded import Coded, names_of
 from .display import cell
 from .errors import InputError, InputTypeError, UnknownNodeError
 from .types import Array
@@ -249,6 +250,8 @@ def name_array(names: Iterable[Any]) -> Array:
     """Names as int64 if all are integers that fit it, otherwise as objects. May be a view of the input."""
     if isinstance(names, Nodes):
         return names.array
+    if isinstance(names, Coded):
+        names = np.asarray(names)
     if isinstance(names, np.ndarray) and names.ndim == 1:
         if names.dtype.kind == "i" or (names.dtype.kind == "u" and names.max(initial=0) < 2**63):
             return names.astype(np.int64, copy=False)
@@ -271,10 +274,15 @@ def _plain_times(times: Array) -> list[Any]:
     return object_array(map(plain, distinct))[codes].tolist()
 
 
-def number_names(columns: Sequence[Array]) -> tuple[list[Array], Nodes]:
+def number_names(columns: Sequence[Array | Coded]) -> tuple[list[Array], Nodes]:
     """Each column of names as positions among the distinct names, which are sorted where they can be."""
-    if all(column.dtype != object for column in columns):
-        return _number_integers(columns)
+    number = _number_objects if any(column.dtype == object for column in columns) else _number_integers
+    places, nodes = number(list(map(names_of, columns)))
+    pairs = zip(places, columns, strict=True)
+    return [own.take(column.codes) if isinstance(column, Coded) else own for own, column in pairs], nodes
+
+
+def _number_objects(columns: Sequence[Array]) -> tuple[list[Array], Nodes]:
     seen: defaultdict[Any, int] = defaultdict(itertools.count().__next__)  # numbers each name when first met
     dtype = index_type(sum(map(len, columns)))
     try:
@@ -285,6 +293,12 @@ def number_names(columns: Sequence[Array]) -> tuple[list[Array], Nodes]:
         raise InputTypeError(
             f"A name must be hashable, such as text, a number or a tuple: {error}."
         ) from error
+    if set(map(type, seen)) == {str}:  # the usual names need no conversion, and no second dict
+        names = list(seen)
+        order = np.fromiter(sorted(range(len(names)), key=names.__getitem__), np.intp, len(names))
+        final = np.empty(len(names), dtype=index_type(len(names)))
+        final[order] = np.arange(len(names))
+        return [final[column] for column in codes], Nodes(object_array(names)[order])
     names = list(map(plain, seen))
     ordered = sorted_names(list(dict.fromkeys(names)))
     position = dict(zip(ordered, itertools.count()))

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 import sociograph as sg
 from sociograph.io import source
-from sociograph.io.edgelist import digits, lines, sheet
+from sociograph.io.edgelist import lines, sheet
+from sociograph.io.edgelist.fields import array_columns
 from tests.graphs import graphs
 
 from .test_layouts import read
@@ -125,12 +126,12 @@ fields = st.integers(-(2**64), 2**64).map(str) | st.integers(0, 99).map(str) | s
 )
 def test_arrays_and_text_split_a_block_alike(rows, gap):
     block = "".join(gap.join(row) + "\n" for row in rows)
-    dialect = lines.Dialect("", gap.strip(" ") or " ", None)
+    dialect = lines.Dialect("", gap.strip(" ") or " ", re.compile("#"))
     cells = [dialect.split(line) for line in block.splitlines()]
-    columns = digits.number_columns(block, dialect.delimiter, 2)
-    assert (columns is not None) == all(len(row) == 2 and all(row) for row in cells)
-    if columns is not None:
-        assert np.column_stack([column.astype(str) for column in columns]).tolist() == cells
+    columns = array_columns(block, dialect, 2, data := bytearray(), "")
+    assert bool(columns) == all(len(row) == 2 and row[0] for row in cells)
+    if columns:
+        assert np.column_stack([sheet._joined([own], data).astype(str) for own in columns]).tolist() == cells
 
 
 words = st.sampled_from(["a", " b ", "", '"c, d"', ' "e""" ', 'f"g"', "#h", "# i", "é\xa0j"])
@@ -158,7 +159,7 @@ def test_blocks_of_numbers_and_of_text_join_up(odd, monkeypatch):
     graph = read(text)
     with pytest.raises(sg.InputError, match="line 402 "):
         read(text + "\n1 2 -1")
-    monkeypatch.setattr(sheet, "number_columns", lambda *_: None)
+    monkeypatch.setattr(sheet, "array_columns", lambda *_: [])
     monkeypatch.setattr(lines.Dialect, "split_block", lambda *_: None)
     assert graph.edges() == read(text).edges()
 

@@ -11,14 +11,17 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
+from ..coded import Coded
 from ..display import cell
 from ..errors import InputError, InputTypeError
-from ..nodes import plain
+from ..nodes import object_array, plain
 
 Column = str | int | None
 
 _SAMPLE = 5_000
 _FIRST_ROWS = 20
+_FEWEST_CODED = 2_000  # rows; with fewer, the calls to a table's library cost more than they save
+_TEXT_TYPES = re.compile(r"(dictionary<values=)?(large_)?str(ing)?($|,|\[)|category|String|Categorical|Enum")
 _EDGES = "(source, target) or (source, target, weight) rows, an array of them, or a table with named columns"
 _END_NAMES = (
     ("source", "target"),
@@ -39,6 +42,7 @@ class Columns:
     In a table of nodes, ``key`` is the position of their names, if that is known. The last ``n_index``
     columns are a pandas index. ``origin`` has each column's position in the user's file, if some were
     dropped. ``part(rows)`` is the table of a slice of the ``n_rows`` rows, where that is cheap to make.
+    ``coded(position)`` is a column of text as the table's own library numbers it, where it can.
     """
 
     names: Sequence[Any]
@@ -49,6 +53,7 @@ class Columns:
     origin: Sequence[int] | None = None
     n_rows: int = 0
     part: Callable[[slice], Columns] | None = None
+    coded: Callable[[int], Coded | None] = lambda position: None
 
     def first_rows(self, position: int) -> Any:
         """The top of a column."""
@@ -156,7 +161,31 @@ def _frame(names: Sequence[Any], column: Callable[[Any, int], Any], data: Any) -
         lambda i: _values(column(data, i)),
         n_rows=len(data),
         part=lambda rows: _frame(names, column, data.iloc[rows] if hasattr(data, "iloc") else data[rows]),
+        coded=lambda i: _coded(column(data, i)),
     )
+
+
+def _coded(column: Any) -> Coded | None:
+    """A pandas, Arrow or Polars column of text without gaps, numbered with no Python string for each cell."""
+    kind = str(getattr(column, "dtype", getattr(column, "type", "")))
+    if not _TEXT_TYPES.match(kind) or len(column) < _FEWEST_CODED:
+        return None
+    if hasattr(column, "factorize"):
+        # pandas compares Python strings only up to a zero character, and no faster than a dict does.
+        if getattr(column.dtype, "storage", None) == "python":
+            return None
+        codes, names = column.factorize(use_na_sentinel=False)
+        names = names.tolist()
+    elif hasattr(column, "dictionary_encode"):
+        column = column.cast("large_string").dictionary_encode(null_encoding="encode")
+        column = column.combine_chunks() if hasattr(column, "chunks") else column
+        codes, names = column.indices, column.dictionary.to_pylist()
+    elif hasattr(column, "replace_strict"):
+        names = (column := column.cast(str)).unique()
+        codes, names = column.replace_strict(names, np.arange(len(names))), names.to_list()
+    else:
+        return None
+    return Coded(np.asarray(codes), object_array(names)) if set(map(type, names)) == {str} else None
 
 
 def _with_index(frame: Any) -> Columns:
@@ -177,6 +206,7 @@ def _with_index(frame: Any) -> Columns:
         fetch=fetch,
         n_index=len(levels),
         part=lambda rows: _with_index(frame.iloc[rows]),
+        coded=lambda i: own.coded(i) if i < n_own else None,
     )
 
 

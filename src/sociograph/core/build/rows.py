@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..coded import Coded
 from ..display import cell
 from ..edges import EdgeTable, check_values
 from ..errors import InputError
@@ -41,8 +42,10 @@ def side_tags(columns: Columns, roles: Roles) -> list[Hashable]:
     return tags
 
 
-def _name_column(columns: Columns, position: int) -> Array:
-    values = columns.fetch(position)
+def _name_column(columns: Columns, position: int) -> Array | Coded:
+    values = columns.coded(position) or columns.fetch(position)
+    if isinstance(values, Coded):
+        return values
     # Whole numbers arrive as floats when they share an array with the weights.
     if isinstance(values, np.ndarray) and values.dtype.kind == "f" and (values == np.trunc(values)).all():
         exact = np.abs(values) <= 2.0 ** (np.finfo(values.dtype).nmant + 1)

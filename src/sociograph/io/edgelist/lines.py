@@ -14,7 +14,7 @@ BLANKS = " "  # as a delimiter: any run of spaces and tabs
 BLOCK = 2**18  # characters worked on at a time, so that the arrays for them stay in the cache
 SAMPLE = 300  # rows from which the layout is judged
 DICT_START = re.compile(r"[ \t,;|]\{(?=['\"}\d])")
-_TRAILING_COMMENT = re.compile(r"[ \t]#[ \t]")
+TRAILING_COMMENT = re.compile(r"[ \t]#[ \t]")
 _STAND_IN = "\x1f"  # the csv module takes a delimiter of one character only
 
 
@@ -88,7 +88,7 @@ class Dialect:
         if self.has_dicts or len(self.delimiter) > 1 or any(map(self.comment.match, lines)):
             return None
         if self.delimiter == BLANKS:
-            if not text.isascii() or '"' in text or any(map(_TRAILING_COMMENT.search, lines)):
+            if not text.isascii() or '"' in text or any(map(TRAILING_COMMENT.search, lines)):
                 return None
             return text.split() if set(map(len, map(str.split, lines))) == {width} else None
         if '"' not in text:
@@ -102,7 +102,7 @@ class Dialect:
         return list(map(str.strip, itertools.chain.from_iterable(rows))) if is_regular else None
 
     def _fields(self, line: str, number: int, following: Iterable[tuple[int, str]]) -> list[str]:
-        if self.delimiter == BLANKS and "#" in line and (comment := _TRAILING_COMMENT.search(line)):
+        if self.delimiter == BLANKS and "#" in line and (comment := TRAILING_COMMENT.search(line)):
             before = line[: comment.start()]
             line = before if before.count('"') % 2 == 0 and len(before.split()) > 1 else line
         if '"' in line:

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from ...core.coded import Coded, number_text
 from ...core.display import counted
 from ...core.errors import FileFormatError, LimitError
+from ...core.nodes import number_names
 from ...core.types import Array
-from .digits import number_columns
+from .fields import array_columns
 from .headers import Top, lacks_corner, table_start
 from .lines import BLANKS, Dialect, Row, blocks, filled, lines_of, offset_of
 from .values import Cells, as_cells, as_text, is_number
@@ -66,32 +69,43 @@ def read_sheet(text: str, dialect: Dialect, header: bool | Callable[[Top], bool]
     if len(model.cells) < min_width:
         raise dialect.wrong_width(model, None)
     repeats: list[int] = []
-    parts = list(_parts(text, body[0].line, model, names, dialect, repeats)) if body else []
-    lines, *columns = (_joined([part.pop(0) for part in parts]) for _ in range(len(model.cells) + 1))
+    data = bytearray()
+    parts = list(_parts(text, body[0].line, model, names, dialect, repeats, data)) if body else []
+    lines = np.concatenate([np.zeros(0, dtype=np.uint32), *(part.pop(0) for part in parts)])
+    columns = [_joined([part.pop(0) for part in parts], data) for _ in model.cells]
     remarks = [f"title above line {model.line} skipped"] * (model.line > sample[0].line)
     remarks += [f"{counted(len(repeats), 'repeated header')} skipped"] * bool(repeats)
     return Sheet(dialect, model.cells if has_header else None, columns, lines, model.line, tuple(remarks))
 
 
 def _parts(
-    text: str, line: int, model: Row, header: list[str] | None, dialect: Dialect, repeats: list[int]
-) -> Iterator[list[Cells]]:
+    text: str,
+    line: int,
+    model: Row,
+    header: list[str] | None,
+    dialect: Dialect,
+    repeats: list[int],
+    data: bytearray,
+) -> Iterator[list[Array]]:
     """The line numbers and the columns from a line on, a block at a time, each read the quickest way.
 
-    Files joined end to end repeat their header: the lines that do are added to ``repeats``.
+    Files joined end to end repeat their header: the lines that do are added to ``repeats``. ``data`` takes
+    the bytes of the columns that ``array_columns`` leaves as text.
     """
     start, width = offset_of(text, line), len(model.cells)
     known: dict[str, str] = {}
-    odd = {"", *(header or [])[:1]}  # how an empty row or a repeated header starts
+    heading = header[0] if header else ""
+    odd = {"", heading}  # how an empty row or a repeated header starts
 
-    def part(lines: Array | list[int], flat: list[str]) -> list[Cells]:
+    def part(lines: Array | list[int], flat: list[str]) -> list[Array]:
         return [np.asarray(lines, dtype=np.uint32), *(as_cells(flat[i::width], known) for i in range(width))]
 
     for block in blocks(text, start):
         numbers = np.arange(line, line + block.count("\n"), dtype=np.uint32)
-        columns = number_columns(block, dialect.delimiter, width)
-        if not columns and dialect.konect_width == 3 and (ends := number_columns(block, BLANKS, 2)):
-            columns = [*ends, np.ones(len(numbers), dtype=np.int64)]
+        columns = array_columns(block, dialect, width, data, heading)
+        if not columns and dialect.konect_width == 3:
+            ends = array_columns(block, replace(dialect, delimiter=BLANKS), 2, bytearray(), "")
+            columns = [*ends, np.ones(len(numbers), np.int64)] if [own.ndim for own in ends] == [1, 1] else []
         lines = [] if columns else block[:-1].split("\n")
         if columns:
             yield [numbers, *columns]
@@ -113,9 +127,19 @@ def _parts(
         start, line = start + len(block), line + len(numbers)
 
 
-def _joined(parts: list[Cells]) -> Cells:
-    parts = list(map(as_text, parts)) if any(part.dtype == object for part in parts) else parts
-    return np.concatenate(parts) if parts else np.zeros(0, dtype=np.int64)
+def _joined(parts: list[Array], data: bytearray) -> Any:
+    """The ``Cells`` of a column from its parts. Those with two rows say where their cells lie in ``data``."""
+    if not (spans := [part for part in parts if part.ndim == 2]):
+        parts = list(map(as_text, parts)) if any(part.dtype == object for part in parts) else parts
+        return np.concatenate(parts) if parts else np.zeros(0, dtype=np.int64)
+    column = number_text(data, *np.concatenate(spans, axis=1))
+    if len(spans) == len(parts):
+        return column
+    is_span = np.repeat([part.ndim == 2 for part in parts], [part.shape[-1] for part in parts])
+    (others,), names = number_names([np.concatenate([as_text(part) for part in parts if part.ndim == 1])])
+    codes = np.empty(len(is_span), dtype=np.intp)
+    codes[is_span], codes[~is_span] = column.codes, others + np.intp(len(column.names))
+    return Coded(codes, np.concatenate([column.names, names.array]))
 
 
 def _fitted(line: int, cells: list[str], model: Row, dialect: Dialect) -> list[str]:

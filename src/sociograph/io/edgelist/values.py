@@ -5,16 +5,18 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
+from ...core.coded import names_of, with_names
 from ...core.errors import FileFormatError
 from ...core.nodes import name_array, object_array
 from ...core.types import Array
 from ..values import integers_or_text
 
 # An array of int64 where every cell is an integer as Python writes it; else of bytes or of str objects.
+# Text may also be Coded, which reads like an array of str; as_text makes a true one.
 Cells: TypeAlias = Array
 Place: TypeAlias = Callable[[int], str]  # where a row is, for a message
 
@@ -36,7 +38,7 @@ def all_numbers(texts: Iterable[str]) -> bool:
     return all(map(is_number, texts))
 
 
-def as_cells(texts: Sequence[str], known: dict[str, str]) -> Cells:
+def as_cells(texts: Sequence[str], known: dict[str, str]) -> Array:
     """Text as a column. Through ``known``, a name that occurs a million times is stored once."""
     if all_numbers(texts[:9]) and (integers := name_array(integers_or_text(texts))).dtype != object:
         return integers
@@ -46,7 +48,7 @@ def as_cells(texts: Sequence[str], known: dict[str, str]) -> Cells:
 def as_text(cells: Cells) -> Array:
     """The cells as an array of str objects."""
     if cells.dtype == object:
-        return cells
+        return np.asarray(cells)
     distinct, codes = np.unique(cells, return_inverse=True)
     return distinct.astype(str).astype(object)[codes]
 
@@ -59,9 +61,13 @@ def as_names(columns: Sequence[Cells]) -> list[Array]:
     """
     if all(column.dtype.kind == "i" for column in columns):
         return list(columns)
-    texts = list(map(as_text, columns))
+    names = _as_names([as_text(names_of(column)) for column in columns])
+    return cast("list[Array]", list(map(with_names, columns, names)))
+
+
+def _as_names(texts: list[Array]) -> list[Array]:
     names = set().union(*texts)
-    if names.isdisjoint(integers_or_text(names)):
+    if all_numbers(itertools.islice(names, 9)) and names.isdisjoint(integers_or_text(names)):
         return [name_array(list(map(int, column))) for column in texts]
     changed: dict[str, str | None] = {"": None} if "" in names else {}
     for name in itertools.filterfalse(str.isascii, names):
