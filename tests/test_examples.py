@@ -40,7 +40,7 @@ def test_quickstart_explains_a_bad_file(tmp_path):
 
 
 def test_quickstart_takes_the_options_that_messages_ask_for(tmp_path):
-    (tmp_path / "ties.csv").write_text("cook,guest\nAnn,Bo\nBo,Cy\n")
+    (tmp_path / "ties.csv").write_text("cook,guest\nann,bo\nbo,cy\n")
     assert "header=True" in run("quickstart.py", "ties.csv", folder=tmp_path).stderr
     assert "3 nodes" in run("quickstart.py", "ties.csv", "--header", folder=tmp_path).stdout
     (tmp_path / "signs.txt").write_text("1 2 -1\n2 3 1\n")

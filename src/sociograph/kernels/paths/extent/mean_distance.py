@@ -78,4 +78,4 @@ def _sampled(folded: Folded, sample: Sample, options: dict[str, Any]) -> tuple[f
     chosen = np.bincount(targets[rank < sample.size], minlength=n) > 0
     scale = np.maximum(np.bincount(component[targets], minlength=n) / sample.size, 1)[component]
     sums = distance_totals(lengths, folded.directed, (0, 1), sources=chosen, **options).sums
-    return scale @ sums[0], scale @ sums[1]
+    return float(scale @ sums[0]), float(scale @ sums[1])
