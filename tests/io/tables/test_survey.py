@@ -89,6 +89,10 @@ def test_a_row_of_data_is_not_taken_for_numbered_headings():
     assert read("from\tto\na\tb1 b2\na\ta\n", "csv").edges() == [("a", "a", 1), ("a", "b1 b2", 1)]
 
 
+def test_a_header_alone_gives_an_empty_graph():
+    assert read("name,friend1,friend2,friend3\n", "csv").n_nodes == 0
+
+
 def test_a_matrix_with_numbered_headings_is_no_survey():
     assert read("id,friend1,friend2,friend3\n1,0,1,1\n2,1,0,0\n3,0,0,1", "csv").n_nodes == 6
 

@@ -62,7 +62,7 @@ def find_survey(columns: Columns, source: int | None = None) -> Survey | None:
     others = (
         [i for i in columns.order() if i not in taken][:_COLUMNS_COMPARED] if source is None else [source]
     )
-    if not series or not others:
+    if not series or not others or not len(columns.first_rows(others[0])):
         return None
     nominees = {
         stem: set().union(*(names_in(columns, i) for i in own))
@@ -108,7 +108,8 @@ def check_further_targets(columns: Columns, source: int, target: int, unused: li
     further = [i for i in unused if stem and heading_stem(columns.names[i]) == stem]
     if stem == heading_stem(columns.names[source]):
         further = further if numbers_in(columns.first_rows(source)) is None else []
-    if further := further or _columns_of_respondents(columns, source, target, unused):
+    further = further or _columns_of_respondents(columns, source, target, unused)
+    if further and len(columns.first_rows(source)):
         raise _question(columns, source, [target, *further])
 
 
