@@ -144,8 +144,10 @@ def methods(split: str) -> dict[str, list[tuple[Recommender, dict[str, Any]]]]:
         "RP3beta": grid(rp3beta, alpha=(0.5, 0.75, 1), beta=(0, 0.2, 0.4, 0.6), neighbors=(200, None)),
         "EASE": grid(ease, ridge=(50, 100, 200, 400, 800)),
     }
-    if split == "retail baskets":  # it has no weights, and too many baskets for a dense Gram matrix
-        del found["unweighted"], found["EASE"]
+    if split == "retail baskets":
+        # It has no weights, and too many baskets for a dense Gram matrix. Plain steps then rank as RP3beta
+        # does with alpha 1 and beta 0, which is in its grid.
+        del found["unweighted"], found["EASE"], found["three plain steps"]
     return found
 
 
