@@ -14,7 +14,7 @@ JOBS = {
     "Leiden": sg.leiden,
     "eigenvector": sg.eigenvector_centrality,
     "MajorClust": sg.majorclust,
-    "betweenness, 64 samples": partial(sg.betweenness_centrality, n_samples=64),
+    "betweenness within 0.01": partial(sg.betweenness_centrality, error=0.01),
 }
 
 

@@ -1,20 +1,25 @@
 """Betweenness of nodes and of edges."""
 
+from typing import Any
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from ..core.arguments.graphs import as_graph, as_undirected
-from ..core.arguments.options import as_generator, check_integer
+from ..core.arguments.options import as_generator, check_integer, check_number
 from ..core.arrays import entry_rows, with_values, without_loops
+from ..core.errors import InputError
 from ..core.graph import Graph
 from ..core.results.labelled import EdgeNames
 from ..core.results.scores import Scores
 from ..core.threads.protocols import Executor
 from ..core.two_mode import two_mode_option
 from ..core.types import Array, Direction, GraphLike, NodeSet, Progress, Seed
+from ..kernels.paths.adaptive.estimate import estimate_credits
 from ..kernels.paths.brandes.credits import betweenness_credits, edge_credits
 from ..kernels.paths.scaling import in_range
 from ..kernels.paths.sources import Sample
+from .estimated_scores import EstimatedScores
 
 
 def betweenness_centrality(
@@ -23,6 +28,8 @@ def betweenness_centrality(
     normalized: bool = True,
     weighted: bool = True,
     two_mode: bool | NodeSet = False,
+    error: float | None = None,
+    confidence: float = 0.9,
     n_samples: int | None = None,
     rng: Seed = 0,
     workers: int | None = None,
@@ -43,9 +50,14 @@ def betweenness_centrality(
     two_mode : bool, name of a side, or nodes, default False
         Divide by the highest score that a node of its side can have in an unweighted, undirected graph.
         True takes the sides from the node attribute ``type`` or ``bipartite``; or give one side.
+    error : float, optional
+        Estimate: sample until every *normalised* score is within this of its exact value, whether or not
+        the result is normalised. 0.01 suits a large graph. What is cheaper to compute exactly is exact.
+    confidence : float, default 0.9
+        The least probability that all scores at once are within ``error``.
     n_samples : int, optional
-        Give an unbiased estimate from that many random sources in each component. Smaller components
-        are exact.
+        In place of ``error``, give an unbiased estimate with no stated error from that many random sources
+        in each component. Smaller components are exact.
     rng : int or numpy.random.Generator, default 0
         Draws the sample.
     workers : int, optional
@@ -58,12 +70,15 @@ def betweenness_centrality(
     Returns
     -------
     Scores
+        With ``error``, `EstimatedScores`, which say what is guaranteed and how many samples it took.
 
     References
     ----------
     L. C. Freeman, "A set of measures of centrality based on betweenness", Sociometry 40 (1977).
     U. Brandes, "A faster algorithm for betweenness centrality", Journal of Mathematical Sociology 25 (2001).
     S. P. Borgatti and M. G. Everett, "Network analysis of 2-mode data", Social Networks 19 (1997).
+    M. Borassi and E. Natale, "KADABRA is an adaptive algorithm for betweenness via random approximation",
+    European Symposium on Algorithms (2016).
 
     Examples
     --------
@@ -75,19 +90,22 @@ def betweenness_centrality(
     n = graph.n_nodes
     if (side := two_mode_option(graph, two_mode, normalized)) is not None:
         as_undirected(graph, "Two-mode betweenness")
-    credits = betweenness_credits(
-        scaled_lengths(graph, "out", weighted)[0],
-        graph.directed,
-        False,
-        sources=sample_of(n, n_samples, rng),
-        workers=workers,
-        executor=executor,
-        progress=progress,
+    error, confidence = _check_guarantee(error, confidence, n_samples)
+    lengths = scaled_lengths(graph, "out", weighted)[0]
+    options: dict[str, Any] = {"workers": workers, "executor": executor, "progress": progress}
+    n_pairs = max((n - 1) * (n - 2), 1)
+    highest = n_pairs if side is None else _two_mode_maxima(side)
+    scale = highest if normalized else 1 if graph.directed else 2
+    if error is None:
+        sources = sample_of(n, n_samples, rng)
+        credits = betweenness_credits(lengths, graph.directed, False, sources=sources, **options)
+        return Scores(graph.nodes, credits / scale, name="betweenness")
+    tolerance = error * np.min(highest, initial=n_pairs)
+    credits, n_drawn, unit = estimate_credits(
+        lengths, graph.directed, False, tolerance, 1 - confidence, as_generator(rng), **options
     )
-    if side is not None:
-        return Scores(graph.nodes, credits / _two_mode_maxima(side), name="betweenness")
-    scale = max((n - 1) * (n - 2), 1) if normalized else 1 if graph.directed else 2
-    return Scores(graph.nodes, credits / scale, name="betweenness")
+    scores = credits.clip(max=n_pairs) / scale
+    return EstimatedScores(graph.nodes, scores, "betweenness", error, confidence, n_drawn, unit)
 
 
 def edge_betweenness_centrality(
@@ -95,6 +113,8 @@ def edge_betweenness_centrality(
     *,
     normalized: bool = True,
     weighted: bool = True,
+    error: float | None = None,
+    confidence: float = 0.9,
     n_samples: int | None = None,
     rng: Seed = 0,
     workers: int | None = None,
@@ -110,8 +130,14 @@ def edge_betweenness_centrality(
         Divide by the number of pairs of nodes.
     weighted : bool, default True
         A strong tie is a short one (length = 1/strength). False counts hops.
+    error : float, optional
+        Estimate: sample until every *normalised* score is within this of its exact value, whether or not
+        the result is normalised. 0.01 suits a large graph. What is cheaper to compute exactly is exact.
+    confidence : float, default 0.9
+        The least probability that all scores at once are within ``error``.
     n_samples : int, optional
-        Give an unbiased estimate from that many random sources in each component.
+        In place of ``error``, give an unbiased estimate with no stated error from that many random sources
+        in each component.
     rng : int or numpy.random.Generator, default 0
         Draws the sample.
     workers : int, optional
@@ -124,7 +150,8 @@ def edge_betweenness_centrality(
     Returns
     -------
     Scores
-        By edge. A self-loop scores 0.
+        By edge. A self-loop scores 0. With ``error``, `EstimatedScores`, which say what is guaranteed and
+        how many samples it took.
 
     References
     ----------
@@ -139,20 +166,37 @@ def edge_betweenness_centrality(
     """
     graph = as_graph(graph)
     n = graph.n_nodes
+    error, confidence = _check_guarantee(error, confidence, n_samples)
     lengths, edges = scaled_lengths(graph, "out", weighted)[0], EdgeNames(graph)
-    credits = edge_credits(
-        lengths,
-        graph.directed,
-        sources=sample_of(n, n_samples, rng),
-        workers=workers,
-        executor=executor,
-        progress=progress,
+    options: dict[str, Any] = {"workers": workers, "executor": executor, "progress": progress}
+    n_pairs, both_ways = max(n * (n - 1), 1), 1 if graph.directed else 2
+
+    def by_edge(credits: Array) -> Array:
+        scores = np.zeros(len(edges))
+        scores[edges.source != edges.target] = credits[
+            graph.directed | (entry_rows(lengths) < lengths.indices)
+        ]
+        return scores / (n_pairs / both_ways) if normalized else scores
+
+    if error is None:
+        credits = edge_credits(lengths, graph.directed, sources=sample_of(n, n_samples, rng), **options)
+        return Scores(edges, by_edge(credits), name="edge betweenness")
+    credits, n_drawn, unit = estimate_credits(
+        lengths, graph.directed, True, error * n_pairs, 1 - confidence, as_generator(rng), **options
     )
-    scores = np.zeros(len(edges))
-    scores[edges.source != edges.target] = credits[graph.directed | (entry_rows(lengths) < lengths.indices)]
-    if normalized:
-        scores /= max(n * (n - 1) / (1 if graph.directed else 2), 1)
-    return Scores(edges, scores, name="edge betweenness")
+    scores = by_edge(credits / both_ways)
+    return EstimatedScores(edges, scores, "edge betweenness", error, confidence, n_drawn, unit)
+
+
+def _check_guarantee(
+    error: float | None, confidence: float, n_samples: int | None
+) -> tuple[float | None, float]:
+    if error is not None and n_samples is not None:
+        raise InputError("Pass error or n_samples, not both: error decides how many samples are drawn.")
+    return (
+        None if error is None else check_number("error", error, above=0, below=1),
+        check_number("confidence", confidence, above=0, below=1),
+    )
 
 
 def _two_mode_maxima(side: Array) -> Array:

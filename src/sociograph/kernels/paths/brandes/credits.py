@@ -50,23 +50,43 @@ def betweenness_credits(
     An entry counts the paths that take it in its own direction. A sample of ``sources`` gives an unbiased
     estimate; a mask gives the sum over the pairs that start at those nodes.
     """
-    n = lengths.shape[0]
-    uniform = lengths.data.min(initial=np.inf) >= lengths.data.max(initial=0.0)
-    if not uniform:
-        lengths = in_range(lengths)[0]
-    elif lengths.nnz and lengths.data[0] != 1:
-        lengths = with_values(lengths, np.ones(lengths.nnz))
-    credits, places = np.zeros(lengths.nnz if on_edges else n), None
-    shares = weights = np.ones(n)  # how many nodes each stands for, as a source and as a target
+    n, lengths = lengths.shape[0], comparable_lengths(lengths)
+    options: dict[str, Any] = {"workers": workers, "executor": executor, "progress": progress}
     reduced = None
     if sources is None and n > SMALL:
         reduced = interruptibly(
             lambda: fold_leaves(lengths, workers) if directed else split_blocks(lengths), is_large(lengths)
         )
-    if reduced is not None:
-        lengths, shares, weights = reduced.lengths, reduced.shares, reduced.weights
-        credits += reduced.entry_credits if on_edges else reduced.node_credits
-        places = reduced.entries if on_edges else reduced.original
+    if reduced is None:
+        return searched_credits(lengths, directed, on_edges, np.ones(n), np.ones(n), sources, **options)
+    searched = searched_credits(
+        reduced.lengths, directed, on_edges, reduced.shares, reduced.weights, **options
+    )
+    credits = reduced.entry_credits if on_edges else reduced.node_credits
+    places = reduced.entries if on_edges else reduced.original
+    return np.add(credits, np.bincount(places, searched, len(credits)), dtype=np.float64)
+
+
+def comparable_lengths(lengths: csr_array) -> csr_array:
+    """Lengths with the same shortest paths: 1 if all are equal, and else in a range where sums are safe."""
+    if lengths.data.min(initial=np.inf) < lengths.data.max(initial=0.0):
+        return in_range(lengths)[0]
+    return with_values(lengths, np.ones(lengths.nnz)) if lengths.nnz and lengths.data[0] != 1 else lengths
+
+
+def searched_credits(
+    lengths: csr_array,
+    directed: bool,
+    on_edges: bool,
+    shares: Array,
+    weights: Array,
+    sources: Sources = None,
+    *,
+    workers: int | None,
+    executor: Any,
+    progress: Progress,
+) -> Array:
+    """The credits in a graph whose nodes each stand for ``shares`` sources and ``weights`` targets."""
     sampled = isinstance(sources, Sample)
     plans = interruptibly(
         lambda: [
@@ -101,7 +121,7 @@ def betweenness_credits(
             searched[plan.part.entries] = in_part
         else:
             searched[plan.part.nodes] = total
-    return searched if places is None else credits + np.bincount(places, searched, len(credits))
+    return searched
 
 
 def edge_credits(

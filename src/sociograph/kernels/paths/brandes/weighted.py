@@ -37,8 +37,11 @@ class TightSearch:
             slack[component[self.node_at], None],
         )
 
-    def credits(self, sources: Array, shares: Array) -> Array:
-        """The credit of each node or entry, from sources weighted by ``shares``."""
+    def credits(self, sources: Array, shares: Array, squares: Array | None = None) -> Array:
+        """The credit of each node or entry, from sources weighted by ``shares``.
+
+        The square of each source's part in it is added to ``squares``.
+        """
         width, on_edges = sources.shape[1], self.on_edges
         distances = self.distances.from_sources(sources)
         unreached = distances >= self.distances.far
@@ -64,13 +67,22 @@ class TightSearch:
             np.add.at(behind, wave_tails, share)
             if on_edges:
                 np.add.at(credits, entries.take(edges), share)
+                if squares is not None:
+                    np.add.at(squares, entries.take(edges), share**2)
         if not on_edges:
             behind[starts] = 0.0
-            credits = np.einsum("ij->i", behind.reshape(-1, width))[self.position]
+            by_source = behind.reshape(-1, width)
+            credits = np.einsum("ij->i", by_source)[self.position]
+            if squares is not None:
+                squares += np.einsum("ij,ij->i", by_source, by_source)[self.position]
         if (redo := blurred & (sources >= 0)).any():
             search = ExactSearch(self.lengths, self.slack.max())
             for source, worth in zip(sources[redo].tolist(), shares[redo].tolist(), strict=True):
-                search.add_credits(credits, source, worth * self.weights, on_edges)
+                own = credits if squares is None else np.zeros(len(credits))
+                search.add_credits(own, source, worth * self.weights, on_edges)
+                if squares is not None:
+                    credits += own
+                    squares += own**2
         return credits
 
     def _tight_edges(self, distances: Array) -> tuple[Array, Array]:

@@ -1,0 +1,102 @@
+"""Two ways to draw independent samples whose mean is each node's or entry's share of all pairs' paths.
+
+A sample gives each a value in [0, 1]. A *pair* is cheap in a small world. A *source* averages over all its
+targets, so that fewer are needed, and serves where a search between two nodes would cover the graph anyway.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ....core.arrays import ranges
+from ....core.types import Array
+from ..brandes.weighted import TightSearch
+from ..distances import plan_distances, useful_entries
+from .bidirectional import PairSearch
+from .population import Pairs
+
+_TABLE_BYTES = 1 << 24
+_LEAST_WIDTH, _TRIALS = 8, 4
+_EDGES_AT_ONCE = 1 << 19  # read by the pairs that step together
+_GROUPS = 4  # of such pairs in a batch
+_EDGE_COST, _STEP_COST, _CELL_COST = 25.0, 3e5, 0.05  # roughly, in nanoseconds
+
+
+class Moments(NamedTuple):
+    """The values of a batch of samples, and their squares, to be added up by place."""
+
+    places: Array
+    sums: Array
+    squares: Array
+
+
+class PairSampler:
+    """``size`` is the number of samples in a batch, and ``cost`` roughly the nanoseconds for each."""
+
+    unit = "pair"
+
+    def __init__(self, lengths: csr_array, directed: bool, on_edges: bool, pairs: Pairs) -> None:
+        self.search, self.pairs = PairSearch(lengths, directed, on_edges), pairs
+        n, generator = lengths.shape[0], np.random.default_rng(0)
+        table, edges, steps = np.empty(_LEAST_WIDTH * n, dtype=np.uint8), [], []
+        while len(edges) < _TRIALS and sum(edges) < 4 * _EDGES_AT_ONCE and sum(steps) < 1000:
+            sources = pairs.sources(_LEAST_WIDTH, generator)
+            trial = self.search.paths(sources, pairs.targets(sources, generator), table)
+            edges.append(trial.edges_read)
+            steps.append(trial.n_steps)
+        edges_read = np.mean(edges) / _LEAST_WIDTH + 1
+        self.width = int(np.clip(min(_TABLE_BYTES // n, _EDGES_AT_ONCE // edges_read), _LEAST_WIDTH, 512))
+        self.size = _GROUPS * self.width
+        self.cost = float(_EDGE_COST * edges_read + _STEP_COST * np.mean(steps) / self.width + _CELL_COST * n)
+
+    def draw(self, generator: "np.random.Generator") -> Moments:
+        """One batch."""
+        sources = self.pairs.sources(self.size, generator)
+        ends = np.stack([sources, self.pairs.targets(sources, generator)])
+        table = np.empty(self.width * self.search.n, dtype=np.uint8)
+        found = [self.search.paths(group[0], group[1], table) for group in np.split(ends, _GROUPS, axis=1)]
+        shares = np.concatenate([paths.shares for paths in found])
+        return Moments(np.concatenate([paths.places for paths in found]), shares, shares**2)
+
+
+class SourceSampler:
+    """As ``PairSampler``. About ``n_samples`` will be drawn, which decides what preparation pays."""
+
+    unit = "source"
+
+    def __init__(
+        self, lengths: csr_array, directed: bool, on_edges: bool, pairs: Pairs, n_samples: int
+    ) -> None:
+        self.pairs, self.places = pairs, np.arange(lengths.nnz if on_edges else lengths.shape[0])
+        by_component = np.bincount(pairs.component, pairs.from_source)
+        self.n_components = len(by_component)
+        largest = by_component.max() / pairs.total  # sources in different components share a search
+        n_searches = int(n_samples * largest) + 1
+        if (lengths.data != 1).any():
+            entries, lengths = useful_entries(lengths, directed, n_searches)
+            self.places = self.places[entries] if on_edges else self.places
+        distances = plan_distances(lengths, n_searches, self.n_components == 1)
+        self.search = TightSearch(lengths, pairs.component, pairs.weights, distances, on_edges)
+        self.size = int(max(distances.width, _LEAST_WIDTH) / largest)
+        self.cost = source_cost(lengths) * largest
+
+    def draw(self, generator: "np.random.Generator") -> Moments:
+        """One batch."""
+        sources = self.pairs.sources(self.size, generator)
+        sources = sources[self.pairs.component[sources].argsort(kind="stable")]
+        rows = self.pairs.component[sources]
+        counts = np.bincount(rows)
+        table = np.full((self.n_components, counts.max()), -1)
+        table[rows, ranges(np.zeros_like(counts), counts)] = sources
+        shares = (table >= 0) / np.maximum(self.pairs.n_targets[table], 1)
+        sums, squares = np.zeros((2, len(self.places)))
+        for start in range(0, table.shape[1], self.search.width):
+            columns = slice(start, start + self.search.width)
+            sums += self.search.credits(table[:, columns], shares[:, columns], squares)
+        return Moments(self.places, sums, squares)
+
+
+def source_cost(lengths: csr_array) -> float:
+    """Roughly the nanoseconds for the paths from one source to all nodes."""
+    return 80.0 * lengths.shape[0] + 8.0 * lengths.nnz
