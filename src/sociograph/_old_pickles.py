@@ -15,6 +15,7 @@ MOVED = {
     "activation.local": "activation._local_pagerank",
     "activation.ranking": "activation._recommend.ranking",
     "activation.recommendations": "activation._recommend.results",
+    "activation.records": "activation.explanations",
     "activation.remote": "activation.engine.remote",
     "activation.rules": "activation.engine.rules",
     "activation.waves": "activation.engine.sparse_vectors",
@@ -33,7 +34,7 @@ MOVED = {
 }
 
 
-RENAMED = {"Wave": "SparseVector", "_Detached": "DetachedLinks"}
+RENAMED = {"Path": "ActivationPath", "Wave": "SparseVector", "_Detached": "DetachedLinks"}
 
 
 def _find(module: str, name: str) -> Any:

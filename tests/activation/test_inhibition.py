@@ -50,6 +50,8 @@ def test_a_basket_needs_no_user(weights):
     graph, basket = rated(weights), {("item", i): weights[0, i] for i in np.flatnonzero(weights[0]).tolist()}
     found = sg.recommend(graph, basket, node_types="item")
     assert scores(found) == pytest.approx(expected(weights, weights[0]))
+    assert sg.recommend(graph, basket) == found
+    assert {name[0] for name in sg.recommend(graph, next(iter(basket))).nodes} <= {"user"}
     assert sg.recommend(graph, basket, candidates=graph.node_data["type"] == "item") == found
 
 

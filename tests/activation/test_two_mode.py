@@ -56,7 +56,7 @@ def test_suggestions_come_from_the_other_side(build, tmp_path):
 def test_types_or_mixed_sources_ask_for_other_suggestions():
     assert bare(sg.recommend(TAGGED, ("user", "u"), node_types="user")) == ["v", "w"]
     assert bare(sg.recommend(from_networkx(None), "u", node_types=0)) == ["v", "w"]
-    assert sorted(bare(sg.recommend(TAGGED, [("user", "u"), ("film", "c")]))) == ["b", "v"]
+    assert sorted(bare(sg.recommend(TAGGED, [("user", "u"), ("film", "c")]))) == ["b"]  # a basket
 
 
 def test_two_types_that_mix_are_not_two_modes():

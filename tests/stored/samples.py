@@ -135,7 +135,7 @@ def content(value, depth=0):
         return value
     if isinstance(value, set | frozenset):
         return sorted(map(repr, value))
-    seen = {"type": type(value).__name__.strip("_")}
+    seen = {"type": type(value).__name__.strip("_").replace("ActivationPath", "Path")}
     if isinstance(value, Iterable):
         seen["items"] = [content(item, depth + 1) for item in getattr(value, "items", value.__iter__)()]
     if type(value) in (list, tuple, dict):

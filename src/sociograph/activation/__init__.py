@@ -7,8 +7,8 @@ from ._recommend.pairs import pair_scores
 from ._recommend.queries import recommend, recommend_many
 from ._recommend.results import PairScores, Recommendation, Recommendations, RecommendationsByQuery
 from ._recommend.similarity import similar
+from .explanations import ActivationPath, Explanation, Route
 from .markers import Connection, Meeting, marker_passing
-from .records import Explanation, Path, Route
 from .result import Activation, History
 from .spreading import diffuse_activation, fire_activation, spread_activation
 from .subsumption import subsumption_weights
@@ -16,6 +16,7 @@ from .views import ambient_view, ego_network
 
 __all__ = [
     "Activation",
+    "ActivationPath",
     "Connection",
     "Evaluation",
     "Explanation",
@@ -23,7 +24,6 @@ __all__ = [
     "LocalPageRank",
     "Meeting",
     "PairScores",
-    "Path",
     "Recommendation",
     "Recommendations",
     "RecommendationsByQuery",

@@ -21,7 +21,7 @@ from .engine.flow import Flow
 from .engine.links import summable
 from .engine.sources import source_vector
 from .engine.sparse_vectors import SparseVector, Totals
-from .records import Route, Rows, joined, route_dict, route_text
+from .explanations import Route, Rows, joined, route_dict, route_text
 from .result import MAX_PATHS
 
 _OPPOSITE: dict[Direction, Direction] = {"out": "in", "in": "out", "both": "both"}

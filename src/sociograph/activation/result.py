@@ -25,7 +25,7 @@ from .engine.rules import Query
 from .engine.sources import named
 from .engine.sparse_vectors import SparseVector, distinct
 from .engine.strongest_paths import MAX_RECORDED, strongest_paths
-from .records import Explanation, Path, Route, Rows
+from .explanations import ActivationPath, Explanation, Route, Rows
 from .state import from_state, to_state
 
 if TYPE_CHECKING:
@@ -127,7 +127,9 @@ class Activation(Scores):
         position, score = self._nodes.index(node), self[node]
         found, proven = strongest_paths(self._query, self._horizon(), position, k) if score else ([], True)
         routes = self._routes([way for way, _ in found])
-        paths = tuple(Path(route, part, part / score) for route, (_, part) in zip(routes, found, strict=True))
+        paths = tuple(
+            ActivationPath(route, part, part / score) for route, (_, part) in zip(routes, found, strict=True)
+        )
         rest = score - math.fsum(path.amount for path in paths)
         return Explanation(self._nodes[position], score, paths, rest * (rest > 1e-13 * score) + 0.0, proven)
 

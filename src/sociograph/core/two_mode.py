@@ -1,5 +1,6 @@
 """The two sides of a two-mode graph."""
 
+import re
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
@@ -7,17 +8,24 @@ import numpy as np
 
 from .arguments.labels import is_collection
 from .arguments.node_sets import as_node_set
+from .build.evidence import THINGS
 from .errors import InputError, InputTypeError
 from .graph import Graph
 from .nodes import Nodes, is_missing, name_array, number_names, object_array
 from .types import Array, NodeSet
 
+_PEOPLE = re.compile("user|customer|person|people|member|visitor|buyer|reader|listener|basket|session")
+
 
 class Sides(NamedTuple):
-    """Each node's side as 1 or -1, or 0 if it has no edges; and whether all edges point to one side."""
+    """Each node's side as 1 or -1, or 0 if it has no edges; and whether all edges point to one side.
+
+    ``items`` is the side of the things that the other chooses, such as films, or 0 if the names do not tell.
+    """
 
     signs: Array
     one_way: bool
+    items: int
 
 
 def sides_of(graph: Graph, attribute: Hashable = "type") -> Sides | None:
@@ -101,8 +109,15 @@ def _find(graph: Graph, attribute: Hashable) -> Sides | None:
         used = np.unique(codes[linked])
         if len(used) == 2 and used[0] >= 0 and not any(map(is_missing, names.take(used))):
             signs = np.where(codes == used[0], 1, -1).astype(np.int8) * linked
-            return Sides(signs, graph.directed and bool((signs[source] == signs[source[0]]).all()))
+            one_way = graph.directed and bool((signs[source] == signs[source[0]]).all())
+            first, second = map(_item_likeness, names.take(used))
+            return Sides(signs, one_way, int(np.sign(first - second)))
     return None
+
+
+def _item_likeness(kind: object) -> int:
+    name = str(kind).casefold()
+    return -1 if _PEOPLE.search(name) else bool(THINGS.search(name) or name == "column")
 
 
 def _declared_kinds(graph: Graph, attribute: Hashable) -> Iterator[tuple[Array, Nodes]]:

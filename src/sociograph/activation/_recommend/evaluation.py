@@ -16,11 +16,11 @@ from ...core.display import cell
 from ...core.errors import InputError, InputTypeError
 from ...core.graph import Graph
 from ...core.results.base import Preview, Result
+from ...core.two_mode import sides_of
 from ...core.types import Array, Direction, GraphLike, NodeSet, Seed
 from ..engine.constraints import type_attribute
 from .queries import recommend_many
 from .results import Recommendations
-from .sides import sides_of
 
 Suggestions: TypeAlias = Recommendations | Iterable[Hashable]
 Recommender: TypeAlias = Callable[..., Mapping[Any, Suggestions] | Sequence[Suggestions]]

@@ -8,16 +8,16 @@ from ...core.arguments.graphs import as_graph
 from ...core.arguments.options import check_choice, check_integer, check_number
 from ...core.errors import InputError
 from ...core.graph import Graph
+from ...core.two_mode import Sides, sides_of
 from ...core.types import Direction, GraphLike, NodeSet, Progress, Sources
 from ..engine.constraints import Constraints, given_options, returned_types, type_attribute
 from ..engine.links import MatrixLinks, links_of, summable
 from .batches import in_batches
 from .by_spreading import Spreading, SpreadRanker
 from .inhibition import Inhibitor, scaling_of
-from .ranking import Request, Selection
+from .ranking import Request, Selection, sides_of_types
 from .requests import Reader
 from .results import Recommendations, RecommendationsByQuery
-from .sides import Sides, sides_of, sides_of_types
 
 
 def recommend(
@@ -47,8 +47,9 @@ def recommend(
     sources and their neighbours are never suggested.
 
     In a two-mode graph the suggestions come from the other side than the sources, such as films for a
-    user. There, users who overlap inhibit each other, which keeps what everyone has from winning. For a
-    basket of items with no user, pass the items, and their type as ``node_types``.
+    user. There, users who overlap inhibit each other, which keeps what everyone has from winning. A list
+    or mapping of items is a basket, and gets more items. Where the names of the sides do not tell which
+    holds the items, as "user" and "movieId" do, pass their type as ``node_types``.
 
     Parameters
     ----------
@@ -228,7 +229,7 @@ class _Choice(NamedTuple):
         if sides is None:
             return Selection(links, k, returned, discount)
         returned_sides = sides_of_types(graph, type_attribute(graph, constraints), sides, returned)
-        return Selection(links, k, returned, discount, sides.signs, returned_sides)
+        return Selection(links, k, returned, discount, sides.signs, returned_sides, sides.items)
 
 
 def _ranker(

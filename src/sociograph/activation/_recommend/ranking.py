@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...core.graph import Graph
+from ...core.two_mode import Sides
 from ...core.types import Array
-from ..engine.flow import Factor
+from ..engine.flow import ByType, Factor
 from ..engine.links import MatrixLinks
 from ..engine.sparse_vectors import SparseVector
 
@@ -20,6 +23,7 @@ class Request(NamedTuple):
     excluded: Array
     candidates: SparseVector | None = None
     skipped: tuple[Any, ...] = ()  # the names given that are no nodes
+    is_basket: bool = False  # whether the sources came as a collection, not as one name
 
 
 class Ranking(NamedTuple):
@@ -42,11 +46,14 @@ class Selection:
     discount: float = 0.0
     sides: Array | None = None  # in a two-mode graph, 1 or -1 for each node with edges
     returned_sides: frozenset[int] | None = None  # the sides that `returned` has nodes of
+    item_side: int = 0
 
     def wanted_sides(self, request: Request) -> frozenset[int]:
-        """The sides to suggest from: the other one than the sources', unless the options say otherwise."""
+        """The sides to suggest from: items for a basket, else the sources' other side, or as options say."""
         assert self.sides is not None
         wanted = self.returned_sides or sides_among(-self.sides[request.start.nodes])
+        if request.is_basket and self.item_side and wanted and not self.returned_sides:
+            wanted = frozenset([self.item_side])
         if request.candidates is None:
             return wanted
         offered = sides_among(self.sides[request.candidates.nodes])
@@ -80,6 +87,20 @@ class Selection:
     def discounts(self, nodes: Array) -> Array:
         """The multiplier on each node's score for its popularity."""
         return self.links.in_degrees[nodes] ** -self.discount if self.discount else np.ones(len(nodes))
+
+
+def sides_of_types(
+    graph: Graph, attribute: Hashable, sides: Sides, types: Factor | None
+) -> frozenset[int] | None:
+    """The sides that have nodes of the types that a ``node_types=`` option selects; None without one."""
+    if not isinstance(types, ByType):
+        return None
+    codes, chosen = types.codes, types.multipliers
+    counts = graph.cached(
+        ("types by side", attribute),
+        lambda: {side: np.bincount(codes[sides.signs == side], minlength=len(chosen)) for side in (1, -1)},
+    )
+    return frozenset(side for side, count in counts.items() if count @ chosen)
 
 
 def sides_among(signs: Array) -> frozenset[int]:

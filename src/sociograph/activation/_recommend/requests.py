@@ -54,7 +54,8 @@ class Reader:
     def _request(self, sources: Sources, what: str, excluded: _Chosen, allowed: _Chosen) -> Request:
         start, skipped = self._parsed(source_vector, sources, what)
         barred = EMPTY if excluded.nodes is None else excluded.nodes
-        return Request(start, barred.nodes, allowed.nodes, skipped + excluded.skipped + allowed.skipped)
+        skipped += excluded.skipped + allowed.skipped
+        return Request(start, barred.nodes, allowed.nodes, skipped, sources not in self._nodes)
 
     def _set(self, given: Any, what: str) -> _Chosen:
         if given is None:

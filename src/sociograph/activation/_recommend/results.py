@@ -17,7 +17,7 @@ from ...core.results.base import Preview, Result, json_ready
 from ...core.results.scores import Scores
 from ..engine.sources import named
 from ..engine.sparse_vectors import SparseVector
-from ..records import Rows, joined
+from ..explanations import Rows, joined
 from .ranking import Ranking
 
 if TYPE_CHECKING:

@@ -25,7 +25,7 @@ _ONE_KIND = (
     {"start", "end"},
     *map(set, _LIKELY_ENDS),
 )
-_THINGS = re.compile(
+THINGS = re.compile(
     "item|movie|film|product|article|book|song|track|video|event|group|club|course|project|paper|topic|tag$"
 )
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
@@ -183,7 +183,7 @@ def check_one_mode(columns: Columns, positions: tuple[int, int], ends: list[Arra
         return
     # Separate numberings now and then give both ends of a row the same number. Most networks have no loops.
     shared = ends[0][ends[0] == ends[1]]
-    if not len(shared) and any(map(_THINGS.search, kinds)):
+    if not len(shared) and any(map(THINGS.search, kinds)):
         shared = np.intersect1d(ends[0], ends[1])
     if len(shared):
         name = nodes[shared.min()]

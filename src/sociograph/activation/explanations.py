@@ -91,7 +91,7 @@ class Route(tuple[Any, ...]):
         return self.text
 
 
-class Path(NamedTuple):
+class ActivationPath(NamedTuple):
     """One path of an `Explanation`.
 
     Attributes
@@ -133,15 +133,15 @@ class Path(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Explanation(Rows[Path]):
-    """The strongest paths by which activation came to a node: a list of `Path`, strongest first.
+class Explanation(Rows[ActivationPath]):
+    """The strongest paths by which activation came to a node: a list of `ActivationPath`, strongest first.
 
     Attributes
     ----------
     node : node name
     score : float
         The node's score. The amounts of the paths and ``rest`` add up to it.
-    paths : tuple of Path
+    paths : tuple of ActivationPath
     rest : float
         What came by all other paths.
     proven : bool
@@ -150,16 +150,16 @@ class Explanation(Rows[Path]):
 
     node: Any
     score: float
-    paths: tuple[Path, ...]
+    paths: tuple[ActivationPath, ...]
     rest: float
     proven: bool = True
 
-    _columns = Path._fields
+    _columns = ActivationPath._fields
 
     def __len__(self) -> int:
         return len(self.paths)
 
-    def _row(self, place: int) -> Path:
+    def _row(self, place: int) -> ActivationPath:
         return self.paths[place]
 
     def _content(self) -> Mapping[str, Any]:
@@ -170,7 +170,7 @@ class Explanation(Rows[Path]):
         unproven = " (there may be stronger ones)" * (not self.proven)
         return f"Explanation: {cell(repr(self.node))} has {self.score:.4g}{rest}{unproven}"
 
-    def _cells(self, row: Path) -> Sequence[object]:
+    def _cells(self, row: ActivationPath) -> Sequence[object]:
         return row.text, f"{row.amount:.4g}", f"{row.share:.1%}"
 
 
