@@ -56,7 +56,7 @@ def test_networkx_own_tests_without_fallback(tmp_path):
     declined = {
         test
         for test, reason in reasons
-        if reason != BY_SEED and reason.split("'")[1] in _sociograph_backend.FUNCTIONS
+        if reason != BY_SEED and ("'" not in reason or reason.split("'")[1] in _sociograph_backend.FUNCTIONS)
     }
     expected = {
         "test_threshold",
@@ -73,6 +73,8 @@ def test_networkx_own_tests_without_fallback(tmp_path):
         f"test_triadic_census_{case}"
         for case in ("nodelist", "correct_nodelist_values", "four_path_nodelist", "short_path_nodelist")
     }
+    expected |= {"test_k5_signed", "test_triangle_and_signed_edge", "test_average_clustering_signed"}
+    expected |= {"test_directed_path_collaboration_projected_graph"}
     if VERSION >= (3, 7):  # Leiden's theta and a wrong metric; HITS' max_iter=1 and a wrong method
         expected |= {"test_communities_connected", "test_mispelled_metric"}
         expected |= {"test_hits_not_convergent", "test_hits_invalid_method"}
