@@ -5,6 +5,8 @@ from ._girvan_newman.girvan_newman import girvan_newman
 from ._modularity import leiden, louvain, modularity
 from .comparison import adjusted_rand, normalized_mutual_info, overlapping_nmi
 from .cuts import conductance, connected_components, cut_size, normalized_cut, volume
+from .scale.find import find_communities
+from .scale.results import Communities, Scale, Scales
 from .spectral.embedding import Embedding, fiedler_vector, laplacian, spectral_embedding
 from .spectral.partitions import spectral_bisection, spectral_communities
 from .summary import Community, CommunitySummary, community_summary
@@ -14,11 +16,14 @@ from .tree import CommunityTree, community_tree
 
 __all__ = [
     "Biclique",
+    "Communities",
     "Community",
     "CommunitySummary",
     "CommunityTree",
     "Embedding",
     "Itemsets",
+    "Scale",
+    "Scales",
     "adjusted_rand",
     "community_summary",
     "community_tree",
@@ -26,6 +31,7 @@ __all__ = [
     "connected_components",
     "cut_size",
     "fiedler_vector",
+    "find_communities",
     "frequent_itemsets",
     "girvan_newman",
     "laplacian",

@@ -1,0 +1,1 @@
+"""Choosing the scale of communities from the evidence."""

@@ -1,0 +1,60 @@
+"""Choosing, for each component, among the partitions of a sweep.
+
+The greatest evidence wins, except in a continuum, where it favours too fine a scale. A continuum that is
+just one of several components already stands apart as a cluster, so it takes more to divide it than to divide
+one that is most of the graph.
+"""
+
+import numpy as np
+
+from ...core.types import Array
+from ...kernels.coarsening import contracted
+from .boundaries import Boundaries
+from .sweep import Sweep, merging_resolutions
+
+_MOST_OF_THE_GRAPH = 0.75
+# Each pair is for a component that is most of the graph, and for any other.
+_BLURRED = 0.4, 0.3  # between what social networks show and what a continuum does
+_PERSISTENT = 2.0, 5.0  # a disc keeps its two halves over a ratio of 1.5 in resolution, and a line over 3
+_SHARP = 0.48  # the most blur of a real boundary within a continuum
+
+
+def find_continua(sweep: Sweep, boundaries: Boundaries) -> Array:
+    """A mask of the components whose best communities so far have blurred boundaries."""
+    labels = sweep.combined(sweep.evidence().argmax(axis=0))
+    blur = boundaries.blur(labels, np.bincount(sweep.judge.homes(labels)) > 1)
+    return blur > np.where(_is_main(sweep), *_BLURRED)
+
+
+def choose(sweep: Sweep, boundaries: Boundaries, continuum: Array) -> Array:
+    """The trial with the greatest evidence, for each component.
+
+    In a ``continuum``, only coarser partitions than that one count: the whole component, those with
+    sharp boundaries, and the one that best persists as the resolution changes.
+    """
+    evidence, main = sweep.evidence(), _is_main(sweep)
+    counts = np.array([trial.fit.n_clusters for trial in sweep.trials])
+    finest = counts[evidence.argmax(axis=0), np.arange(len(main))]
+    candidates = continuum & (evidence > 0) & (counts <= finest)
+    allowed, span = ~continuum | (counts == 1), np.ones(counts.shape)
+    resolutions = np.array([[trial.resolution] for trial in sweep.trials])
+    for row in np.flatnonzero(candidates.any(axis=1)):
+        labels, here = sweep.trials[row].labels, candidates[row]
+        if (wanted := here & main).any():
+            allowed[row] |= wanted & (boundaries.blur(labels, wanted) <= _SHARP)
+        highest = (resolutions * (counts == counts[row])).max(axis=0)
+        span[row, here] = highest[here] / _lowest_resolutions(sweep, labels)[here]
+    stability = evidence * np.log(span) * (span >= np.where(main, *_PERSISTENT))
+    allowed |= (stability > 0) & (stability == stability.max(axis=0))
+    return np.where(allowed, evidence, -np.inf).argmax(axis=0)
+
+
+def _is_main(sweep: Sweep) -> Array:
+    return sweep.judge.n_ties > _MOST_OF_THE_GRAPH * sweep.judge.n_ties.sum()
+
+
+def _lowest_resolutions(sweep: Sweep, labels: Array) -> Array:
+    """For each component, the resolution below which two of its communities would merge."""
+    homes, lowest = sweep.judge.homes(labels), np.zeros(len(sweep.judge.sizes))
+    np.maximum.at(lowest, homes, merging_resolutions(contracted(sweep.matrix, labels), homes))
+    return lowest.clip(1e-300)
