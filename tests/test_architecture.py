@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from collections import Counter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -47,6 +48,19 @@ def test_imports_point_one_way(package):
     assert {parts[1] for parts in modules if parts[0] == "sociograph"} <= MAY_IMPORT[package] | {package}
     assert not [parts for parts in modules if parts[0] == "scipy" and any(p.startswith("_") for p in parts)]
     assert package == "interop" or not {"dask", "distributed"} & {parts[0] for parts in modules}
+
+
+@pytest.mark.parametrize("package", MAY_IMPORT)
+def test_an_algorithm_package_is_used_only_through_its_public_names(package):
+    others = set(MAY_IMPORT) - {"core", "kernels", package}
+    modules = [module.split(".") for module in imported_modules(package)]
+    used = [parts for parts in modules if parts[0] == "sociograph" and parts[1] in others and parts[2:]]
+    assert [parts for parts in used if parts[3:] or parts[2] not in sociograph.__all__] == []
+
+
+def test_no_folder_is_a_heap():
+    sizes = Counter(file.parent for file in SOURCE.rglob("*.py") if file.name != "__init__.py")
+    assert {folder.name: size for folder, size in sizes.items() if size > 15} == {}
 
 
 def test_importing_loads_no_optional_package_and_no_more_of_scipy():

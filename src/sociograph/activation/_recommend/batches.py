@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ...core.threads.batches import count_workers, map_batches
+from ...core.threads.protocols import Executor
 from ...core.types import Progress
 
 _EDGES_A_BATCH = 200_000_000  # bounds the wait after Ctrl-C
@@ -19,7 +20,7 @@ def in_batches(
     work: int,
     workers: int | None,
     progress: Progress,
-    executor: object,
+    executor: Executor | None,
     label: str,
 ) -> Iterator[Any]:
     """``kernel(batch)`` for batches of the jobs, in order. ``work`` is the edges that one job may visit."""

@@ -8,6 +8,7 @@ from ...core.arguments.graphs import as_graph
 from ...core.arguments.options import check_choice, check_integer, check_number
 from ...core.errors import InputError
 from ...core.graph import Graph
+from ...core.threads.protocols import Executor
 from ...core.two_mode import Sides, sides_of
 from ...core.types import Direction, GraphLike, NodeSet, Progress, Sources
 from ..engine.constraints import Constraints, given_options, returned_types, type_attribute
@@ -139,7 +140,7 @@ def recommend_many(
     weighted: bool = True,
     workers: int | None = None,
     progress: Progress = None,
-    executor: object = None,
+    executor: Executor | None = None,
     **constraints: Unpack[Constraints],
 ) -> RecommendationsByQuery:
     """Answer many queries, each as `recommend` would.

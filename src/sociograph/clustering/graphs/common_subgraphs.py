@@ -13,6 +13,7 @@ from ...core.arguments.options import check_choice, check_integer, check_number
 from ...core.errors import LimitError
 from ...core.graph import Graph
 from ...core.threads.batches import count_workers, map_batches
+from ...core.threads.protocols import Executor
 from ...core.types import Array, Progress
 from ..scaling import scaled
 from .beam_search import beam_matches
@@ -82,7 +83,7 @@ class Comparison:
         metric: GraphMetric,
         n_left: int | None = None,
         workers: int | None = 1,
-        executor: object = None,
+        executor: Executor | None = None,
         progress: Progress = False,
     ) -> Array:
         """Distances from the first ``n_left`` graphs to the rest, or with None among all."""

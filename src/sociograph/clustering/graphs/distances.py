@@ -8,6 +8,7 @@ import numpy as np
 from ...core.arguments.graphs import as_graph
 from ...core.graph import Graph
 from ...core.nodes import Nodes, name_array
+from ...core.threads.protocols import Executor
 from ...core.types import Array, GraphLike, Progress
 from ..scaling import scaled
 from .collection import Graphs, as_collection
@@ -180,7 +181,7 @@ def graph_distances(
     max_steps: int | None = _MAX_STEPS,
     time_limit: float | None = None,
     workers: int | None = None,
-    executor: object = None,
+    executor: Executor | None = None,
     progress: Progress = None,
 ) -> Array:
     """The matrix of ``graph_distance`` among a list or dict of graphs, or from each to each of ``others``.

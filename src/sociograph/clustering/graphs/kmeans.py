@@ -12,6 +12,7 @@ from ...core.graph import Graph
 from ...core.nodes import Nodes
 from ...core.results.cover import Cover
 from ...core.results.partition import Partition
+from ...core.threads.protocols import Executor
 from ...core.types import Array, Progress, Seed
 from ..alignment import is_default_index, label_order
 from ..scaling import safe_exponent, scaled
@@ -34,7 +35,7 @@ class DistanceOptions(TypedDict, total=False):
     max_steps: int | None
     time_limit: float | None
     workers: int | None
-    executor: object
+    executor: Executor | None
     progress: Progress
 
 

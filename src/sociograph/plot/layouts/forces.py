@@ -12,10 +12,11 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import csr_array
 
-from ...core.arrays import entry_rows, one_hot, run_starts, with_values, without_loops
+from ...core.arrays import entry_rows, with_values, without_loops
 from ...core.types import Array
+from ...kernels.coarsening import contracted, strongest_neighbor_groups
 from .stress import jitter, stress_positions
 
 _COARSEST = 100  # nodes
@@ -55,8 +56,7 @@ def force_positions(
     while len(levels[-1][1]) > _COARSEST:  # each round at least halves the nodes
         springs, masses = levels[-1]
         parents.append(_merge_neighbours(springs, masses, generator))
-        members = one_hot(parents[-1], parents[-1].max() + 1)
-        levels.append((without_loops((members.T @ springs @ members).tocsr()), members.T @ masses))
+        levels.append((without_loops(contracted(springs, parents[-1])), np.bincount(parents[-1], masses)))
 
     n_cells = int(np.clip(16 * round(len(share) ** 0.5 / 6), 48, 128))
     positions = _coarsest_positions(*levels.pop(), generator)
@@ -81,9 +81,7 @@ def _merge_neighbours(springs: csr_array, masses: Array, generator: "np.random.G
     tickets = generator.integers(2**16, size=n, dtype=np.uint16)
     noise = 1 + 0.2 * (tickets[rows] ^ tickets[springs.indices]) / 2**16
     grip = springs.data * noise / (masses[rows] * masses[springs.indices])
-    best = np.flatnonzero(grip == np.maximum.reduceat(grip, springs.indptr[:-1])[rows])
-    chosen = springs.indices[best[run_starts(rows[best])]]
-    return csgraph.connected_components(one_hot(chosen, n), directed=False)[1]
+    return strongest_neighbor_groups(springs, grip)
 
 
 def _coarsest_positions(springs: csr_array, masses: Array, generator: "np.random.Generator") -> Array:
