@@ -160,6 +160,7 @@ def community_tree(
             resolution=resolution,
             groups=groups,
             max_size=limit,
+            n_iterations=1,
             workers=workers,
         )
         return compact(parts)[0]

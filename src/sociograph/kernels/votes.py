@@ -12,6 +12,7 @@ from ..core.arrays import distinct, ranges, run_starts
 from ..core.types import Array
 
 _SORTED_ENTRIES = 30_000  # in a batch, below which SciPy's overhead is more than it saves
+_DENSE_CELLS = 4  # for each vote, up to which a full table of voters and labels is the fastest count
 
 
 class Votes(NamedTuple):
@@ -61,6 +62,16 @@ def tally(voters: Array, labels: Array, weights: Array | None, n_voters: int, n_
     return Votes(pairs >> label_bits, pairs & ((1 << label_bits) - 1), totals)
 
 
+def _tally_in_table(
+    voters: Array, labels: Array, weights: Array | None, n_voters: int, n_labels: int
+) -> Votes:
+    """As ``tally``, with a cell for each voter and label. Votes that cancel are left out."""
+    table = np.bincount(voters * n_labels + labels, weights, n_voters * n_labels)
+    cells = np.flatnonzero(table != 0)
+    voter = cells // n_labels
+    return Votes(voter, cells - voter * n_labels, table.take(cells).astype(np.float64, copy=False))
+
+
 def neighbor_votes(
     links: csr_array, nodes: Array, degrees: Array, labels: Array, n_labels: int, weighted: bool
 ) -> Votes:
@@ -68,10 +79,13 @@ def neighbor_votes(
 
     ``weighted=False`` promises that all weights are 1.
     """
-    if degrees.sum() < _SORTED_ENTRIES:
+    n_votes = degrees.sum()
+    is_dense = len(nodes) * n_labels <= _DENSE_CELLS * n_votes
+    if is_dense or not weighted or n_votes < _SORTED_ENTRIES:
         entries = ranges(links.indptr.take(nodes), degrees)
         voters, heard = np.arange(len(nodes)).repeat(degrees), labels.take(links.indices.take(entries))
-        return tally(voters, heard, links.data.take(entries) if weighted else None, len(nodes), n_labels)
+        weights = links.data.take(entries) if weighted else None
+        return (_tally_in_table if is_dense else tally)(voters, heard, weights, len(nodes), n_labels)
     # Turning the rows into a column for each label that is heard is a counting sort.
     rows = links[nodes]
     heard, column = labels.take(rows.indices), np.empty(n_labels, dtype=rows.indices.dtype)

@@ -19,20 +19,22 @@ def improve(
     On the way back up nodes move again on each level, as the coarse ones could only move whole groups
     (Rotta and Noack, 2011).
     """
-    finer: list[tuple[Level, Array]] = []
+    finer: list[tuple[Level, Array, Array]] = []
     for _ in range(_MAX_LEVELS):
         labels, n_labels = compact(move_nodes(level, labels, generator, each))
         if n_labels == level.n:
             break
         pieces, n_pieces = compact(refine(level, labels, generator, each)) if refining else (labels, n_labels)
-        if n_pieces == level.n:
+        if n_pieces in (level.n, n_labels):
             pieces, n_pieces = labels, n_labels
-        finer.append((level, pieces))
+        finer.append((level, pieces, labels))
         level = level.coarsened(pieces, n_pieces, each)
         community = np.empty(n_pieces, dtype=np.intp)
         community[pieces] = labels
         labels = community if n_pieces > n_labels else None
     labels = np.arange(level.n) if labels is None else labels
-    for level, pieces in reversed(finer):
-        labels = compact(move_nodes(level, labels.take(pieces), generator, each))[0]
+    for level, pieces, before in reversed(finer):
+        labels = labels.take(pieces)
+        if not np.array_equal(labels, before):
+            labels = compact(move_nodes(level, labels, generator, each))[0]
     return labels

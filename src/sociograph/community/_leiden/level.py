@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from ...core.arrays import keep_entries, row_bands, with_values
+from ...core.arrays import entry_rows, keep_entries, row_bands, with_values
 from ...core.threads.batches import Map, in_turn
 from ...core.types import Array
 from ...kernels.coarsening import members_of, merged_columns
@@ -19,6 +19,7 @@ from .limits import Limits
 
 BATCH_ENTRIES = 120_000  # at most, to stay in cache; with under half, threads only wait for each other
 MOST_BATCHES = 8  # at the same moment
+_LARGE_GROUPS = 10  # from this mean size, most links lie inside groups, and it pays to drop them first
 _PLAIN_ENTRIES = 3000  # below this, a Python loop beats the overhead of NumPy's calls
 
 
@@ -83,6 +84,33 @@ class Level:
 
         return np.concatenate(self._by_bands(of_band, labels, each))
 
+    def margins(self, labels: Array | None, each: Map) -> Array:
+        """At least by how much each node's own community beats the next best."""
+        if labels is None or self.signed:
+            return np.where(self.degrees > 0, -1e300, 0.0)
+        # At worst, all links that leave a node's community lead to one other of no mass.
+        others = self.totals(labels, labels.max() + 1).take(labels) - self.mass
+        return (self.loyalties(labels, each) - expected(self.mass, others)) * (self.degrees > 0)
+
+    def hosts(self) -> tuple[Array, int] | None:
+        """Labels that join each leaf to its neighbour, and their number, if that saves many nodes.
+
+        A leaf belongs there if its link outweighs chance even for a community of all nodes.
+        """
+        leaves = np.flatnonzero(self.degrees == 1)
+        if self.signed or self.limits or self.is_small or len(leaves) < self.n / 4:
+            return None
+        entries = self.links.indptr.take(leaves)
+        neighbors, chance = (
+            self.links.indices.take(entries),
+            expected(self.mass.take(leaves), self.mass.sum()),
+        )
+        bound = self.links.data.take(entries) > (1 - 1e-9) * chance
+        bound &= (self.degrees.take(neighbors) > 1) | (neighbors < leaves)
+        hosts = np.arange(self.n)
+        hosts[leaves[bound]] = neighbors[bound]
+        return compact(hosts) if bound.any() else None
+
     def inside(self, labels: Array, each: Map) -> Level:
         """The level with only the links whose ends have one label."""
         return Level(_stacked(self._by_bands(keep_entries, labels, each)), self.mass, self.signed)
@@ -94,10 +122,16 @@ class Level:
         def crossing(band: csr_array, same: Array) -> csr_array:
             return merged_columns(keep_entries(band, ~same), narrow, n_labels)
 
-        links = _stacked(self._by_bands(crossing, labels, each))
-        members = row_bands(members_of(narrow, n_labels), len(self._bands))
+        def added_up(part: tuple[slice, csr_array]) -> csr_array:
+            band = part[1] @ links
+            return keep_entries(band, entry_rows(band) + part[0].start != band.indices)
+
+        if n_labels * _LARGE_GROUPS < self.n:
+            links = _stacked(self._by_bands(crossing, labels, each))
+        else:
+            links = merged_columns(self.links, narrow, n_labels)
         return Level(
-            _stacked(each(lambda part: part[1] @ links, members)),
+            _stacked(each(added_up, row_bands(members_of(narrow, n_labels), len(self._bands)))),
             self.totals(labels, n_labels),
             self.signed,
             self.limits and self.limits.coarsened(labels, n_labels),

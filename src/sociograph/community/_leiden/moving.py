@@ -29,6 +29,7 @@ def move_nodes(level: Level, labels: Array | None, generator: "np.random.Generat
         doubtful = np.flatnonzero(mover.margin < 0)
         if sum(mover.move(batches) for batches in random_rounds(level, doubtful, generator)) <= enough:
             break
+        mover.keeps_margins = True
     return mover.labels
 
 
@@ -40,14 +41,8 @@ class _Mover:
         self.n_labels = int(self.labels.max()) + 1
         self.totals = level.totals(self.labels, self.n_labels + level.n // 8)  # with room for new communities
         self.room = level.limits.room(self.labels, len(self.totals)) if level.limits else np.empty(0)
-        if labels is None or level.signed:
-            self.margin = np.where(level.degrees > 0, -1e300, 0.0)
-        else:
-            # At worst, all links that leave a node's community lead to one other of no mass.
-            self.margin = level.loyalties(labels, each) - expected(
-                level.mass, self.totals.take(labels, axis=0) - level.mass
-            )
-            self.margin[level.degrees == 0] = 0.0
+        self.keeps_margins = labels is not None  # nearly all leave their own label, and need a second look
+        self.margin = level.margins(labels, each)
 
     def move(self, batches: list[Array]) -> float:
         """Move those that gain, and give the sum of their gains."""
@@ -77,8 +72,10 @@ class _Mover:
         self.left[nodes], self.labels[nodes] = own, targets
         np.subtract.at(self.totals, own, mass)
         np.add.at(self.totals, targets, mass)
-        for neighbors, wear in self.each(self._wear, np.array_split(nodes, len(batches))):
-            np.subtract.at(self.margin, neighbors, wear)
+        if self.keeps_margins and len(nodes):
+            parts = np.array_split(nodes, len(batches)) if len(batches) > 1 else [nodes]
+            for neighbors, wear in self.each(self._wear, parts):
+                np.subtract.at(self.margin, neighbors, wear)
         return float(gains.sum()), refused
 
     def _wishes(self, nodes: Array) -> tuple[Array, Array, Array, Array]:
@@ -102,7 +99,8 @@ class _Mover:
             alone = np.zeros(len(nodes), dtype=bool)
         else:
             advantage, alone = np.maximum(leaving, 0.0) - staying, leaving < 0
-        self.margin[nodes] = np.maximum(-advantage, 0.0)
+        if self.keeps_margins:
+            self.margin[nodes] = np.maximum(-advantage, 0.0)
         movers = np.flatnonzero(advantage > 1e-12 * np.abs(expected(mass, mass)) + 1e-12 * np.abs(staying))
         return nodes.take(movers), choice.take(movers), alone.take(movers), advantage.take(movers)
 

@@ -64,7 +64,7 @@ def _as_counts(matrix: csr_array) -> csr_array:
 
     Such weights tie often, and their sums are then exact, so the unit of weight decides no tie.
     """
-    sizes = np.abs(matrix.data)
+    sizes = np.abs(matrix.data) if matrix.data.min() < 0 else matrix.data
     least = float(sizes.min())
     if least == 1 or not float(sizes.max()) < 1e9 * least:
         return matrix

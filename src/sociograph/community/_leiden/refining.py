@@ -7,7 +7,6 @@ others join never moves, so every piece is connected.
 
 import numpy as np
 
-from ...core.arrays import ranges
 from ...core.threads.batches import Map
 from ...core.types import Array
 from . import sequential
@@ -44,19 +43,19 @@ class _Pieces:
     def join(self, batches: list[Array], each: Map) -> Array:
         """Let those that are alone join a piece, and give those that must try again."""
         wishes = each(self._wishes, batches)
-        nodes, targets = (np.concatenate(parts) for parts in zip(*wishes, strict=True))
+        nodes, targets, weights = (np.concatenate(parts) for parts in zip(*wishes, strict=True))
         # Of two nodes that would both move, one towards the other, the lower goes first.
         self.moving[nodes] = True
         self.moving[targets.compress(nodes < targets)] = False
         moves = self.moving.take(nodes) & ~self.moving.take(targets)
         self.moving[nodes] = False
-        self._apply(nodes.compress(moves), targets.compress(moves), len(batches), each)
+        self._apply(nodes.compress(moves), targets.compress(moves), weights.compress(moves))
         return nodes.compress(~moves)
 
-    def _wishes(self, nodes: Array) -> tuple[Array, Array]:
+    def _wishes(self, nodes: Array) -> tuple[Array, Array, Array]:
         nodes = nodes.compress(self.alone.take(nodes))
         if not len(nodes):
-            return nodes, nodes
+            return nodes, nodes, np.empty(0)
         votes = self.level.votes(nodes, self.piece, self.level.n)
         chance = expected(
             self.level.mass.take(nodes, axis=0).take(votes.voter, axis=0),
@@ -66,26 +65,21 @@ class _Pieces:
         if self.level.signed:
             allowed &= votes.weight > 0
         gain, choice = votes.best((votes.weight - chance) * allowed, len(nodes))
-        return nodes.compress(gain > 0), choice.compress(gain > 0)
-
-    def _apply(self, nodes: Array, targets: Array, n_batches: int, each: Map) -> None:
-        self.piece[nodes], self.moving[nodes] = targets, True
-        np.add.at(
-            self.outward, targets, np.concatenate(each(self._added_outward, np.array_split(nodes, n_batches)))
+        joining = np.flatnonzero(gain > 0)
+        nodes, choice, gain = nodes.take(joining), choice.take(joining), gain.take(joining)
+        return (
+            nodes,
+            choice,
+            gain + expected(self.level.mass.take(nodes, axis=0), self.totals.take(choice, axis=0)),
         )
+
+    def _apply(self, nodes: Array, targets: Array, weights: Array) -> None:
+        """Links between nodes that join one piece at the same moment go on counting as outward."""
+        self.piece[nodes] = targets
+        np.add.at(self.outward, targets, self.outward.take(nodes) - 2 * weights)
         np.add.at(self.totals, targets, self.level.mass.take(nodes, axis=0))
-        self.alone[nodes] = self.alone[targets] = self.moving[nodes] = False
+        self.alone[nodes] = self.alone[targets] = False
         totals = self.totals.take(targets, axis=0)
         self.well_connected[targets] = self.outward.take(targets) >= expected(
             totals, self.whole.take(targets, axis=0) - totals
         )
-
-    def _added_outward(self, newcomers: Array) -> Array:
-        """A link to an earlier member stops counting for the piece; one to a fellow newcomer never starts."""
-        level, degrees = self.level, self.level.degrees.take(newcomers)
-        entries = ranges(level.links.indptr.take(newcomers), degrees)
-        neighbors = level.links.indices.take(entries)
-        inner = np.flatnonzero(self.piece.take(neighbors) == self.piece.take(newcomers).repeat(degrees))
-        lost = level.links.data.take(entries.take(inner)) * (2 - self.moving.take(neighbors.take(inner)))
-        owner = degrees.cumsum().searchsorted(inner, side="right")
-        return self.outward.take(newcomers) - np.bincount(owner, lost, len(newcomers))

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...core.threads.batches import in_turn
 from ...core.types import Array
 from .level import Level, as_complex, expected
 from .limits import Limits
@@ -16,12 +17,13 @@ _MAX_VISITS = 100  # for each node
 
 def move_nodes(level: Level, start: Array | None, generator: "np.random.Generator") -> Array:
     """As ``moving.move_nodes``, with a queue of the nodes whose neighbours have moved."""
+    doubtful = np.flatnonzero(level.margins(start, in_turn) < 0)
     start = np.arange(level.n) if start is None else start
     labels, masses, totals = start.tolist(), _complex(level.mass), _complex(level.totals(start, level.n))
     links, limits = _links(level), level.limits or Limits(np.zeros(level.n), 0)
     sizes, room = limits.sizes.tolist(), limits.room(start, level.n).tolist()
     pinned = set() if limits.pinned is None else set(np.flatnonzero(limits.pinned).tolist())
-    queue = deque(generator.permutation([node for node in links if node not in pinned]).tolist())
+    queue = deque(generator.permutation([node for node in doubtful.tolist() if node not in pinned]).tolist())
     queued = pinned.union(queue)
     for _ in range(_MAX_VISITS * len(links)):
         if not queue:
