@@ -11,7 +11,7 @@ import sociograph as sg
 
 from .. import peers
 from ..harness import OURS, Case, Entry, fresh
-from ..inputs import load
+from ..inputs import data_file, load
 
 GRAPHS = [
     *("facebook_combined", "wiki-Vote", "ca-CondMat", "email-Enron", "cit-hep-th", "tech-RL-caida", "NDwww"),
@@ -21,6 +21,39 @@ SEEDS = 5
 
 
 def cases() -> Iterator[Case]:
+    yield from _flat_cases()
+    yield _tree_case()
+
+
+def _tree_case(max_size: int = 10) -> Case:
+    """``community_tree``, and the same recursion in igraph, which stops where modularity finds no split."""
+    path = data_file("semantic/usf-PairsFSG.net.gz")
+    label, graph = ("free association", sg.read_graph(path)) if path else load("LastFM")
+    graph = graph.to_undirected()
+
+    def with_igraph(g: Any) -> list[int]:
+        random.seed(0)
+        waiting, sizes = [g], []
+        while waiting:
+            part = waiting.pop()
+            found = part.community_leiden("modularity", weights="weight" if g.is_weighted() else None)
+            for members in found:
+                if len(members) > max_size and len(found) > 1:
+                    waiting.append(part.induced_subgraph(members))
+                else:
+                    sizes.append(len(members))
+        return sizes
+
+    entries = {
+        OURS: Entry(fresh(graph), lambda g: sg.community_tree(g, max_size=max_size).leaves.sizes, np.asarray),
+        "igraph": Entry(partial(peers.to_igraph, graph), with_igraph, np.asarray),
+    }
+    return Case(
+        "community tree", label, entries, lambda sizes, _: f"{len(sizes):,} leaves, largest {sizes.max()}"
+    )
+
+
+def _flat_cases() -> Iterator[Case]:
     import networkit as nk
 
     def with_networkit(method: Any, g: Any, seed: int) -> Any:

@@ -17,7 +17,7 @@ from tests.graphs import graphs, parse
 
 
 def check(graph, tree, max_size):
-    assert tree[0] == sg.leiden(graph)
+    assert tree[0] == sg.leiden(graph, n_iterations=1)
     assert tree.leaves.sizes.max(initial=0) <= max_size
     for depth, (coarse, fine) in enumerate(pairwise(tree), 1):
         assert held_by_positive_ties(graph, fine)
@@ -50,7 +50,7 @@ def test_the_free_association_norms_take_few_runs(data, monkeypatch):
     monkeypatch.setattr(tree_module, "maximize", lambda *a, **k: runs.append(1) or maximize(*a, **k))
     tree = sg.community_tree(graph)
     check(graph, tree, 10)
-    assert len(runs) < 2 * len(tree) < 16
+    assert len(runs) <= len(tree) + 1 < 16
 
 
 def test_the_result():

@@ -105,6 +105,19 @@ def test_planted_groups_are_found(method):
     assert_array_equal(method(graph).labels, graph.node_data["group"])
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_leaves_join_their_neighbour_only_where_that_pays(method):
+    graph = nx.ring_of_cliques(40, 10)
+    graph.add_edges_from((node, node + 400) for node in range(400))
+    graph.add_edge(800, 801)
+    graph.add_edges_from([(400, 400, {"weight": 50})])  # a leaf that is a community of its own
+    assert finest_level(sg.from_networkx(graph).adjacency, False).hosts()[1] == 402
+    labels = method(graph).labels
+    assert labels[800] == labels[801]
+    assert np.flatnonzero(labels[:400] != labels[400:800]).tolist() == [0]
+    assert method(graph, resolution=10_000).n_clusters == 802
+
+
 def test_refinement_gives_connected_pieces_within_communities(kernel):
     graph = sg.datasets.planted_partition(6, 30, 0.2, 0.02)
     labels = np.arange(graph.n_nodes) // 60

@@ -2,8 +2,9 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
-from sociograph.kernels.votes import best_of_rows, tally
+from sociograph.kernels.votes import best_of_rows, neighbor_votes, tally
 
 
 @pytest.mark.parametrize("n_votes", [0, 1, 500])
@@ -18,6 +19,20 @@ def test_tally_agrees_with_a_counter(n_votes, weighted, n_labels):
     assert [((voter, label), total) for voter, label, total in zip(*votes, strict=True)] == sorted(
         expected.items()
     )
+
+
+@pytest.mark.parametrize("n_nodes", [20, 400])
+@pytest.mark.parametrize("n_labels", [3, 5000])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_every_count_of_neighbours_agrees_with_a_product(n_nodes, n_labels, weighted):
+    rng = np.random.default_rng(0)
+    weights = rng.integers(4 if weighted else 2, size=(n_nodes, n_nodes)).astype(float)
+    nodes, labels = np.arange(1, n_nodes, 2), rng.integers(n_labels, size=n_nodes)
+    degrees = np.count_nonzero(weights[nodes], axis=1)
+    votes = neighbor_votes(csr_array(weights), nodes, degrees, labels, n_labels, weighted)
+    table = np.zeros((len(nodes), n_labels))
+    table[votes.voter, votes.label] = votes.weight
+    assert np.array_equal(table, csr_array(weights[nodes]) @ (labels[:, None] == np.arange(n_labels)))
 
 
 def test_the_first_of_equal_values_wins():

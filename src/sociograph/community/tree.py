@@ -1,6 +1,7 @@
 """Communities within communities."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, overload
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy.sparse import csr_array
 
 from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import as_generator, check_integer, check_number
-from ..core.arrays import keep_entries
+from ..core.arrays import entry_rows, keep_entries
 from ..core.display import ROWS_SHOWN, counted
 from ..core.extras import require
 from ..core.nodes import Nodes
@@ -110,9 +111,10 @@ def community_tree(
 ) -> CommunityTree:
     """Find communities, and communities within them, until none has more than ``max_size`` nodes.
 
-    The first level is ``leiden``'s. In each later one, every community that is too large is divided by
-    Leiden as if it were the whole graph, and the others stay as they are. One that modularity would leave
-    whole, such as a clique or a star, is divided as by ``leiden(max_size=)``. Every community is connected.
+    The first level is that of ``leiden(n_iterations=1)``. In each later one, every community that is too
+    large is divided in the same way, as if it were the whole graph, and the others stay as they are. One that
+    modularity would leave whole, such as a clique or a star, is divided as by ``leiden(max_size=)``. Every
+    community is connected.
 
     Parameters
     ----------
@@ -148,45 +150,46 @@ def community_tree(
     resolution = check_number("resolution", resolution, at_least=0)
     matrix = graph.matrix("out", weighted)
 
-    def divided(labels: Array, chosen: Array, limit: int | None) -> Array:
-        """The labels after one run of Leiden on all the communities that a mask of their nodes selects."""
-        members = np.flatnonzero(chosen)
-        groups, parts = labels[members], labels.copy()
-        inside = _inside(matrix[members][:, members], groups)
-        parts[members] = len(labels) + maximize(
-            inside,
-            graph.directed,
-            generator,
-            resolution=resolution,
-            groups=groups,
-            max_size=limit,
-            n_iterations=1,
-            workers=workers,
+    run = partial(
+        maximize,
+        directed=graph.directed,
+        generator=generator,
+        resolution=resolution,
+        n_iterations=1,
+        workers=workers,
+    )
+    levels = [
+        Partition(
+            graph.nodes,
+            labels,
+            "community",
+            objective=modularity_of(matrix, labels, graph.directed, resolution),
         )
+        for labels in _levels(matrix, max_size, run)
+    ]
+    return CommunityTree(levels)
+
+
+def _levels(matrix: csr_array, max_size: int, run: Callable[..., Array]) -> list[Array]:
+    """The labels of each level, from one run of Leiden a level and one for all that it leaves whole."""
+
+    def divided(labels: Array, chosen: Array, limit: int | None) -> Array:
+        members = np.flatnonzero(chosen)
+        groups, parts, among = labels[members], labels.copy(), matrix[members][:, members]
+        inside = keep_entries(among, groups[entry_rows(among)] == groups[among.indices])
+        parts[members] = labels.max() + 1 + run(inside, groups=groups, max_size=limit)
         return compact(parts)[0]
 
-    levels = [maximize(matrix, graph.directed, generator, resolution=resolution, workers=workers)]
-    while (too_large := (sizes := _sizes(levels[-1])) > max_size).any():
-        finer = divided(levels[-1], too_large, None)
-        whole = too_large & (_sizes(finer) == sizes)
-        levels.append(divided(finer, whole, max_size) if whole.any() else finer)
-    return CommunityTree(
-        [
-            Partition(
-                graph.nodes,
-                labels,
-                "community",
-                objective=modularity_of(matrix, labels, graph.directed, resolution),
-            )
-            for labels in levels
-        ]
-    )
+    levels, whole_since = [run(matrix)], np.full(matrix.shape[0], np.inf)
+    while (waiting := ((sizes := _sizes(levels[-1])) > max_size) & np.isinf(whole_since)).any():
+        levels.append(divided(levels[-1], waiting, None))
+        whole_since[waiting & (_sizes(levels[-1]) == sizes)] = len(levels) - 1
+    if np.isinf(whole_since).all():
+        return levels
+    cut = len(sizes) + divided(levels[-1], np.isfinite(whole_since), max_size)
+    return [np.where(whole_since <= depth, cut, labels) for depth, labels in enumerate(levels)]
 
 
 def _sizes(labels: Array) -> Array:
     """The size of each node's community."""
     return np.bincount(labels)[labels]
-
-
-def _inside(matrix: csr_array, labels: Array) -> csr_array:
-    return keep_entries(matrix, labels.repeat(np.diff(matrix.indptr)) == labels[matrix.indices])

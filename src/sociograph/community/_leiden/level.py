@@ -21,6 +21,7 @@ BATCH_ENTRIES = 120_000  # at most, to stay in cache; with under half, threads o
 MOST_BATCHES = 8  # at the same moment
 _LARGE_GROUPS = 10  # from this mean size, most links lie inside groups, and it pays to drop them first
 _PLAIN_ENTRIES = 3000  # below this, a Python loop beats the overhead of NumPy's calls
+_NODE_ENTRIES = 10  # what a node costs in that loop
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Level:
 
     @property
     def is_small(self) -> bool:
-        return self.links.nnz < _PLAIN_ENTRIES
+        return self.links.nnz + _NODE_ENTRIES * np.count_nonzero(self.degrees) < _PLAIN_ENTRIES
 
     @cached_property
     def degrees(self) -> Array:
@@ -92,20 +93,18 @@ class Level:
         others = self.totals(labels, labels.max() + 1).take(labels) - self.mass
         return (self.loyalties(labels, each) - expected(self.mass, others)) * (self.degrees > 0)
 
-    def hosts(self) -> tuple[Array, int] | None:
+    def hosts(self, groups: Array | None = None) -> tuple[Array, int] | None:
         """Labels that join each leaf to its neighbour, and their number, if that saves many nodes.
 
-        A leaf belongs there if its link outweighs chance even for a community of all nodes.
+        A leaf belongs there if its link outweighs chance even for a community of all nodes of its group.
         """
         leaves = np.flatnonzero(self.degrees == 1)
         if self.signed or self.limits or self.is_small or len(leaves) < self.n / 4:
             return None
         entries = self.links.indptr.take(leaves)
-        neighbors, chance = (
-            self.links.indices.take(entries),
-            expected(self.mass.take(leaves), self.mass.sum()),
-        )
-        bound = self.links.data.take(entries) > (1 - 1e-9) * chance
+        whole = self.mass.sum() if groups is None else self.totals(groups, groups.max() + 1)[groups[leaves]]
+        neighbors = self.links.indices.take(entries)
+        bound = self.links.data.take(entries) > (1 - 1e-9) * expected(self.mass.take(leaves), whole)
         bound &= (self.degrees.take(neighbors) > 1) | (neighbors < leaves)
         hosts = np.arange(self.n)
         hosts[leaves[bound]] = neighbors[bound]

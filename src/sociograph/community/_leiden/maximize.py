@@ -69,7 +69,7 @@ def maximize(
                 labels = improve(level, labels, refining, generator, each)
             return improve(level, labels, refining, generator, each)
 
-        if start is None and (hosts := level.hosts()) is not None:
+        if start is None and (hosts := level.hosts(groups)) is not None:
             labels = passes(level.coarsened(*hosts, each), None).take(hosts[0])
         elif start is None or not steady:
             labels = passes(level, start)
