@@ -33,8 +33,8 @@ LAYOUTS = {
 def advised(path):
     with pytest.raises(sg.FileFormatError, match=r"Line \d+ of .* matrix") as error:
         sg.read_edgelist(path)
-    call = re.search(r"Use (from_\w+\(.*?\))(;| \(from)", str(error.value))[1]
-    return eval(f"sg.{call}", {"sg": sg, "numpy": np, "pandas": pd, "path": path})
+    call = re.search(r"Use (read_graph\(.*?\));", str(error.value))[1]
+    return eval(f"sg.{call}", {"sg": sg, "path": path})
 
 
 @pytest.mark.parametrize("corner", [None, "", "name"])

@@ -9,7 +9,7 @@ from ...core.build.columns import Columns
 from ...core.build.roles import Roles
 from .headers import names_ends
 from .lines import BLANKS, SAMPLE
-from .matrices import matrix_call, matrix_layout
+from .matrices import matrix_layout
 from .sheet import Sheet
 from .values import as_text, is_number
 
@@ -18,7 +18,7 @@ _NEGATIVE_STARTS = ["-" + own for own in "0123456789."]
 _OPEN_BRACKET = re.compile(r"[(\[{][^)\]}]*")
 
 
-def refuse_lookalikes(sheet: Sheet, chosen: dict[str, Any], encoding: str) -> None:
+def refuse_lookalikes(sheet: Sheet, chosen: dict[str, Any]) -> None:
     """Stop at a matrix, a table of nodes or a notation for edges, unless columns were ``chosen``."""
     header = [own.casefold() for own in sheet.header or []]
     is_chosen = any(own is not None and not isinstance(own, bool) for own in chosen.values())
@@ -28,14 +28,9 @@ def refuse_lookalikes(sheet: Sheet, chosen: dict[str, Any], encoding: str) -> No
     if header[:2] in (["id", "label"], ["id", "name"]):
         advice = f"Read the file of edges, and pass this one as node_data=; or {choose}"
         raise sheet.dialect.error(sheet.start, f"has id and {header[1]}, as in a table of nodes. {advice}")
-    if layout := matrix_layout(sheet):
-        other = " (from_biadjacency if rows and columns are different things)"
-        call = matrix_call(sheet, layout, encoding) + other * (layout.is_one_mode and not layout.is_mirrored)
-        problem = (
-            f"starts what looks like a matrix. Use {call}; or read_graph(path, matrix=True); or, if it is "
-            f"a list of edges, {choose}"
-        )
-        raise sheet.dialect.error(sheet.start, problem)
+    if matrix_layout(sheet):
+        advice = f"Use read_graph(path, matrix=True); or, if it is a list of edges, {choose}"
+        raise sheet.dialect.error(sheet.start, f"starts what looks like a matrix. {advice}")
     if header or len(first := sheet.row(0)) < 2:
         return
     left, right = (as_text(column[:SAMPLE]) for column in sheet.columns[:2])

@@ -1,4 +1,4 @@
-"""Whether a sheet is a matrix rather than a list of edges, and the call that loads it."""
+"""Whether a sheet is a matrix rather than a list of edges."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ import numpy as np
 from ...core.build.evidence import numbers_in
 from ...core.types import Array
 from .headers import is_default_header
-from .lines import BLANKS, SAMPLE
+from .lines import SAMPLE
 from .sheet import Sheet
 from .values import MISSING, all_numbers, as_text
 
@@ -76,31 +76,3 @@ def _are_cells(values: Array, is_square: bool = False, may_be_dense: bool = Fals
     alike = np.mean((values.min(axis=0) <= middle) & (middle <= values.max(axis=0)))
     is_dense = may_be_dense and 2 < height < 25 * width and alike > (0.8 if width < 8 else 0.5)
     return bool(is_sparse or is_dense)
-
-
-def matrix_call(sheet: Sheet, layout: MatrixLayout, encoding: str) -> str:
-    """The call that gives the graph of a matrix, for a message."""
-    sep, used, rows = sheet.dialect.delimiter, sheet.used(), sheet.lines.tolist()
-    skipped = sorted(set(range(rows[-1])) - {line - 1 for line in [sheet.start, *rows]})
-    cells = set().union(*(as_text(sheet.columns[i][:SAMPLE]) for i in used[layout.has_labels :][:SAMPLE]))
-    options = {
-        "sep": r"\s+" if sep == BLANKS else sep,
-        "skiprows": len(skipped) if len(skipped) < sheet.start else skipped,
-        "nrows": len(rows),
-        "header": 0 if sheet.header else None,
-        "usecols": range(used[0], used[-1] + 1) if len(used) < len(sheet.columns) else None,
-        "index_col": 0 if layout.has_labels else None,
-        "decimal": "," if any("," in own for own in cells) else ".",
-        "na_values": sorted(own for own in cells if own and own.casefold() in MISSING),
-        "encoding": encoding,
-    }
-    usual = {"sep": ",", "skiprows": 0, "header": 0, "decimal": ".", "na_values": [], "encoding": "utf-8-sig"}
-    listed = ", ".join(f"{name}={value!r}" for name, value in options.items() if value != usual.get(name))
-    table = f"pandas.read_csv(path, {listed}){'.notna()' * bool(cells & {'x', 'X'})}"
-    is_plain = all_numbers(cells) and options["decimal"] == "." and len(skipped) < sheet.start
-    if is_plain and not (sheet.header or layout.has_labels or options["usecols"] or sep[1:]):
-        split = f"delimiter={sep!r}, " * (sep != BLANKS)
-        table = f"numpy.loadtxt(path, {split}skiprows={len(skipped)}, max_rows={len(rows)}, {encoding=})"
-    elif not sheet.header and (layout.is_one_mode or not layout.has_labels):  # columns go by position
-        table += ".T.reset_index(drop=True).T"
-    return f"from_{'' if layout.is_one_mode else 'bi'}adjacency({table})"

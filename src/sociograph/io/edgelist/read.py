@@ -30,7 +30,7 @@ def edge_graph(sheet: Sheet, usual_weight: Column | bool, preamble: Preamble, op
     chosen, directed, duplicates = options.columns(), options.directed, options.duplicates
     weight, length = options.weight, options.length
     if preamble.konect_weights is None:
-        refuse_lookalikes(sheet, chosen, options.encoding)
+        refuse_lookalikes(sheet, chosen)
     elif preamble.konect_weights == "dynamic" and weight is None:
         problem = "declares a dynamic network, whose rows add (+1) and remove (-1) edges"
         raise sheet.dialect.error(1, f"{problem}. Pass weight=False for every edge that ever existed.")
