@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import sociograph as sg
 from sociograph.kernels.paths.biconnected import split_blocks
+from sociograph.kernels.paths.brandes.credits import betweenness_credits, searched_credits
 from sociograph.kernels.paths.brandes.leaves import fold_leaves
 from tests.centrality.shapes import SHAPES, assert_agrees, shaped, with_lengths
 from tests.graphs import SEVEN, graphs, parse
@@ -109,9 +110,9 @@ def test_every_kernel_agrees_with_networkx(shape, directed, weighted):
 def test_folded_leaves_change_nothing(weighted):
     generator = np.random.default_rng(0)
     leaves = np.column_stack([np.arange(150, 300), generator.integers(150, size=150)])
-    rows = np.vstack([generator.integers(140, size=(350, 2)), leaves])
+    rows = np.vstack([generator.integers(140, size=(350, 2)), leaves[:100], leaves[50:, ::-1]])
     graph = sg.from_edges(
-        np.column_stack([rows, generator.random(500) + 0.1]), directed=True, weight=weighted and 2
+        np.column_stack([rows, generator.random(550) + 0.1]), directed=True, weight=weighted and 2
     )
     assert fold_leaves(graph.lengths(), 1) is not None
     G, weight = with_lengths(graph), "length" if weighted else None
@@ -119,6 +120,20 @@ def test_folded_leaves_change_nothing(weighted):
     assert_agrees(
         sg.edge_betweenness_centrality(graph), nx.edge_betweenness_centrality(G, weight=weight), 1e-11
     )
+
+
+@given(graphs(directed=True, loops=False, min_nodes=1))
+def test_what_folded_leaves_settle_and_what_is_left_add_up(graph):
+    if (folded := fold_leaves(graph.lengths(), 1)) is None:
+        return
+    for on_edges, settled, places in (
+        (False, folded.node_credits, folded.original),
+        (True, folded.entry_credits, folded.entries),
+    ):
+        options = {"workers": 1, "executor": None, "progress": False}
+        left = searched_credits(folded.lengths, True, on_edges, folded.shares, folded.weights, **options)
+        expected = betweenness_credits(graph.lengths(), True, on_edges)  # too small to be folded
+        assert_allclose(settled + np.bincount(places, left, len(settled)), expected, atol=1e-9)
 
 
 @pytest.mark.parametrize(

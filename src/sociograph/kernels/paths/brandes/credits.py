@@ -20,7 +20,7 @@ from .unweighted import GROUP_SIZES, LevelSearch
 from .weighted import TightSearch
 
 _MOST_CELLS = 1 << 23  # nodes times sources in a group
-_BATCH_CELLS = 6 << 20  # in a batch of several groups
+_BATCH_CELLS = 3 << 20  # in a batch of several groups
 _FEW_CELLS = 1 << 18  # in a batch that is not worth splitting
 _LEVEL_CELLS = 1 << 19  # on one level, to make each NumPy call worth its overhead
 
