@@ -4,14 +4,18 @@ from ..core.exports import publish
 from .activation import plot_activation
 from .adjacency import plot_adjacency
 from .dendrogram import plot_dendrogram
+from .explorer._explore import explore
+from .explorer.document import Explorer
 from .layouts._layout import layout
 from .layouts.positions import Positions
 from .network._draw import draw
 from .profiles import plot_fiedler, plot_memberships
 
 __all__ = [
+    "Explorer",
     "Positions",
     "draw",
+    "explore",
     "layout",
     "plot_activation",
     "plot_adjacency",

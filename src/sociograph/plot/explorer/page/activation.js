@@ -1,0 +1,64 @@
+// Spreading activation, with the defaults of `spread_activation`: in each step, what has just arrived at a
+// node goes on, shared among its edges by strength. As with `edge_types=`, a hidden type carries nothing
+// and leaves the shares of the others as they are. Negative ties are left out.
+
+const STEPS = 3;
+const DECAY = 0.8;
+
+/** Whether activation may leave a node along one of its edges. */
+function leadsFrom(edge, node) {
+  if (signOf(edge)) return false;
+  if (!edges.directed || state.direction === "both") return true;
+  return (state.direction === "out" ? edges.source : edges.target)[edge] === node;
+}
+
+/** Each node's score, and for each edge that carried any, what it brought to its source and to its target. */
+function spread(foci) {
+  const scores = new Float64Array(nodes.length);
+  const toSource = new Float64Array(edges.source.length);
+  const toTarget = new Float64Array(edges.source.length);
+  for (const focus of foci) scores[focus] = 1;
+  let arrived = scores.slice();
+  for (let step = 0; step < STEPS; step++) {
+    const next = new Float64Array(nodes.length);
+    for (const node of nodes) {
+      if (!arrived[node]) continue;
+      const out = edgesAt[node].filter((edge) => leadsFrom(edge, node));
+      const strongest = out.reduce((most, edge) => Math.max(most, strengthOf(edge)), 0);
+      const share = (edge) => strengthOf(edge) / strongest; // so that no sum overflows
+      const total = out.reduce((sum, edge) => sum + share(edge), 0);
+      for (const edge of out) {
+        if (!isOpen(edge)) continue;
+        const amount = (DECAY * arrived[node] * share(edge)) / total;
+        next[otherEnd(edge, node)] += amount;
+        (edges.source[edge] === node ? toTarget : toSource)[edge] += amount;
+      }
+    }
+    for (const node of nodes) scores[node] += next[node];
+    arrived = next;
+  }
+  return { scores, toSource, toTarget };
+}
+
+/** The neighbours through which a node was reached, with the amount and the edges of each, most first. */
+function reachedThrough(node) {
+  const { toSource, toTarget } = state.activation;
+  const found = new Map();
+  for (const edge of edgesAt[node]) {
+    const amount = (edges.target[edge] === node ? toTarget : toSource)[edge];
+    const neighbor = otherEnd(edge, node);
+    if (!amount || neighbor === node) continue;
+    if (!found.has(neighbor)) found.set(neighbor, { neighbor, amount: 0, edges: [] });
+    found.get(neighbor).amount += amount;
+    found.get(neighbor).edges.push(edge);
+  }
+  return [...found.values()].sort((a, b) => b.amount - a.amount || a.neighbor - b.neighbor);
+}
+
+function activate() {
+  state.activation = state.foci.length ? spread(state.foci) : null;
+  const scores = state.activation?.scores ?? [];
+  state.related = nodes
+    .filter((node) => scores[node] > 0 && isShown(node) && !state.foci.includes(node))
+    .sort((a, b) => scores[b] - scores[a]);
+}
