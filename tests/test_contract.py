@@ -105,6 +105,8 @@ def plain(result):
     if isinstance(result, Axes):
         plt.close("all")
         return None
+    if isinstance(result, sg.Explorer):
+        return hash(result.to_html())
     if sparse.issparse(result):
         return result.toarray().tolist()
     if isinstance(result, sg.NullTest):

@@ -18,8 +18,8 @@ def browser():
 
 
 @pytest.fixture
-def open_file(browser, tmp_path):
-    """Open a file in a new tab. The test fails if the page logs a problem, opens a dialog or asks for more."""
+def open_file(browser):
+    """Open a file in a new tab. The test fails on a logged problem, a dialog or a request."""
     problems, tabs = [], []
 
     def open_file(path, **options):

@@ -86,7 +86,9 @@ def test_attributes_of_any_kind_show_as_text():
         **{name: dict(enumerate(values)) for name, (values, _) in columns.items()}
     )
     shown = fields(content(graph))
-    assert {name: shown[name]["texts"][:2] for name in columns} == {name: two for name, (_, two) in columns.items()}
+    assert {name: shown[name]["texts"][:2] for name in columns} == {
+        name: two for name, (_, two) in columns.items()
+    }
 
 
 def test_attributes_past_the_limit_are_noted_and_one_asked_for_is_kept():
@@ -107,9 +109,15 @@ def test_the_edges_that_hold_a_picture_together_come_first():
     assert {(0, 30), (1, 60)} < set(zip(edges["source"][:90], edges["target"][:90], strict=True))
 
 
+def test_positions_may_be_given_or_named():
+    given = content(sg.datasets.chain(3), pos=[(10, 0), (20, 0), (30, 10)])
+    assert (given["x"], given["y"]) == ([-380, 0, 380], [-190, -190, 190])
+    assert len(set(content(sg.datasets.southern_women(), pos="two-mode")["x"])) == 2
+
+
 @pytest.fixture
 def small_limits(monkeypatch):
-    for name, limit in {"MAX_NODES": 40, "MAX_EDGES": 100, "LEADING_NODES": 35, "_CENTERS": 2}.items():
+    for name, limit in {"MAX_NODES": 40, "MAX_EDGES": 60, "LEADING_NODES": 35, "_CENTERS": 2}.items():
         monkeypatch.setattr(leading, name, limit)
 
 
@@ -119,8 +127,8 @@ def test_a_large_graph_keeps_as_many_leading_nodes_as_fit(small_limits):
     data = content(graph, size=scores, color={name: name[0] for name in graph})
     count, ranked = len(data["names"]), [name for name, _ in scores.top(77)]
     assert set(data["names"]) == set(ranked[:count])
-    assert len(data["edges"]["source"]) == graph.subgraph(ranked[:count]).n_edges <= 100
-    assert graph.subgraph(ranked[: count + 1]).n_edges > 100
+    assert len(data["edges"]["source"]) == graph.subgraph(ranked[:count]).n_edges <= 60
+    assert graph.subgraph(ranked[: count + 1]).n_edges > 60
     assert f"Left out: {77 - count} nodes and {254 - len(data['edges']['source'])} edges" in data["notes"][0]
     assert data["fields"][data["color"]]["texts"] == [name[0] for name in data["names"]]
     assert fields(data)["degree"]["texts"] == [str(len(graph.neighbors(name))) for name in data["names"]]
@@ -136,7 +144,11 @@ def test_a_saved_file_is_the_same_each_time(tmp_path):
     explorer = sg.explore(CLUB)
     explorer.save(tmp_path / "a.html")
     pickle.loads(pickle.dumps(sg.explore(CLUB))).save(str(tmp_path / "b.html"))
-    assert (tmp_path / "a.html").read_bytes() == (tmp_path / "b.html").read_bytes() == explorer.to_html().encode()
+    assert (
+        (tmp_path / "a.html").read_bytes()
+        == (tmp_path / "b.html").read_bytes()
+        == explorer.to_html().encode()
+    )
 
 
 @pytest.mark.parametrize(

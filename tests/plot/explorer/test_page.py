@@ -73,7 +73,9 @@ def test_activation_follows_weights_direction_types_and_positive_ties(read):
     generator = np.random.default_rng(0)
     ends = [*generator.integers(30, size=(110, 2)).tolist(), [0, 0], [0, 1], [1, 0], [1, 2], [2, 30]]
     weights = np.append(generator.uniform(-1, 4, 110), [2, 1, 3, 2, 1])
-    rows = [(*pair, weight, "ab"[at % 2]) for at, (pair, weight) in enumerate(zip(ends, weights, strict=True))]
+    rows = [
+        (*pair, weight, "ab"[at % 2]) for at, (pair, weight) in enumerate(zip(ends, weights, strict=True))
+    ]
     graph = sg.from_edges(rows, weight=2, edge_type=3, directed=True, signed=True)
     reader, positive = read(sg.explore(graph)), graph.filter_edges(min_weight=0)
     assert "positive ties only" in reader.texts("#hint")[0]
@@ -106,11 +108,11 @@ def test_colours_sizes_filters_and_arrows_are_painted(read):
     assert arriving > leaving + 1
     assert 0.3 < (reader.ink_between(c, d)[60:-60] > 0).mean() < 0.95  # a negative tie is dashed
 
-    assert reader.color_at(*b + np.array([0, 14])) == BLUE
+    assert reader.color_at(*b + np.array([0, 11])) == BLUE
     reader.frame.get_by_label("Size").select_option(label="out-degree")
-    assert reader.color_at(*b + np.array([0, 14])) == WHITE
+    assert reader.color_at(*b + np.array([0, 11])) == WHITE
     assert reader.texts("#ranking .name")[0] == "a"
-    reader.frame.get_by_label("work").uncheck()
+    reader.frame.get_by_role("checkbox", name="work").uncheck()
     assert not reader.ink_between(a, b)[60:-60].any()
     reader.frame.get_by_label("negative").uncheck()
     assert not reader.ink_between(c, d)[60:-60].any()

@@ -13,7 +13,7 @@ from ...core.extras import require
 from ...core.graph import Graph
 from ...core.two_mode import sides_of
 from ...core.types import Array, GraphLike, NodeValues, PartitionLike, Seed
-from ..layouts._layout import layout
+from ..layouts._layout import METHODS, layout
 from ..layouts.ordered import side_attribute
 from ..network.spacing import radius_scale, separating_moves
 from ..values import coordinates, shares_of
@@ -48,8 +48,8 @@ def explore(
         What colour shows at first, read as in ``draw``. By default the ``leiden`` communities.
     size : Scores, node values or str, optional
         The numbers that area shows at first, and that rank the nodes. By default ``pagerank``.
-    pos : Positions, dict, array or two attributes' names, optional
-        Each node's ``(x, y)``. By default the force ``layout``.
+    pos : str, Positions, dict or array, optional
+        A method of ``layout``, by default "force"; or each node's ``(x, y)``, as in ``draw``.
     rng : int or numpy.random.Generator, default 0
         The seed of the communities and the layout.
 
@@ -71,7 +71,8 @@ def explore(
     >>> page.save("club.html")
     """
     graph = as_graph(graph, signed=True)
-    require("bokeh", "explore"), require("matplotlib", "explore")
+    require("bokeh", "explore")
+    require("matplotlib", "explore")  # for the colours of draw
     colored = None if color is None else read_field(graph, color, "color")
     ranks = read_field(graph, pagerank(graph.filter_edges(min_weight=0) if graph.signed else graph), "size")
     ranks = ranks.named("PageRank of positive ties" if graph.signed else "PageRank")
@@ -91,9 +92,14 @@ def explore(
         list(map(one.repeats, fields)).index(True) for one in (*chosen, communities)
     )
 
-    if pos is None:
+    pos = "force" if pos is None else pos
+    if isinstance(pos, str) and pos == "force":
         points = _fitted(_lying(layout(part, rng=rng).array))
         points = _separated(points, _radii(points, chosen[1].numbers))
+    elif isinstance(pos, str) and pos in METHODS:
+        points = _fitted(
+            layout(part, method=pos, groups=partition if pos == "circular" else None, rng=rng).array
+        )
     else:
         points = _fitted(coordinates(graph, pos)[rows])
     summary = f"{counted(graph.n_nodes, 'node')}, {counted(graph.n_edges, 'edge')}"

@@ -51,7 +51,7 @@ class Picture {
     const length = (edge) => Math.hypot(...[data.x, data.y].map((at) => at[edges.source[edge]] - at[edges.target[edge]]));
     const inked = drawn.reduce((sum, edge) => sum + Math.min(length(edge) * camera.scale, camera.width / 2), 0);
     const usual = clamp(0.19 / (inked / (camera.width * camera.height)) ** 0.6, 0.05, 0.6);
-    const alpha = (edge) => Math.max(usual * (1 + 0.5 * signOf(edge)), rareTies.has(edge) ? 0.35 : 0);
+    const alpha = (edge) => Math.max(usual, rareTies.has(edge) ? 0.35 : 0);
     const style = arrows ? { alpha, arrows, width: drawn.length > 100 ? 1 : 1.3 } : { alpha, width: 0.7, widest: drawn.length > 5000 ? 1 : 3 };
     const shown = rankedBy(state.size ?? state.rank).filter(isShown);
     this.fill("base", drawn.reverse(), style, shown.reverse().map((node) => ({ node })));

@@ -25,7 +25,7 @@ const rareTies = (() => {
   const { group, groups } = fields[data.communities], between = new Map();
   edges.source.forEach((source, edge) => {
     const one = group[source], other = group[edges.target[edge]];
-    if (one !== other) append(between, Math.min(one, other) * groups.length + Math.max(one, other), edge);
+    if (one !== other && !signOf(edge)) append(between, Math.min(one, other) * groups.length + Math.max(one, other), edge);
   });
   const rare = [...between.values()].filter((some) => some.length <= 20).flat();
   return new Set(rare.length <= 400 ? rare : []);
