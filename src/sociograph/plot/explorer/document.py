@@ -88,8 +88,8 @@ def _empty_plot() -> str:
     zoom = models.WheelZoomTool(zoom_on_axis=False, speed=1 / 400)
     plot = models.Plot(
         name="plot",
-        x_range=models.Range1d(-1, 1),
-        y_range=models.Range1d(-1, 1),
+        x_range=models.Range1d(start=-1, end=1),
+        y_range=models.Range1d(start=-1, end=1),
         sizing_mode="stretch_both",
         min_border=0,
         outline_line_color=None,

@@ -61,7 +61,7 @@ function showRelated() {
   }
   fillTable("related", related, (node) => {
     const through = reachedThrough(node), score = state.activation.scores[node];
-    const more = through.length > VIA_SHOWN ? ` +${number(through.length - VIA_SHOWN)}` : "";
+    const more = through.length > VIA_SHOWN ? ` (+${number(through.length - VIA_SHOWN)})` : "";
     const via = through.slice(0, VIA_SHOWN).map(({ neighbor }) => shortName(neighbor)).join(", ");
     return [element("p", { className: "via" }, `via ${via}${more}`), element("data", { value: score }, score.toPrecision(3))];
   });
