@@ -9,6 +9,7 @@ from ...core.arguments.graphs import as_graph
 from ...core.arguments.labels import entries_of, is_collection
 from ...core.errors import InputTypeError
 from ...core.nodes import Nodes, object_array
+from ...core.threads.protocols import Executor
 from ...core.types import DenseMatrix, Direction, GraphLike, Progress
 from ..engine.constraints import Constraints
 from ..engine.multipliers import pair_positions
@@ -32,7 +33,7 @@ def pair_scores(
     weighted: bool = True,
     workers: int | None = None,
     progress: Progress = None,
-    executor: Any = None,
+    executor: Executor | None = None,
     **constraints: Unpack[Constraints],
 ) -> PairScores:
     """Score how strongly each pair is connected: should we introduce these two?

@@ -52,7 +52,8 @@ def force_positions(
     springs = with_values(
         strengths, strengths.data * (share[entry_rows(strengths)] + share[strengths.indices])
     )
-    levels, parents = [(springs, np.ones(len(share)))], []
+    levels: list[tuple[csr_array, Array]] = [(springs, np.ones(len(share)))]
+    parents = []
     while len(levels[-1][1]) > _COARSEST:  # each round at least halves the nodes
         springs, masses = levels[-1]
         parents.append(_merge_neighbours(springs, masses, generator))
