@@ -4,14 +4,14 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 
 import sociograph as sg
-from sociograph.clustering.vectors import similarity
+from sociograph.clustering.vectors import all_pairs, similarity
 from tests.clustering.vectors.test_kmeans import each_format, each_metric
 from tests.reference import clustering as reference
 
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(similarity, "_BLOCK_CELLS", 1000)
+    monkeypatch.setattr(all_pairs, "_BLOCK_CELLS", 1000)
 
 
 @each_format
