@@ -82,18 +82,11 @@ class Dialect:
     def split_block(self, lines: list[str], width: int) -> list[str] | None:
         """The fields of many lines in one list, if each is a row of this width that needs no special care.
 
-        It gives what ``split`` would, without a Python call for each line.
+        It gives what ``split`` would, without a Python call for each line, where quotes hold delimiters.
         """
-        text = self.delimiter.join(lines)
-        if self.has_dicts or len(self.delimiter) > 1 or any(map(self.comment.match, lines)):
+        is_csv = self.delimiter != BLANKS and len(self.delimiter) == 1 and not self.has_dicts
+        if not is_csv or any(map(self.comment.match, lines)):
             return None
-        if self.delimiter == BLANKS:
-            if not text.isascii() or '"' in text or any(map(TRAILING_COMMENT.search, lines)):
-                return None
-            return text.split() if set(map(len, map(str.split, lines))) == {width} else None
-        if '"' not in text:
-            counts = set(map(str.count, lines, itertools.repeat(self.delimiter)))
-            return list(map(str.strip, text.split(self.delimiter))) if counts == {width - 1} else None
         try:
             rows = list(map(tuple, csv.reader([*lines, ""], delimiter=self.delimiter, skipinitialspace=True)))
         except csv.Error:

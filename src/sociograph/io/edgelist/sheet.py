@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.coded import Coded, number_text
+from ...core.coded import Coded, names_of, number_text
 from ...core.display import counted
 from ...core.errors import FileFormatError, LimitError
 from ...core.nodes import number_names
@@ -49,7 +49,8 @@ class Sheet:
     def used(self) -> list[int]:
         """The positions of the columns that have a name or a value."""
         names = self.header or [""] * len(self.columns)
-        return [i for i, own in enumerate(self.columns) if names[i] or own.dtype != object or any(own)]
+        columns = map(names_of, self.columns)
+        return [i for i, own in enumerate(columns) if names[i] or own.dtype != object or any(own)]
 
 
 def read_sheet(text: str, dialect: Dialect, header: bool | Callable[[Top], bool], min_width: int) -> Sheet:
