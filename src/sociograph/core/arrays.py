@@ -85,8 +85,11 @@ def row_search(matrix: csr_array, rows: Array, columns: Array) -> tuple[Array, A
     return low, (low < end) & (matrix.indices.take(low, mode="clip") == columns)
 
 
-def with_entries(matrix: csr_array, few: csr_array) -> csr_array:
-    """A copy of a sorted matrix in which a few entries are set. It takes the shape of ``few``."""
+def with_entries(matrix: csr_array, few: csr_array, all_ones: bool = False) -> csr_array:
+    """A copy of a sorted matrix in which a few entries are set. It takes the shape of ``few``.
+
+    ``all_ones`` says that neither holds another value, so that none need be copied.
+    """
     rows = entry_rows(few)
     places, found = row_search(matrix, rows, few.indices)
     cuts = places[~found].tolist()
@@ -103,7 +106,8 @@ def with_entries(matrix: csr_array, few: csr_array) -> csr_array:
 
     indptr = np.pad(matrix.indptr.astype(dtype), (0, few.shape[0] - matrix.shape[0]), mode="edge")
     indptr += np.arange(len(cuts) + 1, dtype=dtype).repeat(np.diff([-1, *rows[~found], few.shape[0]]))
-    data, indices = spliced(matrix.data, few.data, np.float64), spliced(matrix.indices, few.indices, dtype)
+    indices = spliced(matrix.indices, few.indices, dtype)
+    data = np.ones(len(indices)) if all_ones else spliced(matrix.data, few.data, np.float64)
     return csr_array((data, indices, indptr), shape=few.shape)
 
 

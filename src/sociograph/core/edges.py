@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from .arguments.options import check_choice
-from .arrays import from_sorted_entries, index_type, keep_entries, run_starts, with_values
+from .arrays import from_sorted_entries, index_type, run_starts, with_values
 from .display import counted
 from .errors import InputError, LimitError
 from .types import Array, Duplicates
@@ -138,11 +138,13 @@ def to_matrix(edges: EdgeTable, values: Array, n: int, directed: bool) -> csr_ar
     """The sorted CSR matrix of a canonical table of one type, with ``values`` as its entries."""
     if directed:
         return from_sorted_entries(edges.source, edges.target, values, (n, n))
-    unit = edges.values is None and (values == 1).all()  # then only the pattern need be mirrored
-    upper = from_sorted_entries(edges.source, edges.target, values.astype(bool) if unit else values, (n, n))
+    if edges.values is None and (ones := values == 1).all():  # only the pattern need be mirrored
+        upper = from_sorted_entries(edges.source, edges.target, ones, (n, n))
+        matrix = upper + upper.T  # truth values add up to True, so a loop stays single
+        return with_values(matrix, np.ones(matrix.nnz))
+    upper = from_sorted_entries(edges.source, edges.target, values, (n, n))
     loops = edges.source == edges.target
-    matrix = upper + (keep_entries(upper, ~loops) if loops.any() else upper).T
-    return with_values(matrix, np.ones(matrix.nnz)) if unit else matrix
+    return upper + (with_values(upper, np.where(loops, 0, values)) if loops.any() else upper).T
 
 
 def row_keys(edges: EdgeTable, n: int, directed: bool) -> Array:

@@ -222,7 +222,7 @@ class Graph:
         """This graph, which has no types or lengths, with a few edges set and perhaps more nodes."""
         graph = self._with_names(nodes, node_data)
         few = to_matrix(edges, edges.strengths(), len(nodes), self._directed)
-        graph._adjacency, graph._remarks = _locked(with_entries(self._adjacency, few)), ()
+        graph._adjacency, graph._remarks = _locked(with_entries(self._adjacency, few, not self._weighted)), ()
         graph._n_edges += int(np.count_nonzero(~row_search(self._adjacency, edges.source, edges.target)[1]))
         return graph
 
