@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from ...core.arrays import index_type
 from ...core.coded import byte_windows
 from ...core.types import Array
 from .lines import BLANKS, TRAILING_COMMENT, Dialect
@@ -38,7 +39,10 @@ def array_columns(block: str, dialect: Dialect, width: int, text: bytearray, hea
             return []
         starts += len(text)
         text += raw
-    return [np.stack([starts[i], lengths[i]]) if own is None else own for i, own in enumerate(columns)]
+    return [
+        np.array([starts[i], lengths[i]], dtype=index_type(len(text))) if own is None else own
+        for i, own in enumerate(columns)
+    ]
 
 
 def _field_bounds(block: str, characters: Array, dialect: Dialect, width: int) -> Array | None:
