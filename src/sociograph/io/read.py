@@ -115,6 +115,8 @@ def read_graph(
     >>> sg.read_graph(file, format="pajek")
     <Graph: 3 nodes, 1 edge, directed, weights from 'weight'>
     """
+    if matrix and format is None and source_name(path) == "the file":  # an open file without a name
+        format = "edgelist"
     name, format = source_name(path), format_of(path, format)
     check_choice("signed", signed, (True, False))
     choices = Choices(directed, weight, length, edge_type, names, duplicates, signed)

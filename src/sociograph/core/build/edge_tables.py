@@ -12,6 +12,7 @@ from ..types import Duplicates, EdgesLike, NodeTable
 from .attributes import keyed_lists, node_attributes, node_table, table_attributes
 from .columns import Column, Columns, edge_columns
 from .evidence import check_one_mode
+from .labelled_matrices import refuse_matrix_as_edges
 from .nominations import chosen_survey, survey_edges, survey_nodes
 from .roles import Roles, column_roles
 from .rows import numbered_ends, numbered_rows, renumbered, row_describer, side_of_each, with_listed
@@ -89,6 +90,8 @@ def from_edges(
     [('Ann', 'Bo', 1.0), ('Ann', 'Cy', 1.0), ('Bo', 'Ann', 1.0)]
     """
     columns = edge_columns(edges)
+    if source is None and target is None and weight is None and length is None:
+        refuse_matrix_as_edges(edges)
     if columns is None:
         columns, roles = Columns([None, None], lambda _: []), Roles(0, 1, None, False, None, "")
     elif isinstance(target, Iterable) and not isinstance(target, str) and not _is_label(target, columns):

@@ -28,6 +28,12 @@ _ONE_KIND = (
 THINGS = re.compile(
     "item|movie|film|product|article|book|song|track|video|event|group|club|course|project|paper|topic|tag$"
 )
+# Headings for a second node of the first one's kind, and for numbers that name nothing.
+_RELATIVES = re.compile(
+    "(user|person|employee|member|staff) (friend|follow|manager|boss|supervisor|colleague|reportsto)"
+    "|(paper|article|patent) (reference|cit)"
+)
+_AMOUNTS = re.compile(r"(^|[\W_])(qty|quantity|count|amount|price|rating|score|age)s?$", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
 _TIMES = {
     "years": (1900, 2100, 1),
@@ -50,6 +56,11 @@ def numbers_in(values: Any) -> Array | None:
     return numbers if numbers.ndim == 1 else None
 
 
+def decoded(value: Any) -> Any:
+    """A cell as a plain value. A file's columns of digits and signs, such as dates, come as bytes."""
+    return value.decode("latin-1") if isinstance(value, bytes) else plain(value)
+
+
 @dataclass(frozen=True)
 class _Names:
     """A column as the names that it would give: whole numbers, or else text."""
@@ -65,7 +76,7 @@ class _Names:
             is_whole = np.isfinite(numbers).all() and (numbers == np.trunc(numbers)).all()
             cells = numbers.tolist() if is_whole else []
         else:
-            cells = [value for value in values if isinstance(value, str) and value]
+            cells = [value for value in map(decoded, values) if isinstance(value, str) and value]
         return cls(cells, set(cells), numbers is not None)
 
     def shared(self, other: "_Names") -> int:
@@ -87,8 +98,9 @@ def check_ends(columns: Columns, candidates: list[int]) -> None:
     if pair is None and _starts_with_times(columns, candidates):
         pair, reason = (candidates[1], candidates[2]), "follow a column of times"
     if pair is None:
-        sampled = {i: _Names.of(columns.sample(i)) for i in candidates}
-        rivals = [own for own in combinations(candidates, 2) if _outdoes(sampled, own, default)]
+        named = [i for i in candidates if i in default or not _AMOUNTS.search(str(columns.names[i]))]
+        sampled = {i: _Names.of(columns.sample(i)) for i in named}
+        rivals = [own for own in combinations(named, 2) if _outdoes(sampled, own, default)]
         # A sample understates what the columns of a large table share, so it only picks the rival.
         if rival := max(rivals, key=lambda own: sampled[own[0]].shared(sampled[own[1]]), default=None):
             names = {i: _Names.of(columns.fetch(i)) for i in {*default, *rival}}
@@ -119,7 +131,7 @@ def _starts_with_times(columns: Columns, candidates: list[int]) -> bool:
 def _are_times(values: Any) -> bool:
     if (numbers := numbers_in(values)) is not None:
         return _times(numbers) not in (None, "years")  # ids of four digits are too common
-    return all(_DATE.match(str(value)) for value in values)
+    return all(_DATE.match(str(decoded(value))) for value in values)
 
 
 def _outdoes(names: dict[int, _Names], pair: tuple[int, int], default: tuple[int, int]) -> bool:
@@ -139,9 +151,8 @@ def _could_be_ends(names: dict[int, _Names], pair: tuple[int, int], default: tup
 
 
 def _cells(columns: Columns, pair: tuple[int, int]) -> str:
-    return (
-        " to ".join(repr(plain(cell)) for i in pair for cell in columns.first_rows(i)[:1]) or "the first two"
-    )
+    cells = (repr(decoded(cell)) for i in pair for cell in columns.first_rows(i)[:1])
+    return " to ".join(cells) or "the first two"
 
 
 def check_weights(columns: Columns, source: int, target: int, position: int) -> None:
@@ -156,7 +167,7 @@ def check_weights(columns: Columns, source: int, target: int, position: int) -> 
             kind = "the keys of a multigraph, as each pair has a 0"
     if kind:
         raise InputError(
-            f"Is {columns.label(position)} the weight? Its values, such as {plain(first[0])} in "
+            f"Is {columns.label(position)} the weight? Its values, such as {decoded(first[0])} in "
             f"{columns.place(0)}, look like {kind}. If so, pass weight=False. "
             f"If they are weights, pass weight={columns.option(position)}."
         )
@@ -202,4 +213,5 @@ def _kind(heading: Any) -> str:
 def _differ(one: str, other: str) -> bool:
     """Whether two kinds are different words, unlike caller and callee, or home team and away team."""
     is_alike = one[:3] == other[:3] or one[-4:] == other[-4:] or one in other or other in one
-    return min(len(one), len(other)) >= 3 and not is_alike and {one, other} not in _ONE_KIND
+    is_related = {one, other} in _ONE_KIND or any(map(_RELATIVES.match, (f"{one} {other}", f"{other} {one}")))
+    return min(len(one), len(other)) >= 3 and not is_alike and not is_related

@@ -108,6 +108,50 @@ def labelled_matrix(data: Any) -> LabelledMatrix | None:
     return LabelledMatrix(table, 0, None if is_numbered else rows, names or None)
 
 
+def refuse_matrix_as_edges(data: Any) -> None:
+    """Stop at a matrix given as a list of edges, whose first two columns of cells would become nodes."""
+    if isinstance(data, np.ndarray) or (table := frame_columns(data)) is None:
+        if isinstance(data, np.ndarray) and data.dtype.kind in "biuf" and _is_bare_matrix(data):
+            raise _matrix_question("from_adjacency(table)")
+        return
+    headings = [str(name).casefold() for name in table.names]
+    if len(headings) < 2 or not table.n_rows or end_columns(headings) or "weight" in headings:
+        return
+    if any(numbers_in(table.first_rows(i)) is None for i in (1, len(headings) - 1)):
+        return
+    if 2 <= table.n_rows <= len(headings) and (matrix := labelled_matrix(data)) and matrix.is_matched():
+        is_labelled = matrix.columns is not None and (matrix.rows is not None or table.n_rows > 3)
+        if is_labelled or (numbers_in(table.first_rows(0)) is not None and _is_bare_matrix(matrix._values())):
+            raise _matrix_question("from_adjacency(table)")
+    if hasattr(data, "iloc") and data.index.nlevels == data.columns.nlevels == 1:
+        if (first := numbers_in(table.first_rows(0))) is None:
+            return
+        is_pivoted = data.index.name is not None and data.columns.name is not None  # as by crosstab
+        if is_pivoted or (isinstance(data.index[0], str) and _are_marks(first, table.first_rows(1))):
+            pairs = 'table.rename_axis(index="source", columns="target").stack().dropna()'
+            call = f"from_edges({pairs}, directed=True)"
+            raise _matrix_question(f"from_biadjacency(table) for two kinds of node, or {call} for one")
+
+
+def _is_bare_matrix(values: Array) -> bool:
+    """Square, and symmetric or with an empty diagonal. Three columns may be edges, so they need both."""
+    if values.ndim != 2 or not 3 <= len(values) == values.shape[1] or not values.any():
+        return False
+    signs = [np.array_equal(values, values.T), not values.diagonal().any()]
+    return all(signs) if len(values) == 3 else any(signs)
+
+
+def _are_marks(*columns: Any) -> bool:
+    return bool(np.isin(np.nan_to_num(np.array(columns, dtype=float)), (0, 1)).all())
+
+
+def _matrix_question(call: str) -> InputError:
+    return InputError(
+        f"This table looks like a matrix. Use {call}. If each row is an edge, choose the columns with "
+        "source= and target=."
+    )
+
+
 def _in_order(labels: list[Any] | None, given: Names, n: int, what: str) -> tuple[Any, Names]:
     """Where each given name is among the labels, and the names. Numbered rows may also get new names."""
     if given is None:

@@ -13,6 +13,7 @@ from .attributes import attribute_array, keyed_lists, node_attributes, node_tabl
 from .columns import Column, Columns
 from .roles import Roles
 from .rows import with_listed
+from .survey_cells import list_separator, refuse_codes, refuse_summary_row, split_names
 from .surveys import Survey, heading_stem, names_in
 
 
@@ -47,6 +48,11 @@ def survey_edges(columns: Columns, survey: Survey, bipartite: bool) -> tuple[Col
     grid = np.stack([_cells(columns, i) for i in survey.targets], axis=1)
     rows, places = np.not_equal(grid, None).nonzero()  # type: ignore[call-overload]
     nominees, known = grid[rows, places], set(respondents)
+    if separator := list_separator(known, nominees):
+        lists = [split_names(own, separator) if isinstance(own, str) else [own] for own in nominees]
+        rows, places = (np.repeat(own, list(map(len, lists))) for own in (rows, places))
+        nominees = _named_like(known, [name for names in lists for name in names])
+    refuse_summary_row(respondents, nominees, columns.place)
     strangers = set(nominees) - known
     spelling = {own.strip().casefold(): own for own in known if isinstance(own, str) and not bipartite}
     for name in (own for own in strangers if isinstance(own, str) and own.strip().casefold() in spelling):
@@ -54,18 +60,16 @@ def survey_edges(columns: Columns, survey: Survey, bipartite: bool) -> tuple[Col
             f"The nominee {name!r} in {columns.place(rows[(nominees == name).argmax()])} would be "
             f"another node than the respondent {spelling[name.strip().casefold()]!r}. Spell them alike."
         )
-    for code in (own for own in strangers if type(own) is int and own <= 0):
-        at = rows[nominees == code]
-        if code < 0 or (at[1:] == at[:-1]).any():
-            raise InputError(
-                f"The nominee {code} in {columns.place(at[0])} is no respondent, and looks like a code for "
-                "nobody. Leave such cells empty."
-            )
-    questions = object_array(survey.questions).repeat(list(map(len, survey.questions.values())))
+    sizes = list(map(len, survey.questions.values()))
+    answers = rows * len(sizes) + np.arange(len(sizes)).repeat(sizes)[places]
+    refuse_codes(strangers, nominees, answers, not bipartite, lambda i: columns.place(rows[i]))
+    questions = object_array(survey.questions).repeat(sizes)
     table = [respondents[rows], nominees, questions[places]]
     headings = [columns.names[survey.source] or "source", next(iter(survey.questions)), "question"]
     first, last = columns.option(survey.targets[0]), columns.option(survey.targets[-1])
     remarks = [f"nominations by column {columns.option(survey.source)} in columns {first} to {last}"]
+    if separator:
+        remarks.append(f"cells split at {separator!r}")
     if strangers and not bipartite:
         remarks.append(f"{counted(len(strangers), 'nominee')} without a row")
     roles = Roles(0, 1, None, False, 2 if len(survey.questions) > 1 else None, "", tuple(remarks))
@@ -105,6 +109,12 @@ def survey_nodes(
         attributes[heading] = placed(values[i][rows], positions, len(names))
     added = node_attributes(names, node_data) if listed is None else table_attributes(names, *listed)
     return names, attributes | added
+
+
+def _named_like(respondents: set[Any], names: list[Any]) -> Array:
+    """Names that were split from text, as integers if those of the respondents are."""
+    are_numbers = all(own is None or isinstance(own, int) for own in respondents)
+    return object_array(int(own) if are_numbers and str(own).isdecimal() else own for own in names)
 
 
 def _cells(columns: Columns, position: int) -> Array:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..errors import InputError
 from .columns import Column, Columns, end_columns
 from .evidence import check_ends, check_weights, numbers_in
-from .surveys import check_further_targets, refuse_survey
+from .surveys import check_further_targets, check_listed_targets, refuse_survey
 
 _MOST_LISTED = 3  # of the unused columns, in a repr
 
@@ -85,6 +85,8 @@ def column_roles(
 
     if is_by_position:
         check_further_targets(columns, taken["source"], taken["target"], free())
+    if is_by_position and not taken.keys() & {"weight", "length", "edge_type"}:
+        check_listed_targets(columns, taken["source"], taken["target"])
 
     value, ends = taken.get("length", taken.get("weight")), (taken["source"], taken["target"])
     note = _weight_note(columns, value, length is not None, [i for i in free() if i < len(own_names)])

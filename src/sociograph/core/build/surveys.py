@@ -5,16 +5,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ..display import cell
 from ..errors import InputError
 from ..nodes import is_missing, plain
 from .attributes import NAME_COLUMNS
 from .columns import Columns, end_columns
-from .evidence import numbers_in
+from .evidence import decoded, numbers_in
+from .survey_cells import list_separator
 
 _SERIAL = re.compile(r"\d+(st|nd|rd|th)?(?=\D*$)|\b(first|second|third|fourth|fifth)\b|(?<=\w\w )[a-j]$")
 # Headings that say that their cells are people, which the cells then need not prove.
 _TIES = re.compile("friend|alter|nom(in|$)|choice|contact|advi[cs]|colleague|peer|neighbo|target|tie$")
 _NUMBER = re.compile(r"[-+.,\deE]*")
+_PUNCTUATION = re.compile("[;,|]")
 _RESPONDENTS = ("respondent", "ego", "source", *NAME_COLUMNS)
 _COLUMNS_COMPARED = 50
 
@@ -113,6 +116,19 @@ def check_further_targets(columns: Columns, source: int, target: int, unused: li
         raise _question(columns, source, [target, *further])
 
 
+def check_listed_targets(columns: Columns, source: int, target: int) -> None:
+    """Ask if cells of the target's column list several names, each of which would become one node."""
+    if not any(isinstance(own, str) and _PUNCTUATION.search(own) for own in columns.first_rows(target)):
+        return
+    if separator := list_separator(columns.sample(source), targets := columns.sample(target)):
+        start, column = f"source={columns.option(source)}", columns.option(target)
+        example = cell(repr(plain(next(own for own in targets if separator in str(own)))))
+        raise InputError(
+            f"Does a cell such as {example} in {columns.label(target)} name several nodes? If so, pass "
+            f"{start}, target=[{column}]. If it is one name, pass {start}, target={column}."
+        )
+
+
 def _columns_of_respondents(columns: Columns, source: int, target: int, unused: list[int]) -> list[int]:
     """If no source repeats and the targets are mostly sources, the other columns of which that is true."""
     texts = [i for i in unused[:_COLUMNS_COMPARED] if _are_text(_distinct(columns.first_rows(i)))]
@@ -120,7 +136,9 @@ def _columns_of_respondents(columns: Columns, source: int, target: int, unused: 
         return []
     respondents = names_in(columns, source)
     shares = {i: 2 * len((own := names_in(columns, i)) & respondents) > len(own) for i in [target, *texts]}
-    return [i for i in texts if shares[i] and shares[target]]
+    found = [i for i in texts if shares[i] and shares[target]]
+    # One heading may stand above all the nominees, of whom the last may have no rows.
+    return [i for i in texts if i in found or (found and columns.names[i] is None and i > target)]
 
 
 def _question(columns: Columns, source: int, targets: list[int]) -> InputError:
@@ -136,7 +154,7 @@ def _question(columns: Columns, source: int, targets: list[int]) -> InputError:
 
 def _name(value: Any) -> Any:
     """A cell as a name to compare, whether the table gives numbers or their text. None if it is blank."""
-    if isinstance(value := plain(value), str):
+    if isinstance(value := decoded(value), str):
         text = value.strip().removesuffix(".0")
         return int(text) if text.isdecimal() and len(text) < 20 else text or None
     return value if isinstance(value, int | float) and not is_missing(value) else None

@@ -42,6 +42,8 @@ def further_edges(
     if graph.layers and options["weight"] is options["length"] is None and len(columns.names) == 4:
         options["weight"] = _usual(columns, "weight", 2, options)
     roles = column_roles(columns, **options, bipartite=bipartite or _is_tagged(graph))
+    if graph.layers and options["target"] is None and roles.edge_type is not None:
+        _refuse_types_as_targets(graph, columns, roles.source, roles.target, roles.edge_type)
     bipartite = _needs_tags(graph, columns, roles) if bipartite is None else bipartite
     ends, names = numbered_ends(columns, roles, bipartite)
     rows = numbered_rows(columns, roles, ends, names, signed and roles.value is not None)
@@ -86,6 +88,19 @@ def _usual(columns: Columns, name: str, position: int, options: dict[str, Any]) 
         return columns.names[found]
     is_free = 2 <= position < len(columns.names) and position not in options.values()
     return position if is_free and columns.names[position] is None else None
+
+
+def _refuse_types_as_targets(graph: Graph, columns: Columns, source: int, target: int, kind: int) -> None:
+    """Triples are usually written with the relation in the middle, where the target is expected."""
+    types = set(graph.layers)
+    for name, other in zip(columns.first_rows(target), columns.first_rows(kind), strict=True):
+        if isinstance(name, str) and name in types and name not in graph and str(other) not in types:
+            start, middle, end = map(columns.option, (source, target, kind))
+            raise InputError(
+                f"{str(name)!r} is an edge type of this graph, but would become a node. For rows of subject, "
+                f"relation and object, pass source={start}, target={end}, edge_type={middle}. "
+                f"If it is a node, pass target={middle}."
+            )
 
 
 def _is_tagged(graph: Graph) -> bool:

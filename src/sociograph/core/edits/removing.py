@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 
 from ..arguments.node_sets import as_node_set
 from ..arguments.options import check_choice, check_number
-from ..edges import EdgeTable, row_keys
+from ..edges import EdgeTable, canonical, row_keys, to_matrix
 from ..errors import InputError, InputTypeError, UnknownNodeError
 from ..nodes import Nodes, object_array
 from ..types import Array, NodeSet
@@ -85,8 +85,13 @@ def largest_component(graph: Graph, /, *, kind: Literal["weak", "strong"] = "wea
     ['c', 'd', 'e']
     """
     check_choice("kind", kind, ("weak", "strong"))
+    links = graph.adjacency
+    if graph.signed and graph.layers:  # edges of two types link their nodes even if their signs cancel
+        edges = graph.edge_table()
+        pairs = canonical(EdgeTable(edges.source, edges.target), graph.n_nodes, graph.directed)
+        links = to_matrix(pairs, pairs.strengths(), graph.n_nodes, graph.directed)
     # In a symmetric matrix both kinds are the same, and the strong search needs no transpose.
-    count, labels = connected_components(graph.adjacency, connection=kind if graph.directed else "strong")
+    count, labels = connected_components(links, connection=kind if graph.directed else "strong")
     if count <= 1:
         return graph
     return graph._induced(np.flatnonzero(labels == labels[np.bincount(labels)[labels].argmax()]))

@@ -30,6 +30,7 @@ def refuse_lookalikes(sheet: Sheet, chosen: dict[str, Any]) -> None:
         raise sheet.dialect.error(sheet.start, f"has id and {header[1]}, as in a table of nodes. {advice}")
     if matrix_layout(sheet):
         advice = f"Use read_graph(path, matrix=True); or, if it is a list of edges, {choose}"
+        advice += " For a matrix in memory there are from_adjacency and from_biadjacency."
         raise sheet.dialect.error(sheet.start, f"starts what looks like a matrix. {advice}")
     if header or len(first := sheet.row(0)) < 2:
         return

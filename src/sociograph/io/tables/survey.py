@@ -4,12 +4,15 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from ...core.build.columns import Columns
 from ...core.build.edge_tables import graph_from_survey
 from ...core.build.nominations import chosen_survey, refuse_edge_columns
 from ...core.build.surveys import Survey, find_survey, heading_series, refuse_survey
 from ...core.graph import Graph
 from ...core.nodes import object_array
+from ...core.types import Array
 from ..edgelist.columns import exact_names
 from ..edgelist.declarations import Preamble
 from ..edgelist.dialect import find_dialect
@@ -60,6 +63,7 @@ def read_survey(preamble: Preamble, file: str, options: Options, *, may_infer: b
     refuse_edge_columns(
         weight=options.weight, length=options.length, edge_type=options.edge_type, signed=options.signed
     )
+    _refuse_footnote(sheet, cells, survey)
     is_numbered = (
         sheet.header is not None
         and ROW_NUMBERS.fullmatch(sheet.header[used[0]])
@@ -71,6 +75,16 @@ def read_survey(preamble: Preamble, file: str, options: Options, *, may_infer: b
     questions = {stem: list(map(kept.index, own)) for stem, own in survey.questions.items()}
     survey, given = Survey(kept.index(survey.source), questions), (options.directed, options.nodes, node_data)
     return graph_from_survey(columns, survey, *given, options.bipartite, options.duplicates, sheet.remarks)
+
+
+def _refuse_footnote(sheet: Sheet, cells: list[Array], survey: Survey) -> None:
+    """Rows may end early, so a note below the table's only empty line would pass for a respondent."""
+    gaps = np.flatnonzero(np.diff(sheet.lines) > 1) + 1
+    if len(gaps) != 1 or any(any(own[gaps[0] :]) for i, own in enumerate(cells) if i != survey.source):
+        return
+    if not set(cells[survey.source][gaps[0] :]) & set().union(*(cells[i] for i in survey.targets)):
+        advice = "Remove it if it is a note, or the empty line above it if it is a respondent."
+        raise sheet.error(gaps[0], "stands apart below the table", advice)
 
 
 def _survey_sheet(preamble: Preamble, file: str, options: Options, is_listed: bool) -> Sheet | None:

@@ -8,6 +8,7 @@ import numpy as np
 from ...core.arguments.graphs import as_graph
 from ...core.arguments.options import as_generator
 from ...core.arrays import without_loops
+from ...core.edges import EdgeTable
 from ...core.graph import Graph
 from ...core.two_mode import sides_of
 from ...core.types import GraphLike, Seed
@@ -123,11 +124,8 @@ def _add_signs(
         signs = signs[signs != 0]
         balance = float(np.mean(signs > 0)) if len(signs) else math.nan
         figures.add(note, f"sampled: {len(signs):,} triangles", structural_balance=balance)
-    if graph.layers:  # a friendly edge of one type may be outweighed by a hostile one of another
-        graph = graph.without_edges(
-            zip(*(graph.nodes.take(end[strengths < 0]) for end in (source, target)), strict=True)
-        )
-    return graph.filter_edges(min_weight=0)
+    # A friendly edge of one type may be outweighed or cancelled by a hostile one of another.
+    return graph._with_edge_table(EdgeTable(source, target, strengths).take(strengths > 0))
 
 
 def _add_cohesion(figures: _Figures, graph: Graph, whole: Graph) -> None:
