@@ -102,6 +102,10 @@ def test_any_number_from_the_components_to_the_nodes_is_met(seed, n, kind, resol
 
 def test_a_number_finds_the_groups_of_that_scale(kernel):
     assert sg.leiden(CLUB, n_clusters=2).objective == pytest.approx(0.3718, abs=1e-4)
+    planted = sg.datasets.planted_partition(4, 30, 0.4, 0.01)
+    assert (
+        sg.adjusted_rand(sg.leiden(planted, objective="cpm", n_clusters=4), planted.node_data["group"]) == 1
+    )
     ring = nx.ring_of_cliques(30, 4)
     assert sg.leiden(ring).n_clusters < 30
     assert sg.leiden(ring, n_clusters=30).labels.tolist() == (np.arange(120) // 4).tolist()
@@ -125,7 +129,8 @@ def test_a_number_and_a_size_that_leave_no_room(graph, n_clusters, max_size):
         (parse("0-1:1 1-2:-1", signed=True), {"n_clusters": 1}, "fewer than the graph's 2 components"),
         (BAR, {"n_clusters": 2, "max_size": 2}, "takes at least 3"),
         (parse("0-1 1-2 3-4 4-5"), {"n_clusters": 3, "max_size": 2}, "takes at least 4"),
-        (nx.star_graph(5), {"n_clusters": 2, "max_size": 3}, "Found no"),
+        (nx.star_graph(5), {"n_clusters": 2, "max_size": 3}, "takes at least 4"),
+        (parse("0-1 1-2 0-3 3-4 0-5 5-6 0-7 7-8"), {"n_clusters": 2, "max_size": 5}, "Found no"),
         (BAR, {"n_clusters": 0}, "n_clusters must be"),
         (BAR, {"max_size": 2.5}, "max_size must be"),
     ],

@@ -24,6 +24,7 @@ from .limits import Limits, admitted
 
 _MERGED_SHARE = 8  # one merge in so many of those still needed is made in a round
 _PATIENCE = 25  # rounds of balancing that bring nothing
+_BALANCING_ENTRIES = 50_000_000  # bounds the rounds that do
 
 
 def check_count(ties: csr_array, n_clusters: int, max_size: int | None) -> None:
@@ -31,14 +32,19 @@ def check_count(ties: csr_array, n_clusters: int, max_size: int | None) -> None:
     n = ties.shape[0]
     if n_clusters > n:
         raise InputError(f"n_clusters={n_clusters} is more than the graph's {counted(n, 'node')}.")
-    sizes = np.bincount(components(ties))
+    sizes = np.bincount(component := components(ties))
     if n_clusters < len(sizes):
         raise InputError(
             f"n_clusters={n_clusters} is fewer than the graph's {len(sizes):,} components, and a community "
             f"is always connected by positive edges. Ask for at least {len(sizes)}, or leave out the small "
             "components: graph.filter_edges(min_weight=0).largest_component()."
         )
-    if max_size is not None and n_clusters < (least := int(np.ceil(sizes / max_size).sum())):
+    if max_size is None:
+        return
+    # Leaves that do not fit in with their neighbour can only stay alone.
+    leaves = np.bincount(ties.indices[ties.indptr[:-1][np.diff(ties.indptr) == 1]], minlength=n)
+    alone = np.bincount(component, np.maximum(leaves + 1 - max_size, 0)) if max_size > 1 else sizes
+    if n_clusters < (least := int((alone + np.ceil((sizes - alone) / max_size)).sum())):
         raise InputError(
             f"n_clusters={n_clusters} connected communities of max_size={max_size} cannot hold the graph's "
             f"{n:,} nodes. That takes at least {least}: raise n_clusters or max_size."
@@ -54,6 +60,16 @@ class Counter:
     n_clusters: int
     generator: "np.random.Generator"
     each: Map
+
+    def coarser(self, labels: Array, resolution: float) -> tuple[Array, float]:
+        """At most a few times too many communities, and the lower resolution that gives them."""
+        for _ in range(20):
+            if labels.max() < 4 * self.n_clusters or not resolution:
+                break
+            if (found := self._found(self.level_at(resolution / 2))).max() + 1 < self.n_clusters:
+                break
+            labels, resolution = found, resolution / 2
+        return labels, resolution
 
     def exactly(self, labels: Array, resolution: float) -> Array:
         """``n_clusters`` communities, from the connected ones that were found at this resolution."""
@@ -113,12 +129,14 @@ class Counter:
     def _fitted(self, level: Level, labels: Array) -> Array | None:
         """Enough communities made into just as many, connected and within the size; or None."""
         least, idle = np.inf, 0
-        while idle < _PATIENCE:
+        for _ in range(100 + _BALANCING_ENTRIES // (self.ties.nnz + 10_000)):
             labels = self._merged(level, connected_pieces(self.ties, labels))
             if level.limits is None or (room := level.limits.room(labels, self.n_clusters)).min() >= 0:
                 return labels
             excess = -room[room < 0].sum()
-            least, idle = min(least, excess), 0 if excess < 0.99 * least else idle + 1
+            least, idle = min(least, excess), 0 if excess < least else idle + 1
+            if idle > _PATIENCE:
+                break
             labels = self._relieved(labels, room)
         return None
 

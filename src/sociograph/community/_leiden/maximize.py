@@ -79,7 +79,12 @@ def maximize(
                 labels = passes(level, labels)
         labels = connected_pieces(ties, labels)
         if n_clusters is not None:
-            labels = Counter(level_at, ties, n_clusters, generator, each).exactly(labels, resolution)
+            counter = Counter(level_at, ties, n_clusters, generator, each)
+            if objective == "cpm":  # its resolution is a weight, and may be far from the scale of that number
+                labels, resolution = counter.coarser(
+                    labels, min(resolution, float(np.abs(matrix.data).max()))
+                )
+            labels = counter.exactly(labels, resolution)
     return labels.astype(np.intp)
 
 
