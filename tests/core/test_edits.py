@@ -171,3 +171,34 @@ def test_edge_scores_filter_edges():
 def test_a_bad_edit_names_its_cause(edit, message):
     with pytest.raises(sg.SociographError, match=message):
         edit()
+
+
+@pytest.mark.parametrize(
+    ("rows", "new_sides"),
+    [
+        ([("c", "X"), ("W", "a")], {"W": "column", "c": "row"}),
+        ([("c", "X"), ("d", "V")], {"V": "column", "c": "row", "d": "row"}),
+        ({"column": ["V"], "row": ["d"]}, {"V": "column", "d": "row"}),
+        ([("d", "V")], {"V": None, "d": None}),
+        ([("c", "X"), ("c", "a")], {"c": None}),
+    ],
+)
+def test_new_nodes_of_a_two_mode_graph_get_their_side(rows, new_sides):
+    graph = sg.from_biadjacency([[1, 1], [0, 1]], rows=["a", "b"], columns=["X", "Y"]).with_edges(rows)
+    assert dict(zip(graph.nodes, graph.node_data["type"], strict=True)) == new_sides | {
+        "a": "row",
+        "b": "row",
+        "X": "column",
+        "Y": "column",
+    }
+
+
+def test_a_new_user_is_suggested_only_items():
+    graph = sg.from_biadjacency([[1, 1], [0, 1]], rows=["a", "b"], columns=["X", "Y"])
+    assert sg.recommend(graph.with_edges([("c", "X")]), "c").nodes == ["Y"]
+
+
+def test_other_types_of_new_nodes_come_only_from_headings():
+    graph = sg.from_edges([("Ann", "Acme")], node_data={"type": {"Ann": "person", "Acme": "firm"}})
+    assert graph.with_edges([("Ann", "Bo")]).node_data["type"][-1] is None
+    assert graph.with_edges({"person": ["Bo"], "firm": ["Acme"]}).node_data["type"][-1] == "person"

@@ -57,7 +57,7 @@ def refuse_codes(
         if type(name) is not int:
             is_code = bool(_NOBODY.fullmatch(str(name).strip()))
         elif _USUAL_CODE.fullmatch(str(name)) and (is_one_mode or name == 0):
-            is_code = is_repeated or (is_one_mode and len(at) > 1 and is_last[at].all())
+            is_code = is_repeated or (is_one_mode and len(at) > 1 and all(is_last[at]))
         else:
             is_code = name < 0
         if is_code:

@@ -15,6 +15,7 @@ from ..edges import EdgeTable
 from ..errors import InputError, UnknownNodeError
 from ..nodes import Nodes, object_array
 from ..types import Array
+from .sides import sides_of_new_nodes
 
 if TYPE_CHECKING:
     from ..graph import Graph
@@ -47,7 +48,10 @@ def further_edges(
     bipartite = _needs_tags(graph, columns, roles) if bipartite is None else bipartite
     ends, names = numbered_ends(columns, roles, bipartite)
     rows = numbered_rows(columns, roles, ends, names, signed and roles.value is not None)
-    return names, rows, {"type": side_of_each(names)} if bipartite or _is_tagged(graph) else {}
+    if bipartite or _is_tagged(graph):
+        return names, rows, {"type": side_of_each(names)}
+    headings = [columns.names[roles.source], columns.names[roles.target]]
+    return names, rows, sides_of_new_nodes(graph, names, rows, headings)
 
 
 def given_pairs(graph: Graph, pairs: Any) -> EdgeTable:
