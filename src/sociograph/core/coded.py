@@ -70,6 +70,18 @@ def byte_windows(data: bytes | bytearray, starts: Array, size: int) -> Array:
     return np.ndarray(max(len(data) - size + 1, 0), f"S{size}", data, strides=(1,))[starts]
 
 
+def joined_text(parts: list[Array], data: bytes | bytearray) -> Coded:
+    """One column from arrays of strings, and from pairs of rows: starts and lengths for ``number_text``."""
+    column = number_text(data, *np.concatenate([part for part in parts if part.ndim == 2], axis=1))
+    if not (strings := [cell for part in parts if part.ndim == 1 for cell in part.tolist()]):
+        return column
+    more = {name: code for code, name in enumerate(dict.fromkeys(strings), len(column.names))}
+    in_data = np.repeat([part.ndim == 2 for part in parts], [part.shape[-1] for part in parts])
+    codes = np.empty(len(in_data), dtype=np.intp)
+    codes[in_data], codes[~in_data] = column.codes, list(map(more.__getitem__, strings))
+    return Coded(codes, np.append(column.names, np.fromiter(more, dtype=object)))
+
+
 def number_text(data: bytes | bytearray, starts: Array, lengths: Array) -> Coded:
     """The column whose cells lie in UTF-8 data. They hold no zero byte, and eight bytes follow the last."""
     codes = np.empty(len(starts), dtype=index_type(len(starts)))

@@ -39,10 +39,8 @@ def array_columns(block: str, dialect: Dialect, width: int, text: bytearray, hea
             return []
         starts += len(text)
         text += raw
-    return [
-        np.array([starts[i], lengths[i]], dtype=index_type(len(text))) if own is None else own
-        for i, own in enumerate(columns)
-    ]
+    kind = index_type(len(text))
+    return [np.array([starts[i], lengths[i]], kind) if own is None else own for i, own in enumerate(columns)]
 
 
 def _field_bounds(block: str, characters: Array, dialect: Dialect, width: int) -> Array | None:

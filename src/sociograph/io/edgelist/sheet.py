@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ...core.coded import Coded, names_of, number_text
+from ...core.coded import joined_text, names_of
 from ...core.display import counted
 from ...core.errors import FileFormatError, LimitError
-from ...core.nodes import number_names
 from ...core.types import Array
 from .fields import array_columns
 from .headers import Top, lacks_corner, table_start
@@ -130,17 +129,10 @@ def _parts(
 
 def _joined(parts: list[Array], data: bytearray) -> Any:
     """The ``Cells`` of a column from its parts. Those with two rows say where their cells lie in ``data``."""
-    if not (spans := [part for part in parts if part.ndim == 2]):
-        parts = list(map(as_text, parts)) if any(part.dtype == object for part in parts) else parts
-        return np.concatenate(parts) if parts else np.zeros(0, dtype=np.int64)
-    column = number_text(data, *np.concatenate(spans, axis=1))
-    if len(spans) == len(parts):
-        return column
-    is_span = np.repeat([part.ndim == 2 for part in parts], [part.shape[-1] for part in parts])
-    (others,), names = number_names([np.concatenate([as_text(part) for part in parts if part.ndim == 1])])
-    codes = np.empty(len(is_span), dtype=np.intp)
-    codes[is_span], codes[~is_span] = column.codes, others + np.intp(len(column.names))
-    return Coded(codes, np.concatenate([column.names, names.array]))
+    if any(part.ndim == 2 for part in parts):
+        return joined_text([part if part.ndim == 2 else as_text(part) for part in parts], data)
+    parts = list(map(as_text, parts)) if any(part.dtype == object for part in parts) else parts
+    return np.concatenate(parts) if parts else np.zeros(0, dtype=np.int64)
 
 
 def _fitted(line: int, cells: list[str], model: Row, dialect: Dialect) -> list[str]:
