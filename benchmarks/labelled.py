@@ -89,12 +89,12 @@ def blobs(sizes: list[int], n_features: int, distance: float, rng: int = 0) -> s
     return _with_truth(sg.similarity_graph(points, n_neighbors=10, metric="euclidean"), truth)
 
 
-def digits() -> sg.Graph:
-    """The ten nearest neighbours of scikit-learn's 1,797 handwritten digits."""
+def digits(n_neighbors: int = 10) -> sg.Graph:
+    """The nearest neighbours of scikit-learn's 1,797 handwritten digits."""
     from sklearn.datasets import load_digits
 
     points, truth = load_digits(return_X_y=True)
-    return _with_truth(sg.similarity_graph(points, n_neighbors=10), truth)
+    return _with_truth(sg.similarity_graph(points, n_neighbors=n_neighbors), truth)
 
 
 def _paired(ends: np.ndarray) -> np.ndarray:

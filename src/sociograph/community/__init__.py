@@ -3,8 +3,10 @@
 from ..core.exports import publish
 from ._girvan_newman.girvan_newman import girvan_newman
 from ._modularity import leiden, louvain, modularity
-from .comparison import adjusted_rand, normalized_mutual_info, overlapping_nmi
+from .comparison import adjusted_mutual_info, adjusted_rand, normalized_mutual_info, overlapping_nmi
+from .consensus import Consensus, consensus_communities
 from .cuts import conductance, connected_components, cut_size, normalized_cut, volume
+from .matching import Matching, match_communities
 from .scale.find import find_communities
 from .scale.results import Communities, Scale, Scales
 from .spectral.embedding import Embedding, fiedler_vector, laplacian, spectral_embedding
@@ -20,15 +22,19 @@ __all__ = [
     "Community",
     "CommunitySummary",
     "CommunityTree",
+    "Consensus",
     "Embedding",
     "Itemsets",
+    "Matching",
     "Scale",
     "Scales",
+    "adjusted_mutual_info",
     "adjusted_rand",
     "community_summary",
     "community_tree",
     "conductance",
     "connected_components",
+    "consensus_communities",
     "cut_size",
     "fiedler_vector",
     "find_communities",
@@ -37,6 +43,7 @@ __all__ = [
     "laplacian",
     "leiden",
     "louvain",
+    "match_communities",
     "modularity",
     "normalized_cut",
     "normalized_mutual_info",

@@ -5,16 +5,16 @@ from typing import Any, Literal
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..core.arguments.labels import flat, is_collection
 from ..core.arguments.options import check_choice
-from ..core.arguments.partitions import as_labels, is_groups, listed
-from ..core.errors import InputError, InputTypeError
+from ..core.arguments.partitions import as_labels, is_groups
+from ..core.errors import InputError
 from ..core.nodes import Nodes, name_array, number_names
 from ..core.results.cover import Cover
-from ..core.results.labelled import Labelled
 from ..core.results.partition import Partition
 from ..core.types import Array, PartitionLike
 from ..kernels.coarsening import group_members
+from ._chance import expected_mutual_info
+from ._contingency import contingency, is_named, listed_clustering, node_order
 
 _AVERAGES: dict[str, Any] = {
     "arithmetic": lambda a, b: (a + b) / 2,
@@ -29,11 +29,12 @@ def normalized_mutual_info(
     b: PartitionLike,
     *,
     average: Literal["arithmetic", "geometric", "min", "max"] = "arithmetic",
+    shared: bool = False,
 ) -> float:
     """The information that two partitions share, from 0 (none) to 1 (the same clusters).
 
     It is the mutual information I(a; b) over the mean of the entropies H(a) and H(b). Many small clusters
-    score well by chance, which ``adjusted_rand`` corrects for.
+    score well by chance, which ``adjusted_mutual_info`` corrects for.
 
     Parameters
     ----------
@@ -42,6 +43,8 @@ def normalized_mutual_info(
         that a Partition leaves unassigned is a cluster of its own.
     average : {"arithmetic", "geometric", "min", "max"}, default "arithmetic"
         The mean of the two entropies. scikit-learn and igraph also use the arithmetic one.
+    shared : bool, default False
+        Whether to compare only the nodes that both name, as for two snapshots of a network.
 
     Returns
     -------
@@ -55,7 +58,7 @@ def normalized_mutual_info(
     0.8
     """
     mean = _AVERAGES[check_choice("average", average, _AVERAGES)]
-    joint, first, second = _contingency(a, b)
+    joint, first, second = contingency(a, b, shared)
     if len(joint) == len(first) == len(second):
         return 1.0
     if min(len(first), len(second)) == 1:
@@ -64,7 +67,56 @@ def normalized_mutual_info(
     return float(np.clip((sum(entropies) - both) / mean(*entropies), 0, 1))
 
 
-def adjusted_rand(a: PartitionLike, b: PartitionLike) -> float:
+def adjusted_mutual_info(
+    a: PartitionLike,
+    b: PartitionLike,
+    *,
+    average: Literal["arithmetic", "geometric", "min", "max"] = "arithmetic",
+    shared: bool = False,
+) -> float:
+    """The information that two partitions share beyond chance: 1 if they are the same, near 0 by chance.
+
+    It is (I - E) / (mean of the entropies - E), where I is their mutual information and E its exact mean over
+    all partitions with the same cluster sizes. So partitions into few and many clusters can be compared.
+
+    Parameters
+    ----------
+    a, b : Partition, list of sets, dict, Series or labels
+        Two partitions of the same nodes, which are matched by name; bare labels are in node order. A node
+        that a Partition leaves unassigned is a cluster of its own.
+    average : {"arithmetic", "geometric", "min", "max"}, default "arithmetic"
+        The mean of the two entropies. scikit-learn also uses the arithmetic one.
+    shared : bool, default False
+        Whether to compare only the nodes that both name, as for two snapshots of a network.
+
+    Returns
+    -------
+    float
+        At most 1, and negative if they agree less than chance would have it.
+
+    References
+    ----------
+    N. X. Vinh, J. Epps and J. Bailey, "Information theoretic measures for clusterings comparison", Journal of
+    Machine Learning Research 11 (2010).
+
+    Examples
+    --------
+    >>> import sociograph as sg
+    >>> round(sg.adjusted_mutual_info([0, 0, 1, 1], ["x", "x", "y", "z"]), 4)
+    0.5714
+    """
+    mean = _AVERAGES[check_choice("average", average, _AVERAGES)]
+    joint, first, second = contingency(a, b, shared)
+    if len(joint) == len(first) == len(second):
+        return 1.0
+    if {len(first), len(second)} & {1, int(joint.sum())}:  # every deal of the nodes scores the same
+        return 0.0
+    both, *entropies = (_information(sizes / sizes.sum()).sum() for sizes in (joint, first, second))
+    chance = expected_mutual_info(first, second)
+    return min(float((sum(entropies) - both - chance) / (mean(*entropies) - chance)), 1.0)
+
+
+def adjusted_rand(a: PartitionLike, b: PartitionLike, *, shared: bool = False) -> float:
     """The agreement of two partitions on pairs of nodes: 1 if they are the same, near 0 by chance.
 
     It is (pairs together in both - expected) / (mean of the pairs together in each - expected).
@@ -74,6 +126,8 @@ def adjusted_rand(a: PartitionLike, b: PartitionLike) -> float:
     a, b : Partition, list of sets, dict, Series or labels
         Two partitions of the same nodes, which are matched by name; bare labels are in node order. A node
         that a Partition leaves unassigned is a cluster of its own.
+    shared : bool, default False
+        Whether to compare only the nodes that both name, as for two snapshots of a network.
 
     Returns
     -------
@@ -90,7 +144,7 @@ def adjusted_rand(a: PartitionLike, b: PartitionLike) -> float:
     >>> round(sg.adjusted_rand([{"a", "b"}, {"c", "d"}], {"a": 0, "b": 0, "c": 1, "d": 2}), 4)
     0.5714
     """
-    table = _contingency(a, b)
+    table = contingency(a, b, shared)
     # Python integers, because the products pass 2^63 from about 80,000 nodes.
     both, first, second = (int(np.sum(sizes * (sizes - 1) // 2)) for sizes in table)
     n = int(table[0].sum())
@@ -100,7 +154,7 @@ def adjusted_rand(a: PartitionLike, b: PartitionLike) -> float:
     return 2 * (both * pairs - first * second) / ((first + second) * pairs - 2 * first * second)
 
 
-def overlapping_nmi(a: PartitionLike, b: PartitionLike) -> float:
+def overlapping_nmi(a: PartitionLike, b: PartitionLike, *, shared: bool = False) -> float:
     """Normalized mutual information for clusters that may overlap, from 0 to 1 (the same clusters).
 
     Each cluster is a yes-or-no variable on the nodes, explained by its best match on the other side. The
@@ -112,6 +166,8 @@ def overlapping_nmi(a: PartitionLike, b: PartitionLike) -> float:
     a, b : list of sets, Cover, Partition, dict or labels
         A Cover counts as its ``groups()``. A dict gives each name a label or a set of labels. A node that
         only one side names is in no cluster of the other.
+    shared : bool, default False
+        Whether to compare only the nodes that both name, as for two snapshots of a network.
 
     Returns
     -------
@@ -129,7 +185,7 @@ def overlapping_nmi(a: PartitionLike, b: PartitionLike) -> float:
     >>> round(sg.overlapping_nmi([{1, 2, 3}, {3, 4, 5}], [{1, 2, 3}, {4, 5}]), 4)
     0.7163
     """
-    a, b = _listed(a, "a"), _listed(b, "b")
+    a, b = listed_clustering(a, "a"), listed_clustering(b, "b")
     sides = [_named_groups(a, b, "a"), _named_groups(b, a, "b")]
     columns = [name_array([name for group in groups for name in group]) for groups, _ in sides]
     codes, nodes = number_names([*columns, *(name_array(names) for _, names in sides)])
@@ -141,59 +197,10 @@ def overlapping_nmi(a: PartitionLike, b: PartitionLike) -> float:
     first, second = (
         group_members(code, groups, len(nodes)) for code, (groups, _) in zip(codes, sides, strict=False)
     )
+    if shared:
+        common = np.intersect1d(codes[2], codes[3])
+        first, second = first[:, common], second[:, common]
     return _overlap_information(first, second)
-
-
-def _listed(clustering: Any, what: str) -> Any:
-    if not is_collection(clustering):
-        raise InputTypeError(
-            f"{what} must be a result, a list of sets, a dict or one label a node, not {clustering!r}."
-        )
-    return listed(flat(clustering, what))
-
-
-def _is_named(clustering: Any) -> bool:
-    return hasattr(clustering, "items") or (isinstance(clustering, list) and is_groups(clustering))
-
-
-def _node_order(clustering: Any, other: Any) -> Nodes:
-    """The nodes of a clustering, in the order that the other's bare labels are taken to follow."""
-    if isinstance(clustering, Labelled | Cover):
-        return clustering.nodes
-    if not _is_named(clustering):
-        return _node_order(other, clustering) if _is_named(other) else Nodes.range(len(clustering))
-    if hasattr(clustering, "items"):
-        nodes = Nodes.of(clustering.keys())
-        plain_order = nodes == number_names([nodes.array])[1]
-    else:
-        nodes = number_names([name_array([name for group in clustering for name in group])])[1]
-        plain_order = nodes == Nodes.range(len(nodes))
-    if not (plain_order or _is_named(other)):
-        raise InputError(
-            "One clustering names its nodes and the other is a bare list of labels, whose order is not "
-            "known. Pass dict(zip(graph.nodes, labels)) for the list"
-            + (", or series.to_numpy() if the list follows its rows." if hasattr(clustering, "iloc") else ".")
-        )
-    return nodes
-
-
-def _contingency(a: Any, b: Any) -> tuple[Array, Array, Array]:
-    """The sizes of the intersections, of a's clusters and of b's, without the empty ones."""
-    a, b = _listed(a, "a"), _listed(b, "b")
-    nodes = _node_order(a, b)
-    first, second = _labels(a, nodes, "a"), _labels(b, nodes, "b")
-    joint = first * (second.max(initial=0) + 1) + second
-    joint, first, second = (np.unique(labels, return_counts=True)[1] for labels in (joint, first, second))
-    return joint, first, second
-
-
-def _labels(clustering: Any, nodes: Nodes, what: str) -> Array:
-    if isinstance(clustering, Cover):
-        raise InputTypeError(f"{what} is a Cover. Pass {what}.harden(), or use overlapping_nmi.")
-    if isinstance(clustering, Partition) and (alone := clustering.labels < 0).any():
-        labels = np.where(alone, clustering.n_clusters + alone.cumsum(), clustering.labels)
-        clustering = Partition(clustering.nodes, labels)
-    return as_labels(clustering, nodes, f"clustering {what}")
 
 
 def _information(shares: Array) -> Array:
@@ -212,8 +219,8 @@ def _named_groups(clustering: Any, other: Any, what: str) -> tuple[list[Any], An
             for label in labels if is_groups([labels]) else [labels]:
                 groups.setdefault(label, []).append(name)
         return list(groups.values()), list(clustering.keys())
-    nodes = Nodes.of(clustering.keys()) if _is_named(clustering) else _node_order(clustering, other)
-    if not (_is_named(clustering) or _is_named(other)):
+    nodes = Nodes.of(clustering.keys()) if is_named(clustering) else node_order(clustering, other)
+    if not (is_named(clustering) or is_named(other)):
         nodes = Nodes.range(min(len(clustering), len(other)))  # so that unequal lengths are an error
     return Partition(nodes, as_labels(clustering, nodes, f"clustering {what}")).groups(), nodes
 

@@ -3,6 +3,7 @@
 from ..core.exports import publish
 from .activation import plot_activation
 from .adjacency import plot_adjacency
+from .alluvial import plot_alluvial
 from .dendrogram import plot_dendrogram
 from .explorer._explore import explore
 from .explorer.document import Explorer
@@ -10,6 +11,7 @@ from .layouts._layout import layout
 from .layouts.positions import Positions
 from .network._draw import draw
 from .profiles import plot_fiedler, plot_memberships
+from .scales import plot_scales
 
 __all__ = [
     "Explorer",
@@ -19,8 +21,10 @@ __all__ = [
     "layout",
     "plot_activation",
     "plot_adjacency",
+    "plot_alluvial",
     "plot_dendrogram",
     "plot_fiedler",
     "plot_memberships",
+    "plot_scales",
 ]
 publish(globals())

@@ -218,7 +218,7 @@ def _as_shares(clusters: Any, graph: Graph) -> csr_array:
         if isinstance(clusters, Cover):
             shares = csr_array(clusters.memberships)
         else:
-            members = one_hot(clusters.labels.clip(0), clusters.n_clusters)
+            members = one_hot(clusters.labels.clip(0), len(clusters.sizes))
             shares = keep_entries(members, clusters.labels >= 0)
         if clusters.nodes == nodes:
             return shares

@@ -26,11 +26,11 @@ def find_continua(sweep: Sweep, boundaries: Boundaries) -> Array:
     return blur > np.where(_is_main(sweep), *_BLURRED)
 
 
-def choose(sweep: Sweep, boundaries: Boundaries, continuum: Array) -> Array:
-    """The trial with the greatest evidence, for each component.
+def eligible(sweep: Sweep, boundaries: Boundaries, continuum: Array) -> Array:
+    """A mask of the partitions that count: a row for each trial, and a column for each component.
 
-    In a ``continuum``, only coarser partitions than that one count: the whole component, those with
-    sharp boundaries, and the one that best persists as the resolution changes.
+    In a ``continuum`` these are the whole component and, no finer than the partition of greatest evidence,
+    those with sharp boundaries and the one that best persists as the resolution changes.
     """
     evidence, main = sweep.evidence(), _is_main(sweep)
     counts = np.array([trial.fit.n_clusters for trial in sweep.trials])
@@ -45,8 +45,7 @@ def choose(sweep: Sweep, boundaries: Boundaries, continuum: Array) -> Array:
         highest = (resolutions * (counts == counts[row])).max(axis=0)
         span[row, here] = highest[here] / _lowest_resolutions(sweep, labels)[here]
     stability = evidence * np.log(span) * (span >= np.where(main, *_PERSISTENT))
-    allowed |= (stability > 0) & (stability == stability.max(axis=0))
-    return np.where(allowed, evidence, -np.inf).argmax(axis=0)
+    return allowed | ((stability > 0) & (stability == stability.max(axis=0)))
 
 
 def _is_main(sweep: Sweep) -> Array:

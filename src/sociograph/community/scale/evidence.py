@@ -84,7 +84,7 @@ class Judge:
         count, cut = self.sum_by_part(home), self.is_cut(labels)
         members = gammaln(n + 1) - self.sum_by_part(home, gammaln(sizes + 1)) - gammaln(count + 1)
         sizes_cost = gammaln(n) - gammaln(count) - gammaln(n - count + 1)
-        rate_cost = np.log(np.maximum(self.n_ties, 1)) / 2
+        rate_cost = np.log1p(self.n_ties) / 2
         community = np.where(cut, len(home), labels.take(self.source))
         ratios, inside, expected = zip(
             *(view.fit(labels, home, community) for view in self._views), strict=True

@@ -13,7 +13,7 @@ from ...core.types import Array, GraphLike, Seed
 from ...kernels.components import components
 from ...kernels.modularity import across
 from .boundaries import Boundaries
-from .choice import choose, find_continua
+from .choice import eligible, find_continua
 from .evidence import Judge
 from .results import Communities, Scale, Scales
 from .sweep import Sweep, Trial
@@ -92,7 +92,7 @@ def _search(
     """The communities, and whether any partition of the largest component had evidence."""
     matrix, directed, two_mode = _ties(graph, weighted)
     if not matrix.nnz:
-        only = Scale(1.0, min(graph.n_nodes, 1), 1.0, 0.0, True)
+        only = Scale(1.0, min(graph.n_nodes, 1), 1.0, 0.0, False, True)
         return Communities(graph.nodes, np.arange(graph.n_nodes), 0.0, Scales([only])), False
     links = matrix + matrix.T if directed else matrix
     judge = Judge(matrix, directed, two_mode, components(links).astype(np.intp))
@@ -102,13 +102,14 @@ def _search(
     sweep.climb()
     continuum = find_continua(sweep, boundaries)
     sweep.descend(thorough=bool(continuum.any()))
-    choices = choose(sweep, boundaries, continuum)
+    allowed = eligible(sweep, boundaries, continuum)
+    choices = np.where(allowed, sweep.evidence(), -np.inf).argmax(axis=0)
     compared, row = sweep.trials.copy(), choices[largest]
     choices = _polished(sweep, choices, continuum)
     compared[row] = sweep.trials[choices[largest]]
     labels = sweep.combined(choices)
     evidence = judge.fit(labels).evidence.sum() + _evidence_of_components(matrix, directed, two_mode, judge)
-    found = Communities(graph.nodes, labels, evidence, _table(compared, row, largest))
+    found = Communities(graph.nodes, labels, evidence, _table(compared, allowed[:, largest], row, largest))
     return found, any(scale.evidence > 0 for scale in found.scales)
 
 
@@ -149,12 +150,12 @@ def _evidence_of_components(matrix: csr_array, directed: bool, two_mode: bool, j
     return max(Judge(matrix, directed, two_mode, isolated.astype(np.intp)).fit(judge.parts).evidence[0], 0.0)
 
 
-def _table(trials: list[Trial], chosen: int, part: int) -> Scales:
+def _table(trials: list[Trial], allowed: Array, chosen: int, part: int) -> Scales:
     """The trials as one component saw them, without the steps down that only changed others."""
     rows: list[Scale] = []
     for row, (resolution, _, fit) in enumerate(trials):
         figures = (column.item(part) for column in (fit.n_clusters, fit.inside, fit.evidence))
-        scale = Scale(float(resolution), *figures, bool(row == chosen))
+        scale = Scale(float(resolution), *figures, not allowed[row], bool(row == chosen))
         if scale.chosen or not rows or scale[1:4] != rows[-1][1:4] or resolution > rows[-1].resolution:
             rows.append(scale)
     return Scales(rows)

@@ -18,13 +18,15 @@ class Scale(NamedTuple):
     """One row of ``Scales``.
 
     It has a ``resolution``, the ``n_clusters`` found there, the share of the weight that lies ``inside``
-    them, their ``evidence`` in nats, and whether this is the scale that was ``chosen``.
+    them, their ``evidence`` in nats, whether they were passed over as ``blurred`` pieces of a continuum, and
+    whether this is the scale that was ``chosen``.
     """
 
     resolution: float
     n_clusters: int
     inside: float
     evidence: float
+    blurred: bool
     chosen: bool
 
     def to_dict(self) -> dict[str, Any]:
@@ -75,8 +77,11 @@ class Scales(Result, Sequence[Scale]):
 
     def _cells(self) -> list[tuple[str, ...]]:
         return [
-            (f"{resolution:.3g}", f"{n_clusters:,}", f"{inside:.3f}", f"{evidence:,.1f}", "*" * chosen)
-            for resolution, n_clusters, inside, evidence, chosen in self
+            (
+                *(f"{resolution:,.0f}" if resolution >= 100 else f"{resolution:.3g}", f"{n_clusters:,}"),
+                *(f"{inside:.3f}", f"{evidence:,.1f}", "yes" * blurred, "yes" * chosen),
+            )
+            for resolution, n_clusters, inside, evidence, blurred, chosen in self
         ]
 
     def _content(self) -> dict[str, list[Any]]:

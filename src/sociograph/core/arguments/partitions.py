@@ -58,7 +58,7 @@ def as_clusters(
         )
     found = given_values(graph, given, what, any_graph=any_graph)
     if is_result(given) and hasattr(given, "n_clusters"):
-        return Clusters(found.spread(len(nodes), -1), range(given.n_clusters), found.title)
+        return Clusters(found.spread(len(nodes), -1), range(len(given.sizes)), found.title)
     (codes,), names = number_names([name_array(found.spread(len(nodes)))])
     if names.array.dtype == object:
         present = ~np.fromiter(map(is_missing, [*names, None]), dtype=bool)

@@ -55,7 +55,7 @@ class Partition(Labelled[int]):
     @property
     def n_clusters(self) -> int:
         """The number of clusters."""
-        return len(self._sizes)
+        return int(np.count_nonzero(self._sizes))
 
     @property
     def sizes(self) -> Array:
@@ -73,7 +73,7 @@ class Partition(Labelled[int]):
         return self._objective
 
     def groups(self) -> list[set[Any]]:
-        """The members of each cluster, largest first.
+        """The members of each cluster, in the order of their numbers.
 
         Returns
         -------
@@ -93,7 +93,8 @@ class Partition(Labelled[int]):
 
     def _preview(self) -> Preview:
         rows = []
-        for cluster, size in enumerate(self._sizes[:ROWS_SHOWN].tolist()):
+        for cluster in np.flatnonzero(self._sizes)[:ROWS_SHOWN].tolist():
+            size = self._sizes.item(cluster)
             members = self._nodes.take(np.flatnonzero(self._values == cluster)[:5])
             rows.append((cluster, size, ", ".join(map(cell, members)) + ", ..." * (size > 5)))
         return Preview(["cluster", "size", "members"], rows, self.n_clusters)
