@@ -10,7 +10,7 @@ from sociograph.community import consensus
 
 
 def test_consensus_runs_disagree_far_less_than_leiden_runs():
-    graph = labelled.lfr(400, 0.55, mean_degree=12)
+    graph = labelled.lfr(600, 0.55, mean_degree=12)
 
     def disagreement(method):
         runs = [method(graph, rng=seed) for seed in range(3)]

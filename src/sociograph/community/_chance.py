@@ -1,7 +1,6 @@
 """The mutual information that two partitions have by chance."""
 
 import numpy as np
-from scipy.special import gammaln
 
 from ..core.arrays import ranges
 from ..core.types import Array
@@ -14,6 +13,8 @@ def expected_mutual_info(first: Array, second: Array) -> float:
     sizes, of which n nodes have at most sqrt(2n) distinct ones. Overlaps too far from the mean are left out:
     by Bernstein's inequality, their probability is under 1e-17.
     """
+    from scipy.special import gammaln
+
     n, total = int(first.sum()), 0.0
     log_factorial = gammaln(np.arange(n + 1) + 1)
     sizes, repeats = np.unique(second, return_counts=True)

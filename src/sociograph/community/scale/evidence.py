@@ -15,7 +15,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import gammaln, rel_entr
 
 from ...core.arrays import entry_rows, keep_entries, with_values
 from ...core.types import Array
@@ -79,6 +78,8 @@ class Judge:
 
     def fit(self, labels: Array) -> Fit:
         """Judge labels from 0, without gaps, of communities that each lie in one part."""
+        from scipy.special import gammaln
+
         sizes, n = np.bincount(labels), self.sizes
         home = self.homes(labels)
         count, cut = self.sum_by_part(home), self.is_cut(labels)
@@ -109,6 +110,8 @@ class _View:
 
         ``community`` is that of each tie, or one past the last for a tie between two.
         """
+        from scipy.special import rel_entr
+
         held = np.bincount(community, self.shares, len(home))[: len(home)]
         out, into, loops = (np.bincount(labels, values) for values in (self.out, self.into, self.loops))
         chance = ((out * into - loops) / self.no_loop.take(home)).clip(_TINY**2)
