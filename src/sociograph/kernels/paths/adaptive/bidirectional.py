@@ -2,11 +2,10 @@
 
 A pair is searched from both ends, always on the side whose frontier has fewer edges, until an edge joins the
 two (Borassi and Natale, "KADABRA is an adaptive algorithm for betweenness via random approximation", 2016).
-In a small world that reads about the square root of the edges. The pairs of a batch step together: a *cell*
-is a node in the search of one pair, numbered pair * n + node, and a table holds a byte for each.
+In a small world that reads about the square root of the edges. The pairs of a batch step together, and a
+table holds a byte for each cell (a node in the search of one pair).
 
-The search only marks cells. Paths are counted afterwards, on the few edges that lead to where the sides met,
-and in logarithms, which cannot overflow.
+The search only marks cells. Paths are counted afterwards, on the few edges that lead to where the sides met.
 """
 
 from typing import NamedTuple
@@ -17,16 +16,9 @@ from scipy.sparse import csr_array
 from ....core.arrays import ranges, run_starts, with_values
 from ....core.threads.stopping import checkpoint
 from ....core.types import Array
+from .path_shares import Edges, Paths, path_shares
 
 _UNSEEN, _ON_PATH = 2, 3  # the other marks are the sides: 0 from the source, 1 from the target
-
-
-class Edges(NamedTuple):
-    """Edges between cells, each pointing away from the end of the pair whose search found it."""
-
-    tails: Array
-    heads: Array
-    entries: Array
 
 
 class _Step(NamedTuple):
@@ -39,17 +31,11 @@ class _Step(NamedTuple):
     heads: Array  # and the cells that they lead to
 
 
-class Paths(NamedTuple):
-    """Nodes or entries, once for each pair that uses them, with their share of that pair's shortest paths."""
-
-    places: Array
-    shares: Array
-    edges_read: int
-    n_steps: int
-
-
 class PairSearch:
     """Without direction, an edge may be reported under either of its two entries."""
+
+    most_cells = 1 << 24  # in a table
+    edge_cost = 25.0  # roughly, in nanoseconds
 
     def __init__(self, lengths: csr_array, directed: bool, on_edges: bool) -> None:
         self.n, self.on_edges = lengths.shape[0], on_edges
@@ -62,8 +48,12 @@ class PairSearch:
         self.matrices = forward, backward
         self.degrees = np.diff(forward.indptr), np.diff(backward.indptr)
 
+    def new_table(self, n_pairs: int) -> Array:
+        """Scratch space for searches of so many pairs."""
+        return np.empty(n_pairs * self.n, dtype=np.uint8)
+
     def paths(self, sources: Array, targets: Array, table: Array) -> Paths:
-        """The paths between distinct nodes. ``table`` is scratch space, a byte for each cell."""
+        """The paths between distinct nodes."""
         table.fill(_UNSEEN)
         ends = np.stack([sources, targets]) + np.arange(len(sources)) * self.n
         steps, meetings = self._search(ends, table)
@@ -75,7 +65,7 @@ class PairSearch:
             if len(useful := np.flatnonzero(table.take(step.heads) == _ON_PATH)):
                 levels.append(self._edges(step._replace(kept=step.kept[useful], heads=step.heads[useful])))
                 table[levels[-1].tails] = _ON_PATH
-        places, shares = self._shares(ends.ravel(), levels[::-1], bridge)
+        places, shares = path_shares(self.n, ends.ravel(), levels[::-1], bridge, self.on_edges)
         return Paths(places, shares, sum(int(step.bounds[-1]) for step in steps), len(steps))
 
     def _search(self, ends: Array, table: Array) -> tuple[list[_Step], list[Edges]]:
@@ -127,25 +117,3 @@ class PairSearch:
         if step.side and self.backward_entries is not None:
             entries = self.backward_entries[entries]
         return Edges(tails, step.heads, entries)
-
-    def _shares(self, ends: Array, levels: list[Edges], bridge: Edges) -> tuple[Array, Array]:
-        """Count paths from the ends to the bridge, and let each pair's unit of credit flow back."""
-        cells = np.sort(np.concatenate([ends, *(level.heads for level in levels)]))
-        cells = cells.compress(run_starts(cells))
-        links = [(cells.searchsorted(edges.tails), cells.searchsorted(edges.heads)) for edges in levels]
-        is_end = np.zeros(len(cells), dtype=bool)
-        is_end[cells.searchsorted(ends)] = True
-        log_paths = np.where(is_end, 0.0, -np.inf)
-        for tails, heads in links:
-            np.logaddexp.at(log_paths, heads, log_paths[tails])
-        near, far, pair = (*map(cells.searchsorted, bridge[:2]), bridge.tails // self.n)
-        across, log_totals = log_paths[near] + log_paths[far], np.full(len(ends) // 2, -np.inf)
-        np.logaddexp.at(log_totals, pair, across)
-        flows, through = [np.exp(across - log_totals[pair])], np.zeros(len(cells))
-        np.add.at(through, np.append(near, far), np.tile(flows[0], 2))
-        for tails, heads in reversed(links):
-            flows.append(through[heads] * np.exp(log_paths[tails] - log_paths[heads]))
-            np.add.at(through, tails, flows[-1])
-        if self.on_edges:
-            return np.concatenate([edges.entries for edges in [bridge, *levels[::-1]]]), np.concatenate(flows)
-        return cells[~is_end] % self.n, through[~is_end]

@@ -26,7 +26,7 @@ from ..single_source import is_large
 from ..sources import SMALL, Reduction
 from ..weak_components import weak_components
 from .population import Pairs
-from .samplers import Moments, PairSampler, SourceSampler, source_cost
+from .samplers import Moments, PairSampler, SourceSampler, source_cost, trial_cost
 from .stopping_rule import samples_needed
 
 _PAIRS_A_SOURCE = 4  # about so many pairs tell as much as one source
@@ -152,7 +152,7 @@ def _plan(reduced: Reduction, directed: bool, on_edges: bool, goal: _Goal) -> _P
     sizes, n_entries = np.bincount(component, degrees > 0), np.bincount(component, degrees)
     # A component adds samples in proportion to its pairs. The search for a pair may read only part of it.
     searches = n_pairs * goal.samples(n_pairs.max()) / n_pairs.max()
-    searches *= np.minimum(25 / np.sqrt(n_entries + 1), 1) if unit else 1
+    searches *= np.minimum(25 / np.sqrt(n_entries + 1), 1)
     is_sampled = ((sizes * _EXACT_COST[unit] > searches) & (sizes > SMALL))[component]
     if not is_sampled.any():
         return None
@@ -164,7 +164,7 @@ def _plan(reduced: Reduction, directed: bool, on_edges: bool, goal: _Goal) -> _P
     one_source = source_cost(part.lengths) * np.bincount(component, pairs.from_source).max() / pairs.total
     least = goal.samples(pairs.total)
     sampler: PairSampler | SourceSampler | None = None
-    if unit:
+    if _PAIRS_A_SOURCE * trial_cost(part.lengths, directed) < least * one_source:
         sampler = PairSampler(part.lengths, directed, on_edges, pairs)
     if sampler is None or _PAIRS_A_SOURCE * sampler.cost > one_source:
         if least * one_source > exact_cost:

@@ -12,15 +12,15 @@ from scipy.sparse import csr_array
 from ....core.arrays import ranges
 from ....core.types import Array
 from ..brandes.weighted import TightSearch
-from ..distances import plan_distances, useful_entries
+from ..distances import plan_distances, search_depth, useful_entries
 from .bidirectional import PairSearch
 from .population import Pairs
+from .weighted_bidirectional import WeightedPairSearch
 
-_TABLE_BYTES = 1 << 24
 _LEAST_WIDTH, _TRIALS = 8, 4
 _EDGES_AT_ONCE = 1 << 19  # read by the pairs that step together
 _GROUPS = 4  # of such pairs in a batch
-_EDGE_COST, _STEP_COST, _CELL_COST = 25.0, 3e5, 0.05  # roughly, in nanoseconds
+_STEP_COST, _CELL_COST = 3e5, 0.05  # roughly, in nanoseconds
 
 
 class Moments(NamedTuple):
@@ -37,24 +37,34 @@ class PairSampler:
     unit = "pair"
 
     def __init__(self, lengths: csr_array, directed: bool, on_edges: bool, pairs: Pairs) -> None:
-        self.search, self.pairs = PairSearch(lengths, directed, on_edges), pairs
+        self.pairs = pairs
+        self.search: PairSearch | WeightedPairSearch
+        if (lengths.data == 1).all():
+            self.search = PairSearch(lengths, directed, on_edges)
+        else:
+            self.search = WeightedPairSearch(lengths, directed, on_edges, pairs.component)
         n, generator = lengths.shape[0], np.random.default_rng(0)
-        table, edges, steps = np.empty(_LEAST_WIDTH * n, dtype=np.uint8), [], []
+        table = self.search.new_table(_LEAST_WIDTH)
+        edges: list[int] = []
+        steps: list[int] = []
         while len(edges) < _TRIALS and sum(edges) < 4 * _EDGES_AT_ONCE and sum(steps) < 1000:
             sources = pairs.sources(_LEAST_WIDTH, generator)
             trial = self.search.paths(sources, pairs.targets(sources, generator), table)
             edges.append(trial.edges_read)
             steps.append(trial.n_steps)
         edges_read = np.mean(edges) / _LEAST_WIDTH + 1
-        self.width = int(np.clip(min(_TABLE_BYTES // n, _EDGES_AT_ONCE // edges_read), _LEAST_WIDTH, 512))
+        self.width = int(
+            np.clip(min(self.search.most_cells // n, _EDGES_AT_ONCE // edges_read), _LEAST_WIDTH, 512)
+        )
         self.size = _GROUPS * self.width
-        self.cost = float(_EDGE_COST * edges_read + _STEP_COST * np.mean(steps) / self.width + _CELL_COST * n)
+        overhead = _STEP_COST * np.mean(steps) / self.width + _CELL_COST * n
+        self.cost = float(self.search.edge_cost * edges_read + overhead)
 
     def draw(self, generator: "np.random.Generator") -> Moments:
         """One batch."""
         sources = self.pairs.sources(self.size, generator)
         ends = np.stack([sources, self.pairs.targets(sources, generator)])
-        table = np.empty(self.width * self.search.n, dtype=np.uint8)
+        table = self.search.new_table(self.width)
         found = [self.search.paths(group[0], group[1], table) for group in np.split(ends, _GROUPS, axis=1)]
         shares = np.concatenate([paths.shares for paths in found])
         return Moments(np.concatenate([paths.places for paths in found]), shares, shares**2)
@@ -95,6 +105,11 @@ class SourceSampler:
             columns = slice(start, start + self.search.width)
             sums += self.search.credits(table[:, columns], shares[:, columns], squares)
         return Moments(self.places, sums, squares)
+
+
+def trial_cost(lengths: csr_array, directed: bool) -> float:
+    """Roughly the nanoseconds for the steps of one search between pairs, which are many in a long graph."""
+    return _STEP_COST * search_depth(lengths, directed)
 
 
 def source_cost(lengths: csr_array) -> float:

@@ -17,7 +17,7 @@ from .exact import ExactSearch
 
 _CHUNK_CELLS = 1 << 16
 # A tie is trusted if its slack is below these shares of the longest edge that ends it, and of every edge.
-_SHARP, _VISIBLE = 1e-6, 1 / 16
+SHARP, _VISIBLE = 1e-6, 1 / 16
 
 
 class TightSearch:
@@ -31,7 +31,7 @@ class TightSearch:
         self.width, self.position = distances.width, distances.position
         self.tails, self.heads = self.position[entry_rows(lengths)], self.position[lengths.indices]
         self.node_at = self.position.argsort()
-        shortest, slack = _rounding(lengths, component)
+        shortest, slack = rounding(lengths, component)
         self.shortest, self.slack = (
             shortest[component[self.node_at], None],
             slack[component[self.node_at], None],
@@ -53,7 +53,7 @@ class TightSearch:
         blurred = self._blurred_columns(distances, waiting, entries, heads)
         nodes, source_columns = located(np.where(blurred, -1, sources))
         starts = self.position[nodes] * width + source_columns
-        waves = _waves(tails, heads, starts, waiting)
+        waves = topological_waves(tails, heads, starts, waiting)
         earned = (
             shares.take(self.component[self.node_at], axis=0) * self.weights[self.node_at, None]
         ).ravel()
@@ -106,15 +106,15 @@ class TightSearch:
 
     def _blurred_columns(self, distances: Array, n_tight: Array, entries: Array, heads: Array) -> Array:
         """Columns with a tie so far from the source that the edges which decide it are lost in rounding."""
-        if not (np.nanmax(distances) * self.slack > _SHARP * self.shortest).any():
+        if not (np.nanmax(distances) * self.slack > SHARP * self.shortest).any():
             return np.zeros(distances.shape[1], dtype=bool)
         last = np.zeros(distances.shape)
         np.maximum.at(last.ravel(), heads, self.lengths.data.take(entries))
-        lost = distances * self.slack > np.minimum(_SHARP * last, _VISIBLE * self.shortest)
+        lost = distances * self.slack > np.minimum(SHARP * last, _VISIBLE * self.shortest)
         return np.logical_or.reduce(lost & (n_tight.reshape(distances.shape) > 1))
 
 
-def _rounding(lengths: csr_array, component: Array) -> tuple[Array, Array]:
+def rounding(lengths: csr_array, component: Array) -> tuple[Array, Array]:
     """For each component, its shortest edge and the share by which rounding can part two equal paths."""
     sizes, owner = np.bincount(component), component.repeat(np.diff(lengths.indptr))
     shortest, longest = np.full(len(sizes), np.inf), np.zeros(len(sizes))
@@ -128,7 +128,9 @@ def _rounding(lengths: csr_array, component: Array) -> tuple[Array, Array]:
     return shortest, is_rounded * np.finfo(np.float64).eps * np.clip(sizes, 8, 4096)
 
 
-def _waves(tails: Array, heads: Array, starts: Array, waiting: Array) -> list[tuple[Array, Array, Array]]:
+def topological_waves(
+    tails: Array, heads: Array, starts: Array, waiting: Array
+) -> list[tuple[Array, Array, Array]]:
     """The edges, with their tails and heads, in waves that leave a state only after all that enter it."""
     edges = np.arange(len(tails), dtype=np.int32)
     by_tail = csr_array((heads, (tails.astype(np.int32), edges)), shape=(len(waiting), max(len(tails), 1)))
