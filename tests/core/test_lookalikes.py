@@ -38,6 +38,7 @@ def options(call, pattern):
     [
         (CLASS + "Total,34,3,1\n", "line 5 .* 'Total'"),
         (CLASS + "AVERAGE:,11.3\n,,,\n", "line 5 .* 'AVERAGE:'"),
+        (CLASS.replace("11,Bo,Cy", "11,Bo.,Cy"), "'Bo.' in line 2 .* respondent 'Bo'"),
         (CLASS + "\nCollected in May\n", "Line 6 .* stands apart"),
         (CLASS.replace("Ann,\n", "Ann,Nobody\n"), "'Nobody' in line 3 .* code for nobody"),
         ("id,friend1,friend2\n1,2,0\n2,1,0\n3,1,2\n", "0 in line 2 .* code for nobody"),
@@ -166,3 +167,9 @@ def test_edge_types_whose_signs_cancel():
     assert graph.largest_component().nodes == ["a", "b", "c"]
     summary = sg.describe(graph)
     assert (summary["n_edges"], summary["n_isolates"], summary["density"]) == (1, 1, pytest.approx(1 / 3))
+
+
+def test_the_respondents_may_follow_the_nominees():
+    mirrored = "\n".join(",".join(line.split(",")[::-1]) for line in CLASS.splitlines())
+    assert read(mirrored).edges() == read(CLASS).edges()
+    assert pairs(read("friend1,friend2,name\nAnn,Bo,school\nBo,Cy,work\n")) == [("Ann", "Bo"), ("Bo", "Cy")]

@@ -1,5 +1,6 @@
 """From survey rows to a list of edges and a table of nodes."""
 
+import unicodedata
 from collections.abc import Hashable, Sequence
 from typing import Any
 
@@ -54,11 +55,11 @@ def survey_edges(columns: Columns, survey: Survey, bipartite: bool) -> tuple[Col
         nominees = _named_like(known, [name for names in lists for name in names])
     refuse_summary_row(respondents, nominees, columns.place)
     strangers = set(nominees) - known
-    spelling = {own.strip().casefold(): own for own in known if isinstance(own, str) and not bipartite}
-    for name in (own for own in strangers if isinstance(own, str) and own.strip().casefold() in spelling):
+    spelling = {_loosely(own): own for own in known if isinstance(own, str) and not bipartite}
+    for name in (own for own in strangers if isinstance(own, str) and _loosely(own) in spelling):
         raise InputError(
             f"The nominee {name!r} in {columns.place(rows[(nominees == name).argmax()])} would be "
-            f"another node than the respondent {spelling[name.strip().casefold()]!r}. Spell them alike."
+            f"another node than the respondent {spelling[_loosely(name)]!r}. Spell them alike."
         )
     sizes = list(map(len, survey.questions.values()))
     answers = rows * len(sizes) + np.arange(len(sizes)).repeat(sizes)[places]
@@ -109,6 +110,10 @@ def survey_nodes(
         attributes[heading] = placed(values[i][rows], positions, len(names))
     added = node_attributes(names, node_data) if listed is None else table_attributes(names, *listed)
     return names, attributes | added
+
+
+def _loosely(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).strip().rstrip(".").casefold()
 
 
 def _named_like(respondents: set[Any], names: list[Any]) -> Array:

@@ -46,7 +46,10 @@ def heading_series(headings: Sequence[Any]) -> dict[str, list[int]]:
     for position, heading in enumerate(headings):
         series[heading_stem(heading)].append(position)
     first_two = [i for i, own in enumerate(headings) if own != ""][:2]
-    if first_two in [own for stem, own in series.items() if stem]:
+    has_respondents = not {"name", "respondent", "ego"}.isdisjoint(series)
+    if first_two in [
+        own for stem, own in series.items() if stem and not (has_respondents and _TIES.search(stem))
+    ]:
         return {}
     # A heading that merely repeats may be a name in a row of data, unless it is a word for nominees.
     found = {
@@ -93,7 +96,8 @@ def find_survey(columns: Columns, source: int | None = None) -> Survey | None:
             return is_varied and _could_be_names([columns.first_rows(i) for i in (source, *series[stem])])
         # Two columns of strangers may be the ends of edges, and numbers under names are a matrix.
         is_alike = _are_text(own) == _are_text(names[source]) and not own <= {0, 1}
-        return is_alike and (shared > 0 or len(series[stem]) > 2 or (is_headed[source] and _are_text(own)))
+        follows_names = is_headed[source] and _are_text(own) and series[stem] != [0, 1]
+        return is_alike and (shared > 0 or len(series[stem]) > 2 or follows_names)
 
     questions = {stem: series[stem] for stem, own in nominees.items() if is_question(stem, own)}
     return Survey(source, questions) if questions else None
