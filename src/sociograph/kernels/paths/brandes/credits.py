@@ -20,9 +20,10 @@ from .unweighted import GROUP_SIZES, LevelSearch
 from .weighted import TightSearch
 
 _MOST_CELLS = 1 << 23  # nodes times sources in a group
-_BATCH_CELLS = 3 << 20  # in a batch of several groups
+_BATCH_CELLS = 6 << 20  # in a batch of several groups
 _FEW_CELLS = 1 << 18  # in a batch that is not worth splitting
 _LEVEL_CELLS = 1 << 19  # on one level, to make each NumPy call worth its overhead
+_CACHED_SOURCES = 256  # in a batch; the levels of more fall out of the cache, unless the graph is long
 
 
 @dataclass(frozen=True)
@@ -187,9 +188,8 @@ def _sides_apart(hops: Array) -> Array:
 
 def _group_count(n: int, n_sources: int, group: int, depth: int) -> int:
     """Enough groups in a batch to fill its levels, while memory allows and threads have batches to share."""
-    most_sources = min(
-        _LEVEL_CELLS * depth // (4 * n), _BATCH_CELLS // n, max(n_sources // 12, _FEW_CELLS // n)
-    )
+    wanted = max(min(n_sources // 12, max(_CACHED_SOURCES, 2 * depth)), _FEW_CELLS // n)
+    most_sources = min(_LEVEL_CELLS * depth // (4 * n), _BATCH_CELLS // n, wanted)
     return int(np.clip(most_sources // group, 1, max(-(-n_sources // group), 1)))
 
 
