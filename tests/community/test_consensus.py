@@ -38,7 +38,7 @@ def test_confidence_is_how_often_the_runs_put_a_node_with_its_community(monkeypa
 
 def test_a_node_torn_between_two_cliques_joins_one_with_little_confidence():
     graph = sg.from_edges([*combinations("abcde", 2), *combinations("vwxyz", 2), ("a", "m"), ("m", "z")])
-    found = pickle.loads(pickle.dumps(sg.consensus_communities(graph, n_runs=32)))
+    found = pickle.loads(pickle.dumps(sg.consensus_communities(graph, n_runs=64)))
     assert found.sizes.tolist() == [6, 5]
     assert isinstance(found.confidence, sg.Scores)
     assert found.confidence["m"] < 0.8 < min(found.confidence[node] for node in "abcdevwxyz")

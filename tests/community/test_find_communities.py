@@ -127,10 +127,15 @@ def test_each_component_is_judged_on_its_own():
 
 
 @pytest.mark.parametrize("n_features", [2, 5, 20])
-def test_far_apart_blobs_stay_whole(n_features):
-    graph = labelled.blobs([300, 200, 400], n_features, 30)
+@pytest.mark.parametrize("sizes", [[300, 200, 400], [50, 60, 80]])
+def test_far_apart_blobs_stay_whole(sizes, n_features):
+    graph = labelled.blobs(sizes, n_features, 30)
     assert score(graph) == 1
     assert sg.find_communities(graph).significant
+
+
+def test_copies_of_a_social_network_are_each_divided():
+    assert sg.find_communities(sparse.block_diag([sg.datasets.karate_club().adjacency] * 5)).n_clusters == 10
 
 
 def test_touching_blobs_part_where_they_touch_and_one_blob_does_not():

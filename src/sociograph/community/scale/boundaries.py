@@ -31,15 +31,16 @@ class Boundaries:
         self.lots = generator.random(len(judge.source))
         self.shared = np.full(len(judge.source), -1.0)  # filled as ties are drawn
 
-    def blur(self, labels: Array, wanted: Array) -> Array:
+    def blur(self, labels: Array, wanted: Array, beyond_chance: Array) -> Array:
         """For each ``wanted`` part, how strong a tie between communities is, as a share of one inside.
 
-        It is the lesser of two shares: by weight, and by the neighbours that the ends share beyond chance.
+        It is the lesser of two shares: by weight, and by the neighbours that the ends share. In the parts
+        marked ``beyond_chance``, those that a planted partition would have them share do not count.
         """
         judge = self.judge
         kinds = 2 * judge.part_of_tie + judge.is_cut(labels)
         counts = np.bincount(kinds, minlength=2 * len(wanted))
-        chance = self._chance_between(labels, counts[1::2])
+        chance = self._chance_between(labels, counts[1::2]) * beyond_chance
         drawn = np.flatnonzero(self.lots < (wanted.repeat(2) * _SAMPLE / np.maximum(counts, 1)).take(kinds))
         n_tries = self.others.take(judge.source.take(drawn)) * self.others.take(judge.target.take(drawn))
         drawn, n_tries = drawn[n_tries > 0], n_tries[n_tries > 0]

@@ -2,7 +2,7 @@
 
 The greatest evidence wins, except in a continuum, where it favours too fine a scale. A continuum that is
 just one of several components already stands apart as a cluster, so it takes more to divide it than to divide
-one that is most of the graph.
+one that is most of the graph: all shared neighbours count as blur, and only great persistence outweighs it.
 """
 
 import numpy as np
@@ -13,17 +13,17 @@ from .boundaries import Boundaries
 from .sweep import Sweep, merging_resolutions
 
 _MOST_OF_THE_GRAPH = 0.75
-# Each pair is for a component that is most of the graph, and for any other.
-_BLURRED = 0.4, 0.3  # between what social networks show and what a continuum does
-_PERSISTENT = 2.0, 5.0  # a disc keeps its two halves over a ratio of 1.5 in resolution, and a line over 3
+_BLURRED = 0.4  # between what social networks show and what a continuum does
 _SHARP = 0.48  # the most blur of a real boundary within a continuum
+# For a component that is most of the graph, and for any other. A disc keeps its two halves over a ratio of
+# 1.5 in resolution, and a line over 3.
+_PERSISTENT = 2.0, 5.0
 
 
 def find_continua(sweep: Sweep, boundaries: Boundaries) -> Array:
     """A mask of the components whose best communities so far have blurred boundaries."""
     labels = sweep.combined(sweep.evidence().argmax(axis=0))
-    blur = boundaries.blur(labels, np.bincount(sweep.judge.homes(labels)) > 1)
-    return blur > np.where(_is_main(sweep), *_BLURRED)
+    return boundaries.blur(labels, np.bincount(sweep.judge.homes(labels)) > 1, _is_main(sweep)) > _BLURRED
 
 
 def eligible(sweep: Sweep, boundaries: Boundaries, continuum: Array) -> Array:
@@ -41,7 +41,7 @@ def eligible(sweep: Sweep, boundaries: Boundaries, continuum: Array) -> Array:
     for row in np.flatnonzero(candidates.any(axis=1)):
         labels, here = sweep.trials[row].labels, candidates[row]
         if (wanted := here & main).any():
-            allowed[row] |= wanted & (boundaries.blur(labels, wanted) <= _SHARP)
+            allowed[row] |= wanted & (boundaries.blur(labels, wanted, main) <= _SHARP)
         highest = (resolutions * (counts == counts[row])).max(axis=0)
         span[row, here] = highest[here] / _lowest_resolutions(sweep, labels)[here]
     stability = evidence * np.log(span) * (span >= np.where(main, *_PERSISTENT))
