@@ -143,7 +143,7 @@ def _links(earlier: Array, later: Array, old_sizes: Array, new_sizes: Array) -> 
     union = np.bincount(old, shared)[old] + np.bincount(new, shared)[new] - shared
     order = np.lexsort((union, -shared))
     old, new, shared, union = old[order], new[order], shared[order], union[order]
-    mutual = np.intersect1d(*(np.unique(side, return_index=True)[1] for side in (old, new)))
+    mutual = np.intersect1d(np.unique(old, return_index=True)[1], np.unique(new, return_index=True)[1])
     continues = 2 * shared >= np.minimum(old_sizes[old], new_sizes[new])
     continues[mutual] |= shared[mutual] >= _LEAST_JACCARD * union[mutual]
     return np.column_stack([old, new])[continues]

@@ -59,7 +59,8 @@ def plot_scales(communities: Communities, *, ax: Axes | None = None) -> Axes:
     ax.xaxis.set_minor_formatter("")
     open_frame(ax)
     shares = (ax.transData + ax.transAxes.inverted()).transform(np.column_stack([resolution, evidence]))
-    places, marked = shares * size_in_points(ax), []
+    places = shares * size_in_points(ax)
+    marked: list[int] = []
     for row in np.argsort(~chosen, kind="stable"):
         if (np.abs(places[marked] - places[row]) > (22, 11)).any(axis=1).all():
             marked.append(row)

@@ -154,7 +154,7 @@ def _table(trials: list[Trial], allowed: Array, chosen: int, part: int) -> Scale
     """The trials as one component saw them, without the steps down that only changed others."""
     rows: list[Scale] = []
     for row, (resolution, _, fit) in enumerate(trials):
-        figures = (column.item(part) for column in (fit.n_clusters, fit.inside, fit.evidence))
+        figures = int(fit.n_clusters[part]), float(fit.inside[part]), float(fit.evidence[part])
         scale = Scale(float(resolution), *figures, not allowed[row], bool(row == chosen))
         if scale.chosen or not rows or scale[1:4] != rows[-1][1:4] or resolution > rows[-1].resolution:
             rows.append(scale)
