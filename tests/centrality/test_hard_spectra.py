@@ -234,3 +234,26 @@ def test_products_alone_serve_extreme_weights():
         assert_allclose(sums / sums[2], [2, 0, 1, 0])
         assert_allclose(scaled.transposed().row_sums() / sums[2], [0, 1, 1, 1])
         assert scaled.reached(np.arange(4) == 3).tolist() == [True, False, True, True]
+
+
+@pytest.mark.parametrize("n", [1, 2, 40])
+def test_a_transpose_multiplies_alike_however_it_is_stored(n, monkeypatch):
+    matrix, vector = random_arcs(n, 5 * n, 0, 1.0), np.random.default_rng(1).random(n)
+    for entries in (0, 1000):
+        monkeypatch.setattr("sociograph.kernels.linalg.operator.WORTH_TRANSPOSING", entries)
+        turned = MatrixOperator(matrix, False).transposed()
+        assert turned.multiply(vector).shape == (n,)
+        assert_allclose(turned.multiply(vector), matrix.toarray().T @ vector, 1e-14)
+        assert_allclose(turned.transposed().multiply(vector), matrix.toarray() @ vector, 1e-14)
+
+
+def test_a_graph_with_few_edges_back_needs_no_elimination(monkeypatch):
+    """As among citations, the left and right eigenvectors overlap little, but enough to be trusted."""
+    arcs = random_arcs(300, 6000, 0).toarray()
+    matrix = block_diag(np.triu(arcs, 1) + 1e-4 * np.tril(arcs, -1), np.zeros((400, 400)))
+    pairs = [np.linalg.eig(side) for side in (matrix[:300, :300].T, matrix[:300, :300])]
+    right, left = (np.abs(vectors[:, values.real.argmax()]) for values, vectors in pairs)
+    assert 1e-4 < right @ left < 1e-2
+    monkeypatch.setattr(MatrixOperator, "elimination", None)
+    scores = sg.eigenvector_centrality(sg.from_adjacency(csr_array(matrix), directed=True)).array
+    assert_allclose(scores, np.append(right, np.zeros(400)), atol=1e-10)

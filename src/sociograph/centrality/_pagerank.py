@@ -12,7 +12,14 @@ from ..core.nodes import Nodes
 from ..core.results.scores import Scores
 from ..core.types import Array, Direction, GraphLike, Sources
 from ..kernels.linalg.linear_systems import solve
-from ..kernels.linalg.operator import ORDINARY, MatrixOperator, Operator, as_operable, operator_of
+from ..kernels.linalg.operator import (
+    ORDINARY,
+    WORTH_TRANSPOSING,
+    MatrixOperator,
+    Operator,
+    as_operable,
+    operator_of,
+)
 
 _AGAINST: dict[Direction, Direction] = {"out": "in", "in": "out", "both": "both"}
 _FEW_ENTRIES = 50_000
@@ -101,14 +108,14 @@ def pagerank(
         matrix, visits = outward.matrix, restart.copy()
         visits[inner] = 0.0
         start, elsewhere = (restart + (factor * visits) @ matrix)[inner], visits.sum()
-        core = MatrixOperator(matrix[inner][:, inner].T.tocsr(), False, workers)
-        visits[inner] = visits_of(core, factor[inner], start, elsewhere)
+        visits[inner] = visits_of(outward.among(inner).transposed(), factor[inner], start, elsewhere)
         visits = restart + (factor * visits) @ matrix
     else:
+        is_small = isinstance(outward, MatrixOperator) and outward.matrix.nnz < WORTH_TRANSPOSING
         inward = (
-            operator_of(graph, _AGAINST[direction], weighted, workers)
-            if outward is given
-            else outward.transposed()
+            outward.transposed()
+            if is_small or outward is not given
+            else operator_of(graph, _AGAINST[direction], weighted, workers)  # the graph keeps this one
         )
         visits = visits_of(inward, factor, restart)
     return Scores(graph.nodes, visits / visits.sum(), name="pagerank")

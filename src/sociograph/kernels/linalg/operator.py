@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from .direct import Elimination, plan_elimination
 
 ORDINARY = 1e30  # sums of weights within this factor of 1 need no scaling
 _ENTRIES_A_THREAD = 150_000
+WORTH_TRANSPOSING = 600_000  # entries from which threads repay it
 
 
 class Operator(ABC):
@@ -142,7 +144,7 @@ class MatrixOperator(Operator):
 
     def multiply(self, vector: Array) -> Array:
         if self._pool is None:
-            return self.matrix @ vector
+            return self._bands[0] @ vector
         others = [self._pool.submit(band.__matmul__, vector) for band in self._bands[1:]]
         return np.concatenate([self._bands[0] @ vector, *(other.result() for other in others)])
 
@@ -162,7 +164,11 @@ class MatrixOperator(Operator):
         return MatrixOperator(keep_entries(self.matrix, same == inside), self.symmetric, self._workers)
 
     def transposed(self) -> Operator:
-        return self if self.symmetric else MatrixOperator(self.matrix.T.tocsr(), False, self._workers)
+        if self.symmetric or self.n < 2:
+            return self
+        if self.matrix.nnz < WORTH_TRANSPOSING:
+            return _Transposed(self.matrix, self._workers)
+        return MatrixOperator(self.matrix.T.tocsr(), False, self._workers)
 
     def scaled(self, exponent: int) -> Operator:
         if not exponent:
@@ -176,6 +182,25 @@ class MatrixOperator(Operator):
 
     def elimination(self) -> Elimination | None:
         return plan_elimination(self.matrix)
+
+    def among(self, nodes: Array) -> MatrixOperator:
+        """The rows and columns of some nodes."""
+        return MatrixOperator(self.matrix[nodes][:, nodes], self.symmetric, self._workers)
+
+
+class _Transposed(MatrixOperator):
+    """The transpose of a matrix, multiplied from a list of its entries.
+
+    That needs no sorting, and has no ends of rows for the processor to mispredict, but takes only one thread.
+    """
+
+    def __init__(self, matrix: csr_array, workers: int | None) -> None:
+        self.n, self.symmetric, self._workers = matrix.shape[0], False, workers
+        self._bands, self._pool = [matrix.T.tocoo(copy=False)], None
+
+    @cached_property
+    def matrix(self) -> csr_array:  # type: ignore[override]
+        return self._bands[0].tocsr()
 
 
 def as_operable(graph: GraphLike) -> Graph | RemoteGraph:

@@ -21,6 +21,7 @@ from .operator import MatrixOperator, Operator
 _TIE = 1e-11  # eigenvalues as near as this are equal, unless a product's rounding can be larger
 _ROUGH = 1e-3  # the tolerance for a vector that only checks another
 _SLOW_STEPS = 200  # of Lanczos' method, after which elimination is considered
+_MOSTLY_EMPTY = 0.5  # the share of rows with entries below which the others are cut out
 _MAX_LANCZOS_STEPS = 200_000
 _BASIS_BYTES = 1 << 28
 _RESTARTS = 12
@@ -36,9 +37,18 @@ def largest_eigenpair(operator: Operator, tol: float) -> Pair:
         return 0.0, np.ones(operator.n) / np.sqrt(max(operator.n, 1))
     if operator.symmetric:
         return _lanczos(operator.multiply, start, tol, lambda: _if_thin(operator, operator.n))
-    right = arnoldi(operator.multiply, start, tol, _RESTARTS)
-    if right is not None and _is_trusted(operator, *right, tol):
-        return right
+    if isinstance(operator, MatrixOperator):
+        on_cycles = np.flatnonzero(np.diff(operator.matrix.indptr))
+        if len(on_cycles) < _MOSTLY_EMPTY * operator.n:
+            vector = np.zeros(operator.n)
+            value, vector[on_cycles] = largest_eigenpair(operator.among(on_cycles), tol)
+            return value, vector
+    for finer in (1.0, 0.01):  # a smaller overlap will do where both vectors are that much more exact
+        if (right := arnoldi(operator.multiply, start, tol * finer, _RESTARTS)) is None:
+            break
+        if _is_trusted(operator, *right, max(tol, 1e-12) * finer, _ROUGH * finer):
+            return right
+        start = right[1]
     value, vector = bracketed_eigenpair(operator, operator.elimination())
     return value, unit(vector)
 
@@ -68,16 +78,16 @@ def largest_singular_pair(outward: Operator, inward: Operator, tol: float) -> Pa
     return np.sqrt(square), left
 
 
-def _is_trusted(operator: Operator, value: float, vector: Array, tol: float) -> bool:
+def _is_trusted(operator: Operator, value: float, vector: Array, tol: float, rough: float) -> bool:
     """The error of a pair is its residual over its overlap with the left eigenvector.
 
     Where the weights drift one way the two barely meet, and even a residual lost in rounding can belong to
     no eigenvalue at all.
     """
-    if value <= 0 or np.abs(operator.multiply(vector) - value * vector).max() > value * max(tol, 1e-12):
+    if value <= 0 or np.abs(operator.multiply(vector) - value * vector).max() > value * tol:
         return False
-    left = arnoldi(operator.transposed().multiply, vector, _ROUGH, _RESTARTS)
-    return left is not None and dot(left[1], vector) > 10 * _ROUGH
+    left = arnoldi(operator.transposed().multiply, vector, rough, _RESTARTS)
+    return left is not None and dot(left[1], vector) > 10 * rough
 
 
 def _if_thin(operator: Operator, n: int) -> Pair | None:
