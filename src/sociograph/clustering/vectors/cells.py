@@ -31,7 +31,7 @@ class Cells:
         self._points, self._dtype, self._origin = points, dtype, np.median(sample[:101], axis=0)
         extent = np.maximum(points.max(axis=0) - self._origin, self._origin - points.min(axis=0)).max()
         self._scale = np.ldexp(1.0, -max(int(np.frexp(extent)[1]), -400))
-        centers = self._trained(self._moved(sample), n_cells)
+        centers = _like_with_like(self._trained(self._moved(sample), n_cells))
         self._labels = np.empty(n, dtype=np.intp)
         targets = self._as_targets(centers)
         for block in _blocks(n, n_cells):
@@ -94,22 +94,22 @@ class Cells:
 
     def _nearest_cells(self, queries: Array, n_probes: int) -> Array:
         """A mask of cells by queries."""
-        wanted, targets = np.empty((len(queries), len(self)), dtype=bool), self._as_targets(self._centers)
+        wanted, targets = np.empty((len(self), len(queries)), dtype=bool), self._as_targets(self._centers)
         for block in _blocks(len(queries), len(self)):
             scores = _products(queries[block], targets)
-            wanted[block] = scores <= np.partition(scores, n_probes - 1, axis=1)[:, [n_probes - 1]]
-        return wanted.T
+            wanted.T[block] = scores <= np.partition(scores, n_probes - 1, axis=1)[:, [n_probes - 1]]
+        return wanted
 
     def _cells_within(self, moved: Array, squares: Array) -> Array:
         """A mask of cells by rows, false only if all of the cell is beyond a squared distance."""
-        wanted, reach = np.empty((len(moved), len(self)), dtype=bool), np.sqrt(squares)
+        wanted, reach = np.empty((len(self), len(moved)), dtype=bool), np.sqrt(squares)
         shrunk = 1 - self._relative_error(np.float64)
         center_squares = shrunk * squared_lengths(self._centers)
         for block in _blocks(len(moved), len(self)):
             apart = _products(-2 * moved[block], self._centers) + center_squares
             apart += shrunk * squared_lengths(moved[block])[:, None]
-            wanted[block] = shrunk * apart <= (reach[block, None] + self._radii) ** 2
-        return wanted.T
+            wanted.T[block] = shrunk * apart <= (reach[block, None] + self._radii) ** 2
+        return wanted
 
     def _sure_squares(self, moved: Array, limits: Array) -> Array:
         """For each row x, a squared distance within which every point y scores below the row's limit.
@@ -179,6 +179,14 @@ class _Shortlists:
         best = order[(counts.cumsum() - counts)[:, None] + np.arange(size)]
         self.places, self._scores, self._waiting, self._n_waiting = places[best], scores[best], [], 0
         self.limits = self._scores[:, -1].copy()
+
+
+def _like_with_like(centers: Array) -> Array:
+    """The centres with near ones together, so that the rows of a batch want the same cells."""
+    from scipy.cluster.hierarchy import leaves_list, ward
+    from scipy.spatial.distance import pdist
+
+    return centers[leaves_list(ward(pdist(centers)))] if len(centers) > 1 else centers
 
 
 def _products(left: Array, right: Array) -> Array:

@@ -19,7 +19,7 @@ from .metrics import Space
 _TREE_DIMENSIONS = 8  # up to here a k-d tree beats comparing all pairs
 _ROWS_A_NEIGHBOR = 300  # with fewer, keeping shortlists costs more than cells save
 _SPARE = 4  # places on a shortlist for points that rounding puts out of order
-_BATCH_NEIGHBORS = 2**16
+_BATCH_NEIGHBORS = 2**17
 _TRIAL_ROWS = 128
 _SAMPLE_ROWS = 1000
 _RECALL = 0.95
