@@ -11,17 +11,20 @@ import sociograph as sg
 
 EXACT_WORK = 2e9  # nodes times edges up to which all pairs are searched, without weights
 SAMPLES = 256
+ERROR = 0.01
 
 
 def rankings(graph: sg.Graph) -> dict[str, sg.Scores]:
     work = graph.n_nodes * graph.n_edges * (4 if graph.weighted else 1)
     n_samples = SAMPLES if work > EXACT_WORK else None
     if n_samples:
-        print(f"Closeness and betweenness are estimates from a sample of {n_samples} nodes.")
+        print(
+            f"These are estimates from a sample: closeness of {n_samples} nodes, betweenness within {ERROR}."
+        )
     scores = {
         "degree": sg.degree_centrality(graph),
         "closeness": sg.closeness_centrality(graph, n_samples=n_samples),
-        "betweenness": sg.betweenness_centrality(graph, n_samples=n_samples),
+        "betweenness": sg.betweenness_centrality(graph, error=ERROR if n_samples else None),
         "PageRank": sg.pagerank(graph),
     }
     try:
@@ -43,8 +46,11 @@ def report(graph: sg.Graph) -> None:
     for measure, result in scores.items():
         print(f"  {measure:12}", ", ".join(f"{name} ({score:.3g})" for name, score in result.top(5)))
 
-    communities = sg.leiden(graph)
-    print(f"\n{communities.n_clusters:,} communities, modularity {communities.objective:.3f}. The largest:")
+    communities = sg.find_communities(graph)
+    if not communities.significant:
+        print("\nThe graph has no communities beyond chance, other than its components.")
+    modularity = sg.modularity(graph, communities)
+    print(f"\n{communities.n_clusters:,} communities, modularity {modularity:.3f}. The largest:")
     for group in communities.groups()[:8]:
         leaders = sorted(group, key=lambda name: (-scores["PageRank"][name], str(name)))[:4]
         print(f"  {len(group):7,} nodes, led by", ", ".join(map(str, leaders)))

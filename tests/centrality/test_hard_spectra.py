@@ -97,9 +97,11 @@ def test_a_lattice_that_drifts_needs_no_factoring(monkeypatch):
     monkeypatch.setattr(direct, "_MAX_WORK", 0)
     side, steps = 30, np.arange(30)
     line = np.eye(side, k=1) + 0.2 * np.eye(side, k=-1)
-    wave = np.sin((steps + 1) * np.pi / (side + 1)) * np.sqrt(0.2) ** steps[::-1]
+    stage = np.sin((steps + 1) * np.pi / (side + 1)) * np.sqrt(0.2) ** steps[::-1]
     graph = sg.from_adjacency(np.kron(line, np.eye(side)) + np.kron(np.eye(side), line))
-    assert_allclose(sg.eigenvector_centrality(graph).array, np.kron(wave, wave) / (wave @ wave), atol=1e-9)
+    assert_allclose(
+        sg.eigenvector_centrality(graph).array, np.kron(stage, stage) / (stage @ stage), atol=1e-9
+    )
 
 
 @pytest.mark.parametrize(("n", "m"), [(300, 250), (300, 400), (300, 900), (2000, 2200)])
@@ -116,9 +118,9 @@ def test_the_bound_on_elimination_holds(n, m, monkeypatch):
 def test_long_chains_take_few_products(products):
     n = 30_000
     chain, places = sg.datasets.chain(n), np.arange(1, n + 1)
-    wave = np.sin(places * np.pi / (n + 1))
-    assert_allclose(sg.eigenvector_centrality(chain).array, wave / np.linalg.norm(wave), atol=1e-9)
-    assert_allclose(sg.hits(chain).hubs.array, wave / wave.sum(), atol=1e-10)
+    stage = np.sin(places * np.pi / (n + 1))
+    assert_allclose(sg.eigenvector_centrality(chain).array, stage / np.linalg.norm(stage), atol=1e-9)
+    assert_allclose(sg.hits(chain).hubs.array, stage / stage.sum(), atol=1e-10)
     for share, alpha in [(0.5 / np.cos(np.pi / (n + 1)), None), (0.99999, 0.499995)]:
         root = (1 - np.sqrt(1 - share**2)) / share
         walks = 1 - (root**places + root ** places[::-1]) / (1 + root ** (n + 1))

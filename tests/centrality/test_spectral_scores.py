@@ -37,9 +37,9 @@ def test_eigenvector_of_a_path(n):
 @pytest.mark.parametrize("side", [100, 150, 170])
 def test_eigenvector_of_a_lattice_stops_where_rounding_does(side, monkeypatch):
     monkeypatch.setattr("sociograph.kernels.linalg.perron._MAX_LANCZOS_STEPS", 4 * side)
-    wave = np.sqrt(2 / (side + 1)) * np.sin(np.arange(1, side + 1) * np.pi / (side + 1))
+    stage = np.sqrt(2 / (side + 1)) * np.sin(np.arange(1, side + 1) * np.pi / (side + 1))
     scores = sg.eigenvector_centrality(sg.datasets.lattice(side, side))
-    assert_allclose(scores.array, np.outer(wave, wave).ravel(), atol=1e-10)
+    assert_allclose(scores.array, np.outer(stage, stage).ravel(), atol=1e-10)
 
 
 def test_eigenvector_on_several_components():

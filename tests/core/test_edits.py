@@ -98,6 +98,7 @@ def test_new_rows_of_a_two_mode_graph_join_their_sides():
         assert more.neighbors(("film", 1)) == [("user", 1), ("user", 2)]
         assert more.node_data["type"].tolist() == ["film", "user", "user"]
         assert more.without_edges(rows).n_edges == 1
+    assert graph.with_nodes([("user", 2)]).node_data["type"].tolist() == ["film", "user", "user"]
 
 
 def test_attributes_are_matched_by_name():

@@ -110,6 +110,9 @@ def test_the_keys_of_a_multigraph_are_no_weights():
     G = nx.MultiGraph([(0, 1), (1, 2), (1, 2)])
     for edges in (G.edges, G.edges(), G.edges(keys=True), G.edges([1], keys=True)):
         assert sg.from_edges(edges).edges() == [(0, 1, 1), (1, 2, 1)]
+    G.add_edge(0, 1, weight=2)
+    nx.set_edge_attributes(G, 2, "weight")
+    assert sg.from_edges(G.edges(keys=True, data=True)).edges() == [(0, 1, 4), (1, 2, 4)]
     as_keys, _ = advice(sg.from_edges, list(G.edges))
     assert sg.from_edges(list(G.edges), **as_keys).n_edges == 2
 

@@ -143,6 +143,8 @@ def test_networkx_reads_names_weights_and_results(format, tmp_path):
 
 @pytest.mark.parametrize("format", ["graphml", "gexf", "gml", "net"])
 def test_networkx_reads_edge_types(format):
+    if format == "gexf" and nx.__version__.startswith("3.5"):
+        pytest.skip("NetworkX reads GEXF 1.3 from version 3.6")
     graph = sg.from_edges([("a", "b", "kin"), ("a", "b", "work")], edge_type=2)
     peer = getattr(nx, f"read_{format}", nx.read_pajek)(io.BytesIO(written(graph, format).encode()))
     assert [own for *_, own in peer.edges(data="l" if format == "net" else "edge_type")] == ["kin", "work"]

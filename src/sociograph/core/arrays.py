@@ -67,6 +67,12 @@ def with_values(matrix: csr_array, values: Array) -> csr_array:
     return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
+def with_narrow_indices(matrix: csr_array) -> csr_array:
+    """The matrix with 32-bit indices where they fit: the searches of SciPy 1.14 take no others."""
+    dtype = index_type(max(*matrix.shape, matrix.nnz))
+    return csr_array((matrix.data, matrix.indices.astype(dtype), matrix.indptr.astype(dtype)), matrix.shape)
+
+
 def keep_entries(matrix: csr_array, keep: Array) -> csr_array:
     """The matrix with only the stored entries that a mask selects."""
     kept = np.flatnonzero(keep)

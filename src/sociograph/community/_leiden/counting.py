@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
-from ...core.arrays import entry_rows, keep_entries, without_loops
+from ...core.arrays import entry_rows, keep_entries, with_narrow_indices, without_loops
 from ...core.display import counted
 from ...core.errors import InputError
 from ...core.threads.batches import Map
@@ -173,6 +173,7 @@ class Counter:
         """Each community that is too large hands border nodes to neighbours that are nearer to free room."""
         neighbors = contracted(self.ties, labels)
         neighbors.data = self.generator.uniform(1, 4, neighbors.nnz)  # so that a blocked way is not the only
+        neighbors = with_narrow_indices(neighbors)
         distance = csgraph.dijkstra(neighbors, indices=np.flatnonzero(room > 0), min_only=True)
         crowded = np.flatnonzero(room[labels] < 0)
         heard = self.ties[crowded]

@@ -308,11 +308,11 @@ def _row_columns(rows: list[Any]) -> Columns | None:
             f"Row {row}, {rows[row]!r}, has {len(rows[row])} fields where row 0 has {width}. "
             "Give every edge the same fields."
         )
-    if width == 3 and all(isinstance(fields[2], Mapping) for fields in rows):  # G.edges(data=True)
-        data = _record_columns(list(map(itemgetter(2), rows)))
+    if width in (3, 4) and all(isinstance(fields[-1], Mapping) for fields in rows):  # G.edges(data=True)
+        data, n_own = _record_columns(list(map(itemgetter(-1), rows))), width - 1
         return Columns(
-            [None, None, *data.names],
-            lambda i: list(map(itemgetter(i), rows)) if i < 2 else data.fetch(i - 2),
+            [*[None, None, "key"][:n_own], *data.names],
+            lambda i: list(map(itemgetter(i), rows)) if i < n_own else data.fetch(i - n_own),
         )
     return _frame(getattr(rows[0], "_fields", [None] * width), lambda own, i: map(itemgetter(i), own), rows)
 

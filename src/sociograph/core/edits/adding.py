@@ -12,11 +12,12 @@ from ..arguments.node_values import given_values
 from ..arrays import row_search
 from ..build.attributes import attribute_array, node_table, placed, table_attributes
 from ..build.columns import Column
+from ..build.rows import side_of_each
 from ..edges import EdgeTable, canonical, merge_remarks
 from ..errors import InputError, InputTypeError
 from ..nodes import Nodes, is_missing, name_array, object_array
 from ..types import Array, Duplicates, NodeValues
-from .given_edges import further_edges
+from .given_edges import further_edges, is_tagged
 
 if TYPE_CHECKING:
     from ..graph import Graph
@@ -38,7 +39,7 @@ def with_edges(
     bipartite: bool | None = None,
     signed: bool = False,
 ) -> Graph:
-    """Add edges. New nodes go after the others, in sorted order, and their attributes are None.
+    """Add edges. New nodes go after the others, sorted, with no attributes but a two-mode side.
 
     The new edges are read like the graph's own: directed or not, with lengths or strengths, with types or
     without. Where only one of the two has strengths, those of the other are 1.
@@ -116,8 +117,10 @@ def with_nodes(graph: Graph, /, names: Iterable[Hashable]) -> Graph:
     >>> sg.from_edges([("a", "b")]).with_nodes(["z", "a"]).nodes
     ['a', 'b', 'z']
     """
-    nodes, position = _joined(graph.nodes, Nodes.of(names, "names"))
-    node_data = _joined_attributes(graph, len(nodes), position, {}, False)
+    names = Nodes.of(names, "names")
+    nodes, position = _joined(graph.nodes, names)
+    sides = {"type": side_of_each(names)} if is_tagged(graph) else {}
+    node_data = _joined_attributes(graph, len(nodes), position, sides, False)
     return type(graph)(nodes, graph.edge_table(), graph.directed, node_data)
 
 

@@ -42,13 +42,13 @@ def further_edges(
         options["length"] = _usual(columns, "length", 2, options)
     if graph.layers and options["weight"] is options["length"] is None and len(columns.names) == 4:
         options["weight"] = _usual(columns, "weight", 2, options)
-    roles = column_roles(columns, **options, bipartite=bipartite or _is_tagged(graph))
+    roles = column_roles(columns, **options, bipartite=bipartite or is_tagged(graph))
     if graph.layers and options["target"] is None and roles.edge_type is not None:
         _refuse_types_as_targets(graph, columns, roles.source, roles.target, roles.edge_type)
     bipartite = _needs_tags(graph, columns, roles) if bipartite is None else bipartite
     ends, names = numbered_ends(columns, roles, bipartite)
     rows = numbered_rows(columns, roles, ends, names, signed and roles.value is not None)
-    if bipartite or _is_tagged(graph):
+    if bipartite or is_tagged(graph):
         return names, rows, {"type": side_of_each(names)}
     headings = [columns.names[roles.source], columns.names[roles.target]]
     return names, rows, sides_of_new_nodes(graph, names, rows, headings)
@@ -107,7 +107,7 @@ def _refuse_types_as_targets(graph: Graph, columns: Columns, source: int, target
             )
 
 
-def _is_tagged(graph: Graph) -> bool:
+def is_tagged(graph: Graph) -> bool:
     """Whether the graph's nodes are named ``(side, name)``, as ``bipartite=True`` names them."""
     if "type" not in graph.node_data or not graph.n_nodes:
         return False
@@ -117,7 +117,7 @@ def _is_tagged(graph: Graph) -> bool:
 
 def _needs_tags(graph: Graph, columns: Columns, roles: Roles) -> bool:
     """Whether the table holds the bare names of a graph whose nodes are named ``(side, name)``."""
-    if not _is_tagged(graph) or all(isinstance(name, tuple) for name in columns.first_rows(roles.source)):
+    if not is_tagged(graph) or all(isinstance(name, tuple) for name in columns.first_rows(roles.source)):
         return False
     sides = graph.cached("side names", lambda: set(graph.node_data["type"].tolist()))
     if (

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from ...core.arrays import keep_entries, row_entries
 from ...core.threads.stopping import checkpoint
 from ...core.types import Array
-from .padded_rows import Gatherer, by_falling_degree, inverse, slabs
+from .padded_rows import Gatherer, by_falling_degree, inverse, tiles
 from .sources import located
 
 _PUSH_COST = 30  # of sending one word along an edge, against fetching it with all the others
@@ -38,7 +38,7 @@ class BitSearch:
         order = by_falling_degree(fetched)
         self.order = order[has_steps[order]]
         self.position = inverse(np.append(self.order, np.flatnonzero(~has_steps)))
-        self.slabs = slabs(fetched, self.order, self.position, 8 * self.words)
+        self.tiles = tiles(fetched, self.order, self.position, 8 * self.words)
         self.fetch_cost = fetched.nnz * self.words
 
     @staticmethod
@@ -50,7 +50,7 @@ class BitSearch:
         """For each power, each node's sum of that power of its distances to the sources it reaches."""
         nodes, words, bits, unseen = self._start(sources)
         frontier = self._send(nodes, words, bits)
-        gather = Gatherer(self.slabs, frontier)
+        gather = Gatherer(self.tiles, frontier)
         sums = np.zeros((len(powers), len(self.position)))
         for distance in range(1, self.max_steps + 1):
             checkpoint()
@@ -69,7 +69,7 @@ class BitSearch:
         """As ``Distances.farthest``, for whole numbers: each source sets out ``extra`` levels late."""
         nodes, words, bits, unseen = self._start(sources)
         frontier, delays = np.zeros_like(unseen), extra[nodes]
-        gather, waiting = Gatherer(self.slabs, frontier), set(delays.tolist())
+        gather, waiting = Gatherer(self.tiles, frontier), set(delays.tolist())
         farthest, distance = np.full(len(self.position), -np.inf), min(waiting)
         while distance < np.inf:
             checkpoint()
@@ -101,8 +101,8 @@ class BitSearch:
             if _PUSH_COST * (indptr.take(nodes + 1) - indptr.take(nodes)).sum() < self.fetch_cost:
                 return self._send(nodes, words, frontier[rows, words])
         arrived = np.zeros_like(frontier)
-        for slab in self.slabs:
-            np.bitwise_or.reduce(gather(frontier, slab), axis=0, out=arrived[slab.rows])
+        for tile in self.tiles:
+            np.bitwise_or.reduce(gather(frontier, tile), axis=0, out=arrived[tile.rows])
         return arrived
 
     def _send(self, nodes: Array, words: Array, bits: Array) -> Array:

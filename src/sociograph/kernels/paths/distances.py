@@ -16,7 +16,7 @@ from ...core.arrays import entry_rows, keep_entries, run_starts
 from ...core.threads.stopping import checkpoint
 from ...core.types import Array
 from .elimination import Round, eliminate
-from .padded_rows import Gatherer, Slab, by_falling_degree, inverse, slabs
+from .padded_rows import Gatherer, Tile, by_falling_degree, inverse, tiles
 from .single_source import dijkstra_cost, distances_from, is_large
 from .sources import SMALL, located
 from .trees import depths
@@ -115,10 +115,10 @@ class Sweeps(Distances):
         outside = [removed.nodes[order] for removed, order in zip(rounds[::-1], orders, strict=True)]
         self.position = inverse(np.concatenate([core_nodes[core_order], *outside]))
         self.n_core = first = len(core_nodes)
-        self.core = slabs(incoming, core_order, self.position[core_nodes], row_bytes, self.dtype)
-        self.descent: list[Slab] = []
+        self.core = tiles(incoming, core_order, self.position[core_nodes], row_bytes, self.dtype)
+        self.descent: list[Tile] = []
         for removed, order in zip(rounds[::-1], orders, strict=True):
-            self.descent += slabs(removed.incoming, order, self.position, row_bytes, self.dtype, first)
+            self.descent += tiles(removed.incoming, order, self.position, row_bytes, self.dtype, first)
             first += len(order)
         self.ascent = [self._upward_edges(removed) for removed in rounds]
         self.table = None
@@ -127,7 +127,7 @@ class Sweeps(Distances):
             core_work = 50.0 * self.n_core
         else:
             core_work = 0.6 * search_depth(core, directed=True, weighted=True) * core.nnz
-        self.cost = size / 8 * (core_work + sum(slab.neighbors.size for slab in self.descent) + 2 * n)
+        self.cost = size / 8 * (core_work + sum(tile.neighbors.size for tile in self.descent) + 2 * n)
 
     def from_sources(self, sources: Array) -> Array:
         nodes, columns = located(sources)
@@ -162,7 +162,7 @@ class Sweeps(Distances):
             touched[heads[used]] = True
 
     def _settle_core(self, distances: Array, gather: Gatherer) -> None:
-        """Bellman and Ford's method; each slab already sees what the earlier ones found."""
+        """Bellman and Ford's method; each tile already sees what the earlier ones found."""
         before = np.empty_like(distances[: self.n_core])
         for _ in range(self.n_core):
             before[:] = distances[: self.n_core]
@@ -192,13 +192,13 @@ class Sweeps(Distances):
         core[:] = best.T
 
 
-def _relax(distances: Array, slabs: list[Slab], gather: Gatherer) -> None:
-    for slab in slabs:
+def _relax(distances: Array, tiles: list[Tile], gather: Gatherer) -> None:
+    for tile in tiles:
         checkpoint()
-        offers = gather(distances, slab)
-        offers += slab.lengths
+        offers = gather(distances, tile)
+        offers += tile.lengths
         best = offers[0] if len(offers) == 1 else np.minimum.reduce(offers, axis=0)
-        np.minimum(distances[slab.rows], best, out=distances[slab.rows])
+        np.minimum(distances[tile.rows], best, out=distances[tile.rows])
 
 
 def plan_distances(lengths: csr_array, n_sources: int, connected: bool, dtype: Any = np.float64) -> Distances:

@@ -16,7 +16,7 @@ from ....core.arrays import row_entries, with_values
 from ....core.threads.stopping import checkpoint
 from ....core.types import Array
 from ..brandes.exact import ExactSearch
-from ..brandes.weighted import SHARP, rounding, topological_waves
+from ..brandes.weighted import SHARP, rounding, topological_stages
 from .path_shares import Edges, Paths, path_shares
 
 _STRIDE = 0.05  # of the way from a side's radius to the harmonic mean of its waiting distances
@@ -191,5 +191,5 @@ def _some(edges: Edges, keep: Array) -> Edges:
 def _in_order(edges: Edges, ends: Array) -> list[Edges]:
     cells, numbers = np.unique(np.concatenate([edges.tails, edges.heads, ends.ravel()]), return_inverse=True)
     tails, heads, starts = np.split(numbers, [len(edges.tails), 2 * len(edges.tails)])
-    waves = topological_waves(tails, heads, starts, np.bincount(heads, minlength=len(cells)))
-    return [_some(edges, wave[0]) for wave in waves]
+    stages = topological_stages(tails, heads, starts, np.bincount(heads, minlength=len(cells)))
+    return [_some(edges, stage[0]) for stage in stages]

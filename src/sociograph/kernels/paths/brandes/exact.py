@@ -93,7 +93,7 @@ class ExactSearch:
     def _excess(self, one: _Step, other: _Step, steps: dict[int, list[_Step]], rank: dict[int, int]) -> int:
         """How much longer the path that ends in one step is than that which ends in the other.
 
-        The edges since they parted are added from the longest down. Whenever those so far cancel but for
+        The edges since they diverged are added from the longest down. Whenever those so far cancel but for
         rounding they are forgotten, so that their rounding does not drown the shorter ones.
         """
         edges = [(self.lengths[one[0]], 1, one[0]), (self.lengths[other[0]], -1, other[0])]

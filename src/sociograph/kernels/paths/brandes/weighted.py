@@ -1,7 +1,7 @@
 """Brandes' algorithm from known distances, for weighted graphs.
 
 An edge is *tight* for a source if it lies on a shortest path from it. The tight edges of a whole batch form
-one acyclic graph on (node, source) states, which is taken in topological waves: forward to count paths,
+one acyclic graph on (node, source) states, which is taken in topological stages: forward to count paths,
 backward to share out credit.
 """
 
@@ -53,18 +53,18 @@ class TightSearch:
         blurred = self._blurred_columns(distances, waiting, entries, heads)
         nodes, source_columns = located(np.where(blurred, -1, sources))
         starts = self.position[nodes] * width + source_columns
-        waves = topological_waves(tails, heads, starts, waiting)
+        stages = topological_stages(tails, heads, starts, waiting)
         earned = (
             shares.take(self.component[self.node_at], axis=0) * self.weights[self.node_at, None]
         ).ravel()
         behind = np.zeros(distances.size)
         credits = np.zeros(self.lengths.nnz if on_edges else 0)
-        for (edges, wave_tails, wave_heads), share in zip(
-            waves[::-1], _path_shares(waves, starts, distances.size)[::-1], strict=True
+        for (edges, stage_tails, stage_heads), share in zip(
+            stages[::-1], _path_shares(stages, starts, distances.size)[::-1], strict=True
         ):
             checkpoint()
-            share *= earned.take(wave_heads) + behind.take(wave_heads)
-            np.add.at(behind, wave_tails, share)
+            share *= earned.take(stage_heads) + behind.take(stage_heads)
+            np.add.at(behind, stage_tails, share)
             if on_edges:
                 np.add.at(credits, entries.take(edges), share)
                 if squares is not None:
@@ -128,38 +128,38 @@ def rounding(lengths: csr_array, component: Array) -> tuple[Array, Array]:
     return shortest, is_rounded * np.finfo(np.float64).eps * np.clip(sizes, 8, 4096)
 
 
-def topological_waves(
+def topological_stages(
     tails: Array, heads: Array, starts: Array, waiting: Array
 ) -> list[tuple[Array, Array, Array]]:
-    """The edges, with their tails and heads, in waves that leave a state only after all that enter it."""
+    """The edges, with their tails and heads, in stages that leave a state only after all that enter it."""
     edges = np.arange(len(tails), dtype=np.int32)
     by_tail = csr_array((heads, (tails.astype(np.int32), edges)), shape=(len(waiting), max(len(tails), 1)))
     slot = np.empty(len(waiting), dtype=np.int32)
-    waves, ready = [], starts
+    stages, ready = [], starts
     while len(ready):
         checkpoint()
         places, degrees = row_entries(by_tail.indptr, ready)
         reached = by_tail.data.take(places)
-        waves.append((by_tail.indices.take(places), ready.repeat(degrees), reached))
+        stages.append((by_tail.indices.take(places), ready.repeat(degrees), reached))
         np.subtract.at(waiting, reached, 1)
         ready = distinct(reached.compress(waiting.take(reached) == 0), slot)
-    return waves
+    return stages
 
 
-def _path_shares(waves: list[tuple[Array, Array, Array]], starts: Array, n_states: int) -> list[Array]:
+def _path_shares(stages: list[tuple[Array, Array, Array]], starts: Array, n_states: int) -> list[Array]:
     """For each edge, the share of the shortest paths to its head that take it."""
     counts = np.zeros(n_states)
     counts[starts] = 1.0
     carried = []
     with np.errstate(over="ignore"):
-        for _, tails, heads in waves:
+        for _, tails, heads in stages:
             checkpoint()
             carried.append(counts.take(tails))
             np.add.at(counts, heads, carried[-1])
     if counts.max() < np.inf:
-        return [paths / counts.take(heads) for paths, (_, _, heads) in zip(carried, waves, strict=True)]
+        return [paths / counts.take(heads) for paths, (_, _, heads) in zip(carried, stages, strict=True)]
     logarithms = np.full(n_states, -np.inf)
     logarithms[starts] = 0.0
-    for _, tails, heads in waves:
+    for _, tails, heads in stages:
         np.logaddexp2.at(logarithms, heads, logarithms[tails])
-    return [np.exp2(logarithms[tails] - logarithms[heads]) for _, tails, heads in waves]
+    return [np.exp2(logarithms[tails] - logarithms[heads]) for _, tails, heads in stages]
