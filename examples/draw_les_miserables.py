@@ -8,7 +8,7 @@ import sys
 import sociograph as sg
 
 graph = sg.datasets.les_miserables()
-communities, importance = sg.leiden(graph), sg.pagerank(graph)
+communities, importance = sg.find_communities(graph), sg.pagerank(graph)
 print(communities, importance, sep="\n")
 
 try:

@@ -49,13 +49,28 @@ class Brokerage(Result, Mapping[Any, dict[str, int]]):
         return self._array
 
     def scores(self, role: str = "total") -> Scores:
-        """Each node's count in one role, or in all together."""
+        """Each node's count in one role, or in all together.
+
+        Parameters
+        ----------
+        role : str
+            One of the five roles, or "total".
+
+        Returns
+        -------
+        Scores
+        """
         if check_choice("role", role, (*ROLES, "total")) == "total":
             return Scores(self._nodes, self._array.sum(axis=1), name="brokerage")
         return Scores(self._nodes, self._array[:, ROLES.index(role)], name=role)
 
     def to_pandas(self) -> Any:
-        """The counts as a DataFrame, indexed by node, with a column for each role."""
+        """The counts as a DataFrame, indexed by node, with a column for each role.
+
+        Returns
+        -------
+        pandas.DataFrame
+        """
         pandas = require("pandas", "pandas")
         return pandas.DataFrame(self._array.copy(), index=self._nodes.to_pandas(pandas), columns=ROLES)
 

@@ -54,7 +54,12 @@ class MixingMatrix(Result, Mapping[tuple[Any, Any], float]):
         return self._array
 
     def to_pandas(self) -> Any:
-        """The matrix as a DataFrame, with the classes as index and columns."""
+        """The matrix as a DataFrame, with the classes as index and columns.
+
+        Returns
+        -------
+        pandas.DataFrame
+        """
         pandas = require("pandas", "pandas")
         index = self._classes.to_pandas(pandas).set_names(None)
         return pandas.DataFrame(self._array.copy(), index=index, columns=index)

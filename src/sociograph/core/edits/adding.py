@@ -26,7 +26,7 @@ _FEW = 200  # with this many times more edges than new ones, the matrix is patch
 
 
 def with_edges(
-    graph: Graph,
+    self: Graph,
     /,
     edges: Graph | Iterable[Any],
     *,
@@ -73,10 +73,10 @@ def with_edges(
     [('a', 'b', 3.0), ('b', 'c', 4.0)]
     """
     options = {"source": source, "target": target, "weight": weight, "length": length, "edge_type": edge_type}
-    names, rows, node_data = further_edges(graph, edges, options, bipartite, signed or graph.signed)
-    nodes, position = _joined(graph.nodes, names)
+    names, rows, node_data = further_edges(self, edges, options, bipartite, signed or self.signed)
+    nodes, position = _joined(self.nodes, names)
     rows = replace(rows, source=position[rows.source], target=position[rows.target])
-    node_data = _joined_attributes(graph, len(nodes), position, node_data, duplicates == "last")
+    node_data = _joined_attributes(self, len(nodes), position, node_data, duplicates == "last")
     if duplicates == "count":
         rows, duplicates = replace(rows, values=None, is_length=False), "sum"
 
@@ -86,20 +86,20 @@ def with_edges(
     def merged(old: EdgeTable) -> EdgeTable:
         new = rows
         if duplicates is None:  # alone first, as they may list each edge both ways
-            new = canonical(rows, len(nodes), graph.directed, None, lambda row: describe(rows, row))
-        both = _stacked(old, new, graph.n_edges > 0)
-        return canonical(both, len(nodes), graph.directed, duplicates, lambda row: describe(both, row))
+            new = canonical(rows, len(nodes), self.directed, None, lambda row: describe(rows, row))
+        both = _stacked(old, new, self.n_edges > 0)
+        return canonical(both, len(nodes), self.directed, duplicates, lambda row: describe(both, row))
 
     remarks = () if rows.values is None else merge_remarks(rows, rows.take(rows.values != 0))
-    is_plain = not (graph.layers or graph.has_lengths or graph.signed) and (rows.strengths() > 0).all()
-    if is_plain and len(rows) * _FEW < graph.n_edges:
-        changed = merged(_edges_among(graph, rows, len(nodes)))
-        if graph.weighted or changed.values is None:
-            return graph._patched(nodes, changed, node_data)
-    return type(graph)(nodes, merged(graph.edge_table()), graph.directed, node_data, "", remarks)
+    is_plain = not (self.layers or self.has_lengths or self.signed) and (rows.strengths() > 0).all()
+    if is_plain and len(rows) * _FEW < self.n_edges:
+        changed = merged(_edges_among(self, rows, len(nodes)))
+        if self.weighted or changed.values is None:
+            return self._patched(nodes, changed, node_data)
+    return type(self)(nodes, merged(self.edge_table()), self.directed, node_data, "", remarks)
 
 
-def with_nodes(graph: Graph, /, names: Iterable[Hashable]) -> Graph:
+def with_nodes(self: Graph, /, names: Iterable[Hashable]) -> Graph:
     """Add nodes without edges, after the others. Those that are already there stay as they are.
 
     Parameters
@@ -118,13 +118,13 @@ def with_nodes(graph: Graph, /, names: Iterable[Hashable]) -> Graph:
     ['a', 'b', 'z']
     """
     names = Nodes.of(names, "names")
-    nodes, position = _joined(graph.nodes, names)
-    sides = {"type": side_of_each(names)} if is_tagged(graph) else {}
-    node_data = _joined_attributes(graph, len(nodes), position, sides, False)
-    return type(graph)(nodes, graph.edge_table(), graph.directed, node_data)
+    nodes, position = _joined(self.nodes, names)
+    sides = {"type": side_of_each(names)} if is_tagged(self) else {}
+    node_data = _joined_attributes(self, len(nodes), position, sides, False)
+    return type(self)(nodes, self.edge_table(), self.directed, node_data)
 
 
-def with_node_data(graph: Graph, table: Any = None, /, **attributes: NodeValues) -> Graph:
+def with_node_data(self: Graph, table: Any = None, /, **attributes: NodeValues) -> Graph:
     """Attach node attributes, in place of any with the same names.
 
     Values are matched by node name, and a node without one gets None. A result may come from a larger or
@@ -149,21 +149,21 @@ def with_node_data(graph: Graph, table: Any = None, /, **attributes: NodeValues)
     >>> graph.node_data["age"].tolist(), graph.node_data["ties"].tolist()
     ([31, None, 40], [1.0, 2.0, 1.0])
     """
-    columns: dict[Any, Array] = dict(graph.node_data)
+    columns: dict[Any, Array] = dict(self.node_data)
     given: dict[Any, Any] = attributes
     if hasattr(table, "keys") and not hasattr(table, "iloc") and not hasattr(table, "array"):
         given = {**table, **attributes}
-    elif (listed := node_table(table, graph.nodes)) is not None:
-        columns |= table_attributes(graph.nodes, *listed)
+    elif (listed := node_table(table, self.nodes)) is not None:
+        columns |= table_attributes(self.nodes, *listed)
     elif table is not None:
         raise InputTypeError(
             f"with_node_data takes a table or named attributes, not a bare {type(table).__name__}. "
             "Give it a name, as in with_node_data(score=values)."
         )
     for name, values in given.items():
-        positions, found, _ = given_values(graph, values, str(name), any_graph=True)
-        columns[name] = attribute_array(found) if positions is None else placed(found, positions, len(graph))
-    return graph._with_names(graph.nodes, columns)
+        positions, found, _ = given_values(self, values, str(name), any_graph=True)
+        columns[name] = attribute_array(found) if positions is None else placed(found, positions, len(self))
+    return self._with_names(self.nodes, columns)
 
 
 def _joined(nodes: Nodes, names: Nodes) -> tuple[Nodes, Array]:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 EdgeTest = Callable[[Any, Any, float], object] | Mapping[Any, bool] | Iterable[bool]
 
 
-def subgraph(graph: Graph, /, nodes: NodeSet) -> Graph:
+def subgraph(self: Graph, /, nodes: NodeSet) -> Graph:
     """Keep some nodes, in this graph's order, with their attributes and the edges among them.
 
     Parameters
@@ -42,10 +42,10 @@ def subgraph(graph: Graph, /, nodes: NodeSet) -> Graph:
     >>> graph.subgraph(graph.node_data["club"] == "Officer").n_nodes
     17
     """
-    return graph._induced(np.sort(as_node_set(graph.nodes, nodes, "nodes")))
+    return self._induced(np.sort(as_node_set(self.nodes, nodes, "nodes")))
 
 
-def without_nodes(graph: Graph, /, names: NodeSet) -> Graph:
+def without_nodes(self: Graph, /, names: NodeSet) -> Graph:
     """Remove some nodes and their edges.
 
     Parameters
@@ -63,10 +63,10 @@ def without_nodes(graph: Graph, /, names: NodeSet) -> Graph:
     >>> sg.from_edges([("a", "b"), ("b", "c")]).without_nodes("b").nodes
     ['a', 'c']
     """
-    return graph._induced(np.delete(np.arange(graph.n_nodes), as_node_set(graph.nodes, names, "names")))
+    return self._induced(np.delete(np.arange(self.n_nodes), as_node_set(self.nodes, names, "names")))
 
 
-def largest_component(graph: Graph, /, *, kind: Literal["weak", "strong"] = "weak") -> Graph:
+def largest_component(self: Graph, /, *, kind: Literal["weak", "strong"] = "weak") -> Graph:
     """Keep the connected component with the most nodes; of equal ones, that of the earliest node.
 
     Parameters
@@ -85,19 +85,19 @@ def largest_component(graph: Graph, /, *, kind: Literal["weak", "strong"] = "wea
     ['c', 'd', 'e']
     """
     check_choice("kind", kind, ("weak", "strong"))
-    links = graph.adjacency
-    if graph.signed and graph.layers:  # edges of two types link their nodes even if their signs cancel
-        edges = graph.edge_table()
-        pairs = canonical(EdgeTable(edges.source, edges.target), graph.n_nodes, graph.directed)
-        links = to_matrix(pairs, pairs.strengths(), graph.n_nodes, graph.directed)
+    links = self.adjacency
+    if self.signed and self.layers:  # edges of two types link their nodes even if their signs cancel
+        edges = self.edge_table()
+        pairs = canonical(EdgeTable(edges.source, edges.target), self.n_nodes, self.directed)
+        links = to_matrix(pairs, pairs.strengths(), self.n_nodes, self.directed)
     # In a symmetric matrix both kinds are the same, and the strong search needs no transpose.
-    count, labels = connected_components(links, connection=kind if graph.directed else "strong")
+    count, labels = connected_components(links, connection=kind if self.directed else "strong")
     if count <= 1:
-        return graph
-    return graph._induced(np.flatnonzero(labels == labels[np.bincount(labels)[labels].argmax()]))
+        return self
+    return self._induced(np.flatnonzero(labels == labels[np.bincount(labels)[labels].argmax()]))
 
 
-def without_loops(graph: Graph, /) -> Graph:
+def without_loops(self: Graph, /) -> Graph:
     """Remove the edges from a node to itself. All nodes stay.
 
     Returns
@@ -110,11 +110,11 @@ def without_loops(graph: Graph, /) -> Graph:
     >>> sg.from_edges([("a", "a"), ("a", "b")]).without_loops().edges()
     [('a', 'b', 1.0)]
     """
-    edges = graph.edge_table()
-    return graph._with_edge_table(edges.take(edges.source != edges.target))
+    edges = self.edge_table()
+    return self._with_edge_table(edges.take(edges.source != edges.target))
 
 
-def without_edges(graph: Graph, /, pairs: Iterable[Any]) -> Graph:
+def without_edges(self: Graph, /, pairs: Iterable[Any]) -> Graph:
     """Remove some edges. All nodes stay.
 
     Parameters
@@ -133,12 +133,12 @@ def without_edges(graph: Graph, /, pairs: Iterable[Any]) -> Graph:
     >>> sg.from_edges([("a", "b"), ("b", "c")]).without_edges([("b", "a")]).edges()
     [('b', 'c', 1.0)]
     """
-    edges = graph.edge_table()
-    return graph._with_edge_table(edges.take(~_listed(graph, edges, given_pairs(graph, pairs))))
+    edges = self.edge_table()
+    return self._with_edge_table(edges.take(~_listed(self, edges, given_pairs(self, pairs))))
 
 
 def filter_edges(
-    graph: Graph,
+    self: Graph,
     /,
     *,
     min_weight: float | None = None,
@@ -174,8 +174,8 @@ def filter_edges(
     >>> sg.from_edges([("a", "b", 1), ("b", "c", 5)]).filter_edges(min_weight=5).edges()
     [('b', 'c', 5.0)]
     """
-    edges = graph.edge_table()
-    keep = np.ones(len(edges), dtype=bool) if where is None else _passing(graph, edges, where)
+    edges = self.edge_table()
+    keep = np.ones(len(edges), dtype=bool) if where is None else _passing(self, edges, where)
     for name, bound, values, compare in (
         ("min_weight", min_weight, edges.strengths, np.greater_equal),
         ("max_weight", max_weight, edges.strengths, np.less_equal),
@@ -185,12 +185,12 @@ def filter_edges(
         if bound is not None:
             keep &= compare(values(), bound if bound in (np.inf, -np.inf) else check_number(name, bound))
     if types is None:
-        return graph._with_edge_table(edges.take(keep))
+        return self._with_edge_table(edges.take(keep))
     wanted = _type_codes(edges, types)
     assert edges.type_codes is not None
     kept = tuple(edges.types[code] for code in wanted)
     renumbered = replace(edges, type_codes=wanted.searchsorted(edges.type_codes), types=kept)
-    return graph._with_edge_table(renumbered.take(keep & np.isin(edges.type_codes, wanted)))
+    return self._with_edge_table(renumbered.take(keep & np.isin(edges.type_codes, wanted)))
 
 
 def _type_codes(edges: EdgeTable, types: Any) -> Array:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def relabel(
-    graph: Graph, /, mapping: Mapping[Any, Hashable] | Callable[[Any], Hashable] | NodeValues
+    self: Graph, /, mapping: Mapping[Any, Hashable] | Callable[[Any], Hashable] | NodeValues
 ) -> Graph:
     """Give nodes other names. Their order stays.
 
@@ -42,24 +42,24 @@ def relabel(
     ['Ann', 'Bo', 3]
     """
     positions, given, _ = given_values(
-        graph, list(map(mapping, graph.nodes)) if callable(mapping) else mapping, "mapping"
+        self, list(map(mapping, self.nodes)) if callable(mapping) else mapping, "mapping"
     )
-    names = graph.nodes.array.astype(object)
+    names = self.nodes.array.astype(object)
     names[slice(None) if positions is None else positions] = given
     (codes,), distinct = number_names([name_array(names.tolist())])
     if (missing := first_missing(distinct, codes)) is not None:
-        raise InputError(f"The new name of node {graph.nodes[missing]!r} is missing.")
+        raise InputError(f"The new name of node {self.nodes[missing]!r} is missing.")
     if len(distinct) < len(codes):
         code = np.bincount(codes).argmax()
-        one, other = graph.nodes.take(np.flatnonzero(codes == code)[:2])
+        one, other = self.nodes.take(np.flatnonzero(codes == code)[:2])
         raise InputError(
             f"Nodes {one!r} and {other!r} would both be named {distinct[code]!r}. "
             "To merge them, use contract()."
         )
-    return graph._with_names(distinct.subset(codes), graph.node_data)
+    return self._with_names(distinct.subset(codes), self.node_data)
 
 
-def contract(graph: Graph, /, partition: PartitionLike, *, duplicates: Duplicates | None = None) -> Graph:
+def contract(self: Graph, /, partition: PartitionLike, *, duplicates: Duplicates | None = None) -> Graph:
     """Merge each cluster into one node, named by its label.
 
     The edges within a cluster become a self-loop, so modularity does not change. The attribute ``size``
@@ -83,20 +83,20 @@ def contract(graph: Graph, /, partition: PartitionLike, *, duplicates: Duplicate
     >>> sg.from_edges([(0, 1), (1, 2), (0, 2)]).contract(["x", "x", "y"]).edges()
     [('x', 'x', 1.0), ('x', 'y', 2.0)]
     """
-    clusters = as_clusters(partition, graph, "the partition")
+    clusters = as_clusters(partition, self, "the partition")
     used, first, labels, sizes = np.unique(
-        clusters.complete(graph.nodes, "the partition"),
+        clusters.complete(self.nodes, "the partition"),
         return_index=True,
         return_inverse=True,
         return_counts=True,
     )
-    edges = graph.edge_table()
+    edges = self.edge_table()
     edges = replace(edges, source=labels[edges.source], target=labels[edges.target])
     rule = duplicates or ("min" if edges.is_length else "sum")
-    merged = canonical(edges, len(used), graph.directed, rule)
-    node_data = {name: _shared(values, labels, first) for name, values in graph.node_data.items()}
+    merged = canonical(edges, len(used), self.directed, rule)
+    node_data = {name: _shared(values, labels, first) for name, values in self.node_data.items()}
     names = Nodes(name_array(clusters.names)[used])
-    return type(graph)(names, merged, graph.directed, node_data | {"size": sizes})
+    return type(self)(names, merged, self.directed, node_data | {"size": sizes})
 
 
 def _shared(values: Array, labels: Array, first: Array) -> Array:

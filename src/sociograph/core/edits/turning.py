@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ..graph import Graph
 
 
-def to_undirected(graph: Graph, /, *, duplicates: Duplicates | None = None, mutual: bool = False) -> Graph:
+def to_undirected(self: Graph, /, *, duplicates: Duplicates | None = None, mutual: bool = False) -> Graph:
     """Drop the direction of edges.
 
     Parameters
@@ -36,21 +36,21 @@ def to_undirected(graph: Graph, /, *, duplicates: Duplicates | None = None, mutu
     >>> graph.to_undirected(mutual=True).edges()
     [('a', 'b', 1.0)]
     """
-    if not graph.directed:
-        return graph
-    edges, n = graph.edge_table(), graph.n_nodes
+    if not self.directed:
+        return self
+    edges, n = self.edge_table(), self.n_nodes
     if mutual:
         turned = replace(edges, source=edges.target, target=edges.source)
         edges = edges.take(np.isin(row_keys(edges, n, True), row_keys(turned, n, True), assume_unique=True))
 
     def describe(row: int) -> str:
-        return f"the edge ({graph.nodes[edges.source[row]]!r}, {graph.nodes[edges.target[row]]!r})"
+        return f"the edge ({self.nodes[edges.source[row]]!r}, {self.nodes[edges.target[row]]!r})"
 
     merged = canonical(edges if edges.values is None else one_way(edges), n, False, duplicates, describe)
-    return graph._with_edge_table(merged, directed=False, note=duplicates is None)
+    return self._with_edge_table(merged, directed=False, note=duplicates is None)
 
 
-def reverse(graph: Graph, /) -> Graph:
+def reverse(self: Graph, /) -> Graph:
     """Turn every edge round.
 
     Returns
@@ -63,8 +63,8 @@ def reverse(graph: Graph, /) -> Graph:
     >>> sg.from_edges([("a", "b")], directed=True).reverse().edges()
     [('b', 'a', 1.0)]
     """
-    if not graph.directed:
-        return graph
-    edges = graph.edge_table()
+    if not self.directed:
+        return self
+    edges = self.edge_table()
     turned = replace(edges, source=edges.target, target=edges.source)
-    return graph._with_edge_table(canonical(turned, graph.n_nodes, True))
+    return self._with_edge_table(canonical(turned, self.n_nodes, True))

@@ -55,7 +55,7 @@ def from_dask(
     edges : Dask DataFrame or Series
         One edge a row. The partitions' columns are matched by label, and a named index counts as columns.
         A Series holds a weight for each pair in its index, as from ``groupby().size()``.
-    directed, source, target, weight, length, edge_type, nodes, node_data, bipartite, duplicates
+    directed, source, target, weight, length, edge_type, nodes, node_data, bipartite, duplicates : optional
         As in ``from_edges``. Its doubts about the default columns are judged on the sample. The rows
         have no order, so ``duplicates`` cannot be "first" or "last".
     client : dask.distributed.Client, optional
