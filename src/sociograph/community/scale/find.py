@@ -104,12 +104,15 @@ def _search(
     sweep.descend(thorough=bool(continuum.any()))
     allowed = eligible(sweep, boundaries, continuum)
     choices = np.where(allowed, sweep.evidence(), -np.inf).argmax(axis=0)
-    compared, row = sweep.trials.copy(), choices[largest]
+    compared, row = list(zip(sweep.trials, allowed[:, largest], strict=True)), choices[largest]
     choices = _polished(sweep, choices, continuum)
-    compared[row] = sweep.trials[choices[largest]]
+    if (chosen := sweep.trials[choices[largest]]).resolution != compared[row][0].resolution:
+        compared.append((chosen, True))
+    else:
+        compared[row] = chosen, True
     labels = sweep.combined(choices)
     evidence = judge.fit(labels).evidence.sum() + _evidence_of_components(matrix, directed, two_mode, judge)
-    found = Communities(graph.nodes, labels, evidence, _table(compared, allowed[:, largest], row, largest))
+    found = Communities(graph.nodes, labels, evidence, _table(compared, chosen, largest))
     return found, any(scale.evidence > 0 for scale in found.scales)
 
 
@@ -150,12 +153,13 @@ def _evidence_of_components(matrix: csr_array, directed: bool, two_mode: bool, j
     return max(Judge(matrix, directed, two_mode, isolated.astype(np.intp)).fit(judge.parts).evidence[0], 0.0)
 
 
-def _table(trials: list[Trial], allowed: Array, chosen: int, part: int) -> Scales:
-    """The trials as one component saw them, without the steps down that only changed others."""
+def _table(trials: list[tuple[Trial, bool]], chosen: Trial, part: int) -> Scales:
+    """The trials, each with whether it counted, in one component; without steps down that left it alone."""
     rows: list[Scale] = []
-    for row, (resolution, _, fit) in enumerate(trials):
+    for trial, counted in trials:
+        resolution, _, fit = trial
         figures = int(fit.n_clusters[part]), float(fit.inside[part]), float(fit.evidence[part])
-        scale = Scale(float(resolution), *figures, not allowed[row], bool(row == chosen))
+        scale = Scale(float(resolution), *figures, not counted, trial is chosen)
         if scale.chosen or not rows or scale[1:4] != rows[-1][1:4] or resolution > rows[-1].resolution:
             rows.append(scale)
     return Scales(rows)

@@ -24,7 +24,7 @@ _FALL, _SLACK = (
     10.0,
 )  # evidence that falls by less than this share, or nats, may be the search's bad luck
 _SAFE = 0.4  # a community without inner structure splits at about 0.6 times its rate of edges over chance
-_STEP_DOWN, _LEAP_DOWN = 2**0.5, 4.0
+_STEP_DOWN, _LEAP_DOWN = 2**0.5, 8.0
 _LOWEST = 1e-9  # below this resolution, all that is linked merges
 
 
