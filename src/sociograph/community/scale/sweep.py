@@ -1,4 +1,4 @@
-"""Partitions over a range of resolutions, each found from its neighbour's.
+"""Partitions over a range of resolutions, each found from its neighbour's if that is near.
 
 From resolution 1 the sweep climbs, one pass of Leiden a step, until the evidence falls. From the best of
 those partitions it descends by merging whole communities, which costs little. Every component has its own
@@ -24,6 +24,7 @@ _FALL, _SLACK = (
     10.0,
 )  # evidence that falls by less than this share, or nats, may be the search's bad luck
 _SAFE = 0.4  # a community without inner structure splits at about 0.6 times its rate of edges over chance
+_FAR = 4.0  # over a longer step up, breaking communities apart costs more than starting afresh
 _STEP_DOWN, _LEAP_DOWN = 2**0.5, 8.0
 _LOWEST = 1e-9  # below this resolution, all that is linked merges
 
@@ -85,6 +86,8 @@ class Sweep:
             resolution = max(
                 2 * resolution, _SAFE * fit.inside[largest] / max(fit.expected[largest], _LOWEST)
             )
+            if resolution > _FAR * trial.resolution:
+                labels = None
 
     def descend(self, thorough: bool) -> None:
         """From the best trials, merge communities at ever lower resolutions until each component is one.
@@ -96,12 +99,13 @@ class Sweep:
         labels, best = self.combined(evidence.argmax(axis=0)), evidence.max(axis=0)
         resolution = self.trials[evidence[:, largest].argmax()].resolution
         merged, holding = contracted(self.matrix, labels), np.ones(len(best), dtype=bool)
+        is_settled = np.count_nonzero(evidence[:, largest] == best[largest]) > 1  # found at two resolutions
         while highest := merging_resolutions(merged, homes := self.judge.homes(labels)).max():
             # Above the highest, nothing would merge.
             resolution = min(resolution, highest) / (_STEP_DOWN if thorough or holding.any() else _LEAP_DOWN)
             step = self._merges(merged, homes, resolution)
             labels, is_divided = step.take(labels), np.ptp(step[homes == largest]) > 0
-            if is_divided and holding[largest] and len(self.trials) < _MOST_PASSES:
+            if is_divided and holding[largest] and not is_settled and len(self.trials) < _MOST_PASSES:
                 trial = self.improved(labels, resolution)
                 labels, merged = trial.labels, contracted(self.matrix, trial.labels)
             else:
