@@ -52,6 +52,7 @@ def small_cells(monkeypatch):
     monkeypatch.setattr(neighbors, "_ROWS_A_NEIGHBOR", 10)
     monkeypatch.setattr(neighbors, "_CELL_ROWS", 20)
     monkeypatch.setattr(neighbors, "_BATCH_NEIGHBORS", 3000)
+    monkeypatch.setattr(cells, "_MANY_CELLS", 20)
     monkeypatch.setattr(cells, "_TILE", 2**12)
     monkeypatch.setattr(cells, "_TILE_POINTS", 50)
 

@@ -20,6 +20,7 @@ _STRIP = 64  # columns of one call into BLAS
 _SMALL_PRODUCT = 2**18  # multiplications that OpenBLAS does on the calling thread
 _TRAINING_ROWS = 32  # for each cell
 _TRAINING_ROUNDS = 5
+_MANY_CELLS = 200  # of fewer, a batch wants most in any order
 
 
 class Cells:
@@ -183,10 +184,12 @@ class _Shortlists:
 
 def _like_with_like(centers: Array) -> Array:
     """The centres with near ones together, so that the rows of a batch want the same cells."""
+    if len(centers) < _MANY_CELLS:
+        return centers
     from scipy.cluster.hierarchy import leaves_list, ward
     from scipy.spatial.distance import pdist
 
-    return centers[leaves_list(ward(pdist(centers)))] if len(centers) > 1 else centers
+    return centers[leaves_list(ward(pdist(centers)))]
 
 
 def _products(left: Array, right: Array) -> Array:
@@ -196,11 +199,11 @@ def _products(left: Array, right: Array) -> Array:
     Wide rows are left to BLAS: their pieces would be too thin, and their tiles are worth the wait.
     """
     (n, width), n_strips = left.shape, -(len(right) // -_STRIP)
-    tallest = _SMALL_PRODUCT // (_STRIP * width)
+    tallest = _SMALL_PRODUCT // (_STRIP * width) // 4 * 4  # BLAS takes four rows at a time
     if tallest < _STRIP // 4:
         return left @ right.T
     n_bands = -(n // -tallest)
-    height = -(n // -n_bands)
+    height = -(n // -(4 * n_bands)) * 4
     bands = _padded(left, n_bands * height).reshape(n_bands, 1, height, width)
     strips = _padded(right, n_strips * _STRIP).reshape(n_strips, _STRIP, width)
     products = np.empty((n_bands, height, n_strips, _STRIP), left.dtype)

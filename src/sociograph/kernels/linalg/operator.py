@@ -22,7 +22,7 @@ from .direct import Elimination, plan_elimination
 
 ORDINARY = 1e30  # sums of weights within this factor of 1 need no scaling
 _ENTRIES_A_THREAD = 150_000
-WORTH_TRANSPOSING = 600_000  # entries from which threads repay it
+WORTH_TRANSPOSING = 3 * _ENTRIES_A_THREAD  # entries from which threads repay it
 
 
 class Operator(ABC):
