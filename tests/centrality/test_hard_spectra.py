@@ -259,3 +259,11 @@ def test_a_graph_with_few_edges_back_needs_no_elimination(monkeypatch):
     monkeypatch.setattr(MatrixOperator, "elimination", None)
     scores = sg.eigenvector_centrality(sg.from_adjacency(csr_array(matrix), directed=True)).array
     assert_allclose(scores, np.append(right, np.zeros(400)), atol=1e-10)
+
+
+def test_no_elimination_is_planned_while_lanczos_gains_quickly(monkeypatch, products):
+    monkeypatch.setattr(MatrixOperator, "elimination", None)
+    wave = np.sin(np.pi * np.arange(1, 121) / 121)
+    scores = sg.eigenvector_centrality(sg.datasets.lattice(120, 120)).array
+    assert len(products) > 200
+    assert_allclose(scores, np.outer(wave, wave).ravel() / (wave @ wave), atol=1e-10)

@@ -67,7 +67,7 @@ class Cells:
         else:
             wanted = self._nearest_cells(queries, n_probes)
         wanted[own, np.arange(len(rows))] = False
-        for cell in np.flatnonzero(wanted.any(axis=1)):
+        for cell in np.flatnonzero(wanted.any(axis=1)).tolist():
             self._scan(cell, queries, np.flatnonzero(wanted[cell]), found)
         found.merge()
         points = np.where(found.places < 0, -1, self.order[found.places])
@@ -152,8 +152,9 @@ class _Shortlists:
     """For each query, the places of the least scores so far. ``limits`` are the scores to beat."""
 
     def __init__(self, n: int, size: int, dtype: type) -> None:
-        self.places, self._scores = np.full((n, size), -1), np.full((n, size), np.inf, dtype)
-        self.limits = np.full(n, np.inf, dtype)
+        self.places = np.full((n, size), -1)
+        self._scores: Array = np.full((n, size), np.inf, dtype)
+        self.limits: Array = np.full(n, np.inf, dtype)
         self._waiting: list[tuple[Array, Array, Array]] = []
         self._n_waiting = 0
 

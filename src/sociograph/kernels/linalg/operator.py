@@ -199,7 +199,7 @@ class _Transposed(MatrixOperator):
         self._bands, self._pool = [matrix.T.tocoo(copy=False)], None
 
     @cached_property
-    def matrix(self) -> csr_array:  # type: ignore[override]
+    def matrix(self) -> csr_array:
         return self._bands[0].tocsr()
 
 

@@ -112,9 +112,13 @@ def _lanczos(multiply: Multiply, start: Array, tol: float, shortcut: Callable[[]
     tie = max(_TIE, 1e-16 * len(start))
     basis: list[Array] = []
     diagonal, beside, next_look, least = [], [], 0, np.inf
+    review, reviewed = _SLOW_STEPS // 2, np.inf
     for step, (vector, alpha, beta) in enumerate(islice(_lanczos_steps(multiply, start), _MAX_LANCZOS_STEPS)):
-        if step == _SLOW_STEPS and (pair := shortcut()) is not None:
-            return pair
+        if step == review:  # on a thin graph, twice the steps only halve the residual
+            is_slow = least > reviewed / 10
+            if is_slow and (pair := shortcut()) is not None:
+                return pair
+            review, reviewed = 0 if is_slow else 2 * step, least
         if (step + 1) * vector.nbytes <= max(_BASIS_BYTES, 32 * vector.nbytes):
             basis.append(vector)
         diagonal.append(alpha)
