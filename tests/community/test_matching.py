@@ -43,7 +43,9 @@ def test_a_chain_never_gives_out_a_number_twice():
 
 def test_labels_that_are_numbers_are_kept():
     assert sg.match_communities({"a": 7, "b": 3, "c": -1}, {"b": "x", "a": "y", "c": "z"}) == {
-        "a": 7, "b": 3, "c": 8
+        "a": 7,
+        "b": 3,
+        "c": 8,
     }
     assert sg.match_communities(["q", "q", "p"], [5, 5, 9]).labels.tolist() == [1, 1, 0]
     with pytest.raises(sg.InputError, match="list of sets"):

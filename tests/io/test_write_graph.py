@@ -160,6 +160,7 @@ def test_we_read_what_networkx_writes(format):
 
 
 @pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.filterwarnings("ignore:The default value for .spmatrix:DeprecationWarning")
 def test_scipy_reads_matrix_market(directed):
     graph = sg.from_edges([("a", "b", 0.1), ("c", "b", 3), ("c", "c", 2)], directed=directed)
     matrix = scipy.io.mmread(io.BytesIO(written(graph, "mtx").encode()))

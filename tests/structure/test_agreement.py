@@ -117,7 +117,7 @@ def test_real_graphs_agree_with_igraph(data, file):
     igraph = pytest.importorskip("igraph")
     graph = sg.read_graph(data / "classic" / file)
     source, target, entries = graph.pairs()
-    peer = igraph.Graph(graph.n_nodes, np.column_stack([source, target]), directed=graph.directed)
+    peer = igraph.Graph(graph.n_nodes, np.column_stack([source, target]).tolist(), directed=graph.directed)
     peer.es["weight"] = graph.adjacency.data[entries].tolist()
     peer.simplify(combine_edges="sum")
     close(sg.density(graph), peer.density())

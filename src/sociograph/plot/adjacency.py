@@ -105,7 +105,9 @@ def _outline_blocks(ax: Axes, labels: Array, colors: Array) -> None:
     from matplotlib.patches import Rectangle
 
     starts = np.flatnonzero(run_starts(labels))
-    for start, size in zip(starts[: len(PALETTE)], np.diff(starts, append=len(labels)), strict=False):
+    for start, size in zip(
+        starts[: len(PALETTE)].tolist(), np.diff(starts, append=len(labels)).tolist(), strict=False
+    ):
         if labels[start] >= 0:
             ax.add_patch(
                 Rectangle((start, start), size, size, fill=False, edgecolor=colors[start], linewidth=0.8)

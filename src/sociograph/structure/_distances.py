@@ -211,7 +211,7 @@ class Lengths:
                 "Some distances are too long to be floats. Bring the weights nearer to 1, "
                 "or pass weighted=False."
             )
-        return true
+        return np.asarray(true)
 
 
 def _options(workers: int | None, progress: Progress) -> dict[str, Any]:

@@ -31,7 +31,7 @@ def node_multiplier(
     def read() -> tuple[Factor, float]:
         positions, values, _ = given_values(graph, given, what)
         if isinstance(given, str) and values.dtype == object:
-            values = np.where(np.equal(values, None), others, values)  # type: ignore[call-overload]
+            values = np.where(np.equal(values, None), others, values)  # type: ignore[call-overload, unused-ignore]
         names = graph.nodes if positions is None else graph.nodes.subset(positions)
         numbers = as_amounts(values, names, what, at_most)
         if positions is None:
@@ -117,7 +117,7 @@ def _mixture(graph: Graph, direction: Direction, weighted: bool) -> csr_array:
     edges, matrix = walked.edge_table(), graph.matrix(direction)
     if not walked.directed:
         rows = np.concatenate([np.arange(len(edges)), np.flatnonzero(edges.source != edges.target)])
-        turned = np.arange(len(rows)) >= len(edges)
+        turned: Array = np.arange(len(rows)) >= len(edges)
         edges = edges.take(rows)
     else:
         turned = np.array(direction == "in")

@@ -99,7 +99,7 @@ def document_graph(
     counted = model in ("absolute", "relative")
     edges = EdgeTable(terms[first], terms[first + gaps], **types)
     edges = canonical(edges, len(nodes), True, "count" if counted else None)
-    counts = np.bincount(terms, minlength=len(nodes))
+    counts: Array = np.bincount(terms, minlength=len(nodes))
     if model == "relative":
         counts = counts / counts.max(initial=1)
         edges = EdgeTable(edges.source, edges.target, edges.strengths() / edges.strengths().max(initial=1))

@@ -59,7 +59,7 @@ class Cells:
         """
         moved, own = self._moved(self._points[rows]), self._labels[rows]
         queries, found = self._as_queries(moved), _Shortlists(len(rows), size, self._dtype)
-        for cell in np.unique(own):
+        for cell in np.unique(own).tolist():
             self._scan(cell, queries, np.flatnonzero(own == cell), found)
         found.merge()
         if n_probes is None:

@@ -47,7 +47,7 @@ def survey_edges(columns: Columns, survey: Survey, bipartite: bool) -> tuple[Col
     """A row for each nomination, with its question as its type if there are several; and the respondents."""
     respondents = _cells(columns, survey.source)
     grid = np.stack([_cells(columns, i) for i in survey.targets], axis=1)
-    rows, places = np.not_equal(grid, None).nonzero()  # type: ignore[call-overload]
+    rows, places = np.not_equal(grid, None).nonzero()  # type: ignore[call-overload, unused-ignore]
     nominees, known = grid[rows, places], set(respondents)
     if separator := list_separator(known, nominees):
         lists = [split_names(own, separator) if isinstance(own, str) else [own] for own in nominees]
@@ -63,7 +63,7 @@ def survey_edges(columns: Columns, survey: Survey, bipartite: bool) -> tuple[Col
         )
     sizes = list(map(len, survey.questions.values()))
     answers = rows * len(sizes) + np.arange(len(sizes)).repeat(sizes)[places]
-    refuse_codes(strangers, nominees, answers, not bipartite, lambda i: columns.place(rows[i]))
+    refuse_codes(strangers, nominees, answers, not bipartite, lambda i: columns.place(int(rows[i])))
     questions = object_array(survey.questions).repeat(sizes)
     table = [respondents[rows], nominees, questions[places]]
     headings = [columns.names[survey.source] or "source", next(iter(survey.questions)), "question"]
@@ -76,7 +76,7 @@ def survey_edges(columns: Columns, survey: Survey, bipartite: bool) -> tuple[Col
     roles = Roles(0, 1, None, False, 2 if len(survey.questions) > 1 else None, "", tuple(remarks))
     if bipartite:
         respondents = object_array(None if own is None else (headings[0], own) for own in respondents)
-    return Columns(headings, table.__getitem__, lambda row: columns.place(rows[row])), roles, respondents
+    return Columns(headings, table.__getitem__, lambda row: columns.place(int(rows[row]))), roles, respondents
 
 
 def survey_nodes(

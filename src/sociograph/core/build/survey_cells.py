@@ -35,7 +35,7 @@ def list_separator(respondents: Iterable[Any], nominees: Iterable[Any]) -> str |
 
 def refuse_summary_row(respondents: Array, nominees: Array, place: Callable[[int], str]) -> None:
     """Stop at a last row such as Total that nobody names."""
-    for row in np.flatnonzero(np.not_equal(respondents, None))[-1:]:  # type: ignore[call-overload]
+    for row in np.flatnonzero(np.not_equal(respondents, None))[-1:].tolist():  # type: ignore[call-overload, unused-ignore]
         if _SUMMARY.fullmatch(str(name := respondents[row]).strip()) and name not in set(nominees):
             raise InputError(
                 f"The last respondent, in {place(row)}, is called {name!r}. Remove that row if it sums up "

@@ -25,7 +25,10 @@ def settle_direction(contents: Contents, layer: Array | None = None) -> None:
         return
     once, edge_line = np.flatnonzero(contents.source >= contents.target), contents.edge_line
     contents.source, contents.target = contents.source[once], contents.target[once]
-    contents.arcs, contents.edge_line = contents.arcs[once], edge_line and (lambda row: edge_line(once[row]))
+    contents.arcs, contents.edge_line = (
+        contents.arcs[once],
+        edge_line and (lambda row: edge_line(int(once[row]))),
+    )
     contents.edge_columns = {key: column[once] for key, column in contents.edge_columns.items()}
 
 

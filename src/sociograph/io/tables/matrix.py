@@ -165,7 +165,7 @@ def _values(sheet: Sheet, cells: list[int], side: list[str], top: list[str], dec
     codes = codes.reshape(len(side), len(top))
 
     def place(code: int) -> str:
-        row, column = np.argwhere(codes == code)[0]
+        row, column = np.argwhere(codes == code)[0].tolist()
         return f"{sheet.place(row)}, column {brief(top[column])}"
 
     spelled = object_array(f"{MARKS[own.casefold()]:g}" if own.casefold() in MARKS else own for own in texts)

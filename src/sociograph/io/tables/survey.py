@@ -84,7 +84,7 @@ def _refuse_footnote(sheet: Sheet, cells: list[Array], survey: Survey) -> None:
         return
     if not set(cells[survey.source][gaps[0] :]) & set().union(*(cells[i] for i in survey.targets)):
         advice = "Remove it if it is a note, or the empty line above it if it is a respondent."
-        raise sheet.error(gaps[0], "stands apart below the table", advice)
+        raise sheet.error(int(gaps[0]), "stands apart below the table", advice)
 
 
 def _survey_sheet(preamble: Preamble, file: str, options: Options, is_listed: bool) -> Sheet | None:

@@ -239,7 +239,7 @@ def search_depth(lengths: csr_array, directed: bool, weighted: bool = False) -> 
     depth = depth_from(int(degrees.argmax()))
     if not directed or len(degrees) <= 2 * SMALL:
         return depth
-    deepest = max(map(depth_from, np.random.default_rng(0).choice(np.flatnonzero(degrees), _PROBES)))
+    deepest = max(map(depth_from, np.random.default_rng(0).choice(np.flatnonzero(degrees), _PROBES).tolist()))
     return deepest if deepest > 2 * depth else depth
 
 
@@ -252,7 +252,7 @@ def useful_entries(lengths: csr_array, directed: bool, n_sources: int) -> tuple[
     useful = np.ones(lengths.nnz, dtype=bool)
     for hub in np.unique(
         np.random.default_rng(0).choice(len(degrees), _PRUNING_HUBS, p=degrees / lengths.nnz)
-    ):
+    ).tolist():
         onward = distances_from(lengths, hub)
         inward = onward if reverse is None else distances_from(reverse, hub)
         useful &= lengths.data <= (inward[tails] + onward[lengths.indices]) * (1 + 1e-9)

@@ -34,7 +34,7 @@ def add_nodes(ax: Axes, points: Array, radii: Array, colors: Array, paths: list[
         s=(2 * radii) ** 2,
         facecolors=colors,
         edgecolors=[paper(ax)],
-        linewidths=np.clip(0.2 * (radii - 1), 0, 0.8),
+        linewidths=np.clip(0.2 * (radii - 1), 0, 0.8).tolist(),
         zorder=3,
         gid="nodes",
         rasterized=len(points) > MOST_SHAPES,
