@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import sociograph as sg
-from sociograph.core.results.steps import path_steps, path_text
+from sociograph.core.results.steps import crossed_edges, named_steps, path_text
 
 FACTS = {
     "source": ["Alice", "Bob", "Bob", "Acme"],
@@ -15,6 +15,12 @@ FACTS = {
     "relation": ["works_at", "founded", "visited", "pays"],
     "weight": [1, 3, 1, 2],
 }
+
+
+def path_steps(graph, path, direction="out", type_weights=None):
+    positions = np.asarray(path, dtype=np.int64)
+    codes, against = crossed_edges(graph, positions[:-1], positions[1:], direction, type_weights)
+    return named_steps(graph.nodes.take(positions), codes, against, tuple(graph.layers), graph.directed)
 
 
 def text(graph, names, *options):

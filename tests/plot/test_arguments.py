@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 
 import sociograph as sg
 from sociograph.plot.colors import node_coloring
-from sociograph.plot.values import node_points, node_sizes
+from sociograph.plot.values import node_numbers, node_points, shares_of
 from tests.plot.looking import labels_of, new_axes
 
 CHAIN = sg.datasets.chain(4)
@@ -21,7 +21,7 @@ def test_the_order_of_rows_and_columns_changes_no_picture():
     table = pd.DataFrame({"x": [0.0, 1, 2, 4], "y": [5.0, 3, 8, 1], "kind": list("pqqr")})
     turned = table.iloc[[2, 0, 3, 1]]
     assert_array_equal(node_points(CHAIN.nodes, turned[["y", "x"]]), table[["x", "y"]])
-    assert_array_equal(node_sizes(CHAIN, turned[["x"]])[0], table["x"] / 4)
+    assert_array_equal(shares_of(node_numbers(CHAIN, turned[["x"]])[0]), table["x"] / 4)
     for column in table:
         expected = node_coloring(CHAIN, table[column].tolist()).colors
         for form in (turned[column], turned[[column]]):

@@ -1,7 +1,7 @@
 """Measures of how near a node is to the others."""
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import csr_array
 
 from ..core.arguments.graphs import as_graph, as_undirected
 from ..core.arguments.options import check_integer
@@ -12,6 +12,7 @@ from ..core.results.scores import Scores
 from ..core.threads.protocols import Executor
 from ..core.two_mode import two_mode_option
 from ..core.types import Array, Direction, GraphLike, NodeSet, Progress, Seed
+from ..kernels.components import directed_components
 from ..kernels.paths.distance_sums import distance_totals
 from ..kernels.paths.extent.reach import reach_counts
 from ..kernels.paths.sampling_error import closeness_error, harmonic_error
@@ -218,7 +219,7 @@ def reach_centrality(
 
 def _least_mean_distance(lengths: csr_array, side: Array) -> Array:
     """Each node's mean distance in its component, if every tie between the two sides were there."""
-    labels = csgraph.connected_components(lengths, directed=False)[1]
+    labels = directed_components(lengths, "weak")
     groups = 2 * labels + side
     return 1 + (np.bincount(groups)[groups] - 1) / np.maximum(np.bincount(labels)[labels] - 1, 1)
 

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import csr_array
 
 from ..core.arguments.graphs import as_graph
 from ..core.arguments.options import check_number
@@ -12,6 +12,7 @@ from ..core.errors import InputError
 from ..core.results.base import json_ready
 from ..core.results.scores import Scores
 from ..core.types import Array, Direction, GraphLike
+from ..kernels.components import directed_components
 from ..kernels.linalg.linear_systems import dot, entrywise, in_range, solve
 from ..kernels.linalg.operator import MatrixOperator, Operator, as_operable, operator_of
 from ..kernels.linalg.perron import largest_eigenpair, largest_singular_pair
@@ -233,7 +234,7 @@ def _polished(operator: Operator, value: float, vector: Array, tol: float) -> Ar
 
 
 def _each_component(matrix: csr_array, symmetric: bool, tol: float) -> Array:
-    labels = csgraph.connected_components(matrix)[1]
+    labels = directed_components(matrix, "weak")
     sizes = np.bincount(labels)[labels]
     order = np.lexsort((labels, sizes))
     matrix, labels, sizes = matrix[order][:, order], labels[order], sizes[order]

@@ -230,11 +230,16 @@ def lists_each_twice(n_mirrored: int, n_pairs: int) -> bool:
 def merge_remarks(before: EdgeTable, after: EdgeTable) -> tuple[str, ...]:
     """What the repr says about the rows that ``canonical`` merged or dropped."""
     zeros = 0 if before.values is None else len(before) - int(np.count_nonzero(before.values))
-    dropped = min(zeros, len(before) - len(after))  # duplicates="count" keeps them
-    merged = len(before) - len(after) - dropped
+    return removal_remarks(len(before) - len(after), zeros, before.is_length)
+
+
+def removal_remarks(n_removed: int, n_zeros: int, is_length: bool) -> tuple[str, ...]:
+    """As ``merge_remarks``, from the number of rows that went and the number that were 0."""
+    dropped = min(n_zeros, n_removed)  # duplicates="count" keeps them
+    merged = n_removed - dropped
     remarks = {
         f"{counted(merged, 'repeated row')} merged": merged,
-        f"{counted(dropped, 'row')} of {'length' if before.is_length else 'weight'} 0 dropped": dropped,
+        f"{counted(dropped, 'row')} of {'length' if is_length else 'weight'} 0 dropped": dropped,
     }
     return tuple(remark for remark, count in remarks.items() if count)
 

@@ -34,12 +34,6 @@ def as_numbers(values: Array, names: Any, option: str, kind: str = "node") -> Ar
     return numbers
 
 
-def node_sizes(graph: Graph, size: Any) -> tuple[Array, str]:
-    """Each node's size from 0 to 1, and what it shows."""
-    numbers, name = node_numbers(graph, size)
-    return shares_of(numbers), name
-
-
 def node_numbers(graph: Graph, size: Any) -> tuple[Array, str]:
     """A finite size for each node, and what the numbers are called."""
     values, name = named_values(graph, size, "size")

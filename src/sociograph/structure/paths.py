@@ -14,6 +14,7 @@ from ..core.graph import Graph
 from ..core.results.base import Preview, Result
 from ..core.results.steps import Step, crossed_edges, named_steps, path_text
 from ..core.types import Array, Direction, GraphLike
+from ..kernels.components import directed_components
 from ._distances import Lengths
 
 if TYPE_CHECKING:
@@ -161,7 +162,7 @@ def _position(graph: Graph, name: Hashable, what: str) -> int:
 
 
 def _no_path(graph: Graph, start: int, end: int) -> InputError:
-    component = csgraph.connected_components(graph.adjacency)[1]
+    component = directed_components(graph.adjacency, "weak")
     reason = (
         " in the direction of the edges. To follow them either way, pass direction='both'."
         if component[start] == component[end]

@@ -65,18 +65,6 @@ def path_text(first: Any, steps: Sequence[Step]) -> str:
     return " ".join(words)
 
 
-def path_steps(
-    graph: Graph, path: Array | Sequence[int], direction: Direction = "out", type_weights: Array | None = None
-) -> tuple[Step, ...]:
-    """The steps along some node positions, which were found by following edges in ``direction``.
-
-    ``type_weights`` has a multiplier for each of ``graph.layers``, if the search had them.
-    """
-    positions = np.asarray(path, dtype=np.int64)
-    codes, against = crossed_edges(graph, positions[:-1], positions[1:], direction, type_weights)
-    return named_steps(graph.nodes.take(positions), codes, against, tuple(graph.layers), graph.directed)
-
-
 def named_steps(
     names: Sequence[Any], codes: Array, against: Array, types: Sequence[Hashable], directed: bool
 ) -> tuple[Step, ...]:

@@ -9,13 +9,14 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from scipy.sparse import block_array, csgraph
+from scipy.sparse import block_array
 
 from ... import centrality
 from ...core.arrays import entry_rows
 from ...core.errors import ConvergenceError, InputError
 from ...core.graph import Graph
 from ...core.types import Array
+from ...kernels.components import directed_components
 from ...kernels.linalg.operator import operator_of
 from ...kernels.linalg.walks import walk_sums
 from .dispatch import by_node, is_connected, read
@@ -172,7 +173,7 @@ def _start_matters(graph: Graph, nstart: Any) -> bool:
     if len(set(nstart.values())) == 1:
         return False
     links = graph.adjacency
-    labels = csgraph.connected_components(block_array([[None, links], [links.T, None]]))[1]
+    labels = directed_components(block_array([[None, links], [links.T, None]]), "weak")
     return not all(nstart.values()) or len(np.unique(labels[entry_rows(links)])) > 1
 
 

@@ -1,10 +1,13 @@
 """The components of a matrix in blocks. Only labels, one a node, reach the client."""
 
+from typing import Literal
+
 import numpy as np
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import csr_array
 
 from ...core.threads.executors import Parcel
 from ...core.types import Array
+from ...kernels.components import directed_components
 from . import blocks
 from .blocks import Block, Rows
 from .matrix import ENTRIES_A_BLOCK, BlockMatrix
@@ -64,9 +67,9 @@ def _least_neighbor(block: Block, ranks: Parcel) -> Array:
     return least
 
 
-def _labels(source: Array, target: Array, n: int, connection: str) -> Array:
+def _labels(source: Array, target: Array, n: int, connection: Literal["weak", "strong"]) -> Array:
     pattern = csr_array((np.ones(len(source)), (source, target)), shape=(n, n))
-    return csgraph.connected_components(pattern, connection=connection)[1]
+    return directed_components(pattern, connection)
 
 
 def _strong_labels(tables: list[Rows], n: int) -> Array:

@@ -10,6 +10,7 @@ from ...core.arguments.graphs import needs_memory
 from ...core.arguments.options import check_choice
 from ...core.build.roles import Roles
 from ...core.display import counted, html_table
+from ...core.edges import removal_remarks
 from ...core.graph import Graph, Value
 from ...core.node_data import NodeData
 from ...core.nodes import Nodes, object_array
@@ -114,17 +115,13 @@ class DaskGraph(RemoteGraph):
 
     def _remark_on(self, facts: Facts, census: Census, roles: Roles) -> list[str]:
         """The end of the repr, in the words of a ``Graph``."""
-        dropped = min(census.n_zeros, census.n_rows - facts.n_kept)
-        merged = census.n_rows - facts.n_kept - dropped
         remarks = {
             counted(facts.n_loops, "self-loop"): facts.n_loops,
             counted(len(census.types), "edge type"): len(census.types),
             f"node data {Nodes(object_array(self.node_data))!r}": len(self.node_data),
-            **dict.fromkeys(roles.remarks, 1),
-            f"{counted(merged, 'repeated row')} merged": merged,
-            f"{counted(dropped, 'row')} of {'length' if roles.is_length else 'weight'} 0 dropped": dropped,
         }
-        return [remark for remark, count in remarks.items() if count]
+        removed = removal_remarks(census.n_rows - facts.n_kept, census.n_zeros, roles.is_length)
+        return [*(remark for remark, count in remarks.items() if count), *roles.remarks, *removed]
 
     def _title(self) -> str:
         facts = [

@@ -7,7 +7,7 @@ little fill. The nodes are put in an order whose fill can be bounded, and SuperL
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array, eye_array
@@ -15,6 +15,7 @@ from scipy.sparse.linalg import splu
 
 from ...core.arrays import entry_rows, keep_entries, with_values, without_loops
 from ...core.types import Array
+from ..components import directed_components
 
 Result = TypeVar("Result")
 Plan = tuple[Array, float, float]  # an order, and bounds on its work and its fill
@@ -119,9 +120,9 @@ def _few_ties_first(matrix: csr_array) -> Plan:
     return np.concatenate([*rounds, nodes[order]]), work + more_work, fill + more_fill
 
 
-def _by_blocks(matrix: csr_array, connection: str) -> Plan:
+def _by_blocks(matrix: csr_array, connection: Literal["weak", "strong"]) -> Plan:
     """An order by component, and within each by breadth-first search."""
-    labels = csgraph.connected_components(matrix, connection=connection)[1]
+    labels = directed_components(matrix, connection)
     n, row_labels, column_labels = len(labels), labels[entry_rows(matrix)], labels[matrix.indices]
     if (row_labels < column_labels).any():  # SciPy numbers strong components so that this never holds
         return np.arange(n), np.inf, np.inf

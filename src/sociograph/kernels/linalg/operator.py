@@ -17,7 +17,7 @@ from ...core.graph import Graph, Value
 from ...core.nodes import Nodes
 from ...core.threads.batches import count_workers
 from ...core.types import Array, Direction, GraphLike
-from ..components import components
+from ..components import components, directed_components
 from .direct import Elimination, plan_elimination
 
 ORDINARY = 1e30  # sums of weights within this factor of 1 need no scaling
@@ -157,7 +157,7 @@ class MatrixOperator(Operator):
     def strong_components(self) -> Array:
         if self.symmetric:
             return components(self.matrix)
-        return csgraph.connected_components(self.matrix, connection="strong")[1]
+        return directed_components(self.matrix, "strong")
 
     def within(self, labels: Array, inside: bool = True) -> Operator:
         same = labels.repeat(np.diff(self.matrix.indptr)) == labels.take(self.matrix.indices)

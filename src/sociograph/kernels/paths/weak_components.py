@@ -5,19 +5,19 @@ lowest neighbour and then flattened, round after round, after Shiloach and Vishk
 """
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import csr_array
 
 from ...core.arrays import entry_rows
 from ...core.threads.stopping import checkpoint
 from ...core.types import Array
-from ..components import components
+from ..components import components, directed_components
 from .single_source import is_large
 
 
 def weak_components(matrix: csr_array, directed: bool) -> Array:
     """The component of each node, from 0."""
     if not is_large(matrix):
-        return csgraph.connected_components(matrix)[1] if directed else components(matrix)
+        return directed_components(matrix, "weak") if directed else components(matrix)
     tails, heads = entry_rows(matrix), matrix.indices
     nodes = np.arange(matrix.shape[0], dtype=heads.dtype)
     root = nodes.copy()

@@ -11,9 +11,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import csr_array
 
 from ....core.types import Array
+from ...components import directed_components
 from ..distance_sums import farthest_sources
 from ..single_source import distances_from, is_large
 from ..sources import split_parts
@@ -89,7 +90,7 @@ class _Component:
         """In turn a node that seems central, and those farthest from it."""
         degrees = np.diff(self.lengths.indptr) * np.diff(self.reverse.indptr).astype(np.float64)
         if self.directed:  # only a node of the largest strong component lies between many pairs
-            strong = csgraph.connected_components(self.lengths, connection="strong")[1]
+            strong = directed_components(self.lengths, "strong")
             sizes = np.bincount(strong)
             self.spread[sizes[strong] < sizes.max()] = np.inf
         hurried = self.searches_left < np.inf and is_large(self.lengths)  # a pivot is as dear as a batch

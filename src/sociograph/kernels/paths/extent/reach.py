@@ -7,6 +7,7 @@ from scipy.sparse import block_diag, csgraph, csr_array
 
 from ....core.arrays import entry_rows, keep_entries
 from ....core.types import Array
+from ...components import directed_components
 from ..distance_sums import distance_totals
 from ..weak_components import weak_components
 
@@ -25,7 +26,7 @@ def reach_counts(steps: csr_array, directed: bool, max_steps: int | None, **opti
         component = weak_components(steps, False)
         return np.bincount(component)[component] - 1.0
     # Whoever reaches the largest strong component reaches all that it does, so no search need cross it.
-    strong = csgraph.connected_components(steps, connection="strong")[1]
+    strong = directed_components(steps, "strong")
     hub = int(np.bincount(strong)[strong].argmax())
     after, before = _reached(steps, hub), _reached(steps.T.tocsr(), hub)
     if np.count_nonzero(after & before) == 1:
