@@ -91,7 +91,9 @@ def with_narrow_indices(matrix: csr_array) -> csr_array:
 def keep_entries(matrix: csr_array, keep: Array) -> csr_array:
     """The matrix with only the stored entries that a mask selects."""
     kept = np.flatnonzero(keep)
-    indptr = kept.searchsorted(matrix.indptr).astype(matrix.indptr.dtype)
+    before = np.zeros(len(keep) + 1, dtype=matrix.indptr.dtype)
+    np.cumsum(keep, dtype=before.dtype, out=before[1:])
+    indptr = before.take(matrix.indptr)
     return csr_array((matrix.data.take(kept), matrix.indices.take(kept), indptr), shape=matrix.shape)
 
 

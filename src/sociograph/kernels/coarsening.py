@@ -17,6 +17,13 @@ def contracted(matrix: csr_array, labels: Array) -> csr_array:
     return members_of(labels, n_labels) @ merged_columns(matrix, labels, n_labels)
 
 
+def as_coarse_graph(merged: csr_array, directed: bool) -> csr_array:
+    """A ``contracted`` matrix as that of a graph, in which an undirected self-loop counts twice."""
+    if directed:
+        return merged
+    return with_values(merged, np.where(entry_rows(merged) == merged.indices, merged.data / 2, merged.data))
+
+
 def members_of(labels: Array, n_labels: int) -> csr_array:
     """A row for each label, with a one for each member. A product with it adds up their rows."""
     return one_hot(labels, n_labels).T.tocsr()

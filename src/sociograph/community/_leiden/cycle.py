@@ -1,6 +1,7 @@
 """One pass down through ever coarser levels, and back up."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,21 @@ from .level import Level, compact
 from .moving import move_nodes
 from .refining import refine
 
-_MAX_LEVELS = 100
+_MAX_LEVELS = 100  # a guard: each level is a few times smaller than the last
+CAUTION = 2.0  # times the resolution; it keeps hubs from gathering strangers, and more would cost sweeps
+
+
+def sketch(
+    level: Level, generator: "np.random.Generator", each: Map, step: Callable[[], object] = lambda: None
+) -> Array:
+    """A start for ``improve``: its communities of the small groups that nodes form first.
+
+    That spares the dearest refinement, which finds little to mend in groups so small.
+    """
+    cautious = replace(level, mass=level.mass * np.sqrt(CAUTION))
+    groups, n_groups = compact(move_nodes(cautious, None, generator, each))
+    step()
+    return improve(level.coarsened(groups, n_groups, each), None, True, generator, each, step).take(groups)
 
 
 def improve(

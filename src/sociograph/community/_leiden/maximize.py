@@ -1,22 +1,27 @@
 """Louvain and Leiden from a matrix to labels: the way in for every method that builds on them."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...core.threads.batches import count_workers, thread_map
+from ...core.threads.batches import Map, count_workers, thread_map
 from ...core.types import Array
 from ...kernels.components import connected_pieces
 from .counting import Counter, check_count
-from .cycle import improve
+from .cycle import CAUTION, improve, sketch
 from .level import Level, compact
 from .limits import Limits
+from .moving import move_nodes
 from .objectives import finest_level, positive_ties
 
 _INERTIA = 0.25  # enough to stop most moves between partitions that are about as good
 _POOR_START = 0.02  # one that gains more modularity than this is not worth keeping to
+_SKETCHED_ENTRIES = 30_000  # a smaller graph takes milliseconds, and one misplaced group weighs more in it
+_FIRST_SWEEPS = 2  # these look at every link; after more, groups can outgrow a high resolution
+_THREADED_ENTRIES = 200_000  # with fewer, threads wait for each other longer than they work
 
 
 def maximize(
@@ -45,10 +50,11 @@ def maximize(
     starts alone; with ``steady``, a good start changes only where that clearly pays. ``layers``, which
     add up to the matrix, each have a null model of their own.
 
-    Each of the ``n_iterations`` is one pass down and up the levels, and costs least where few
-    nodes have to move. Without ``refining`` it is Louvain. ``step`` is called after each level.
+    Each of the ``n_iterations`` is one pass down and up the levels, and costs least where few nodes have
+    to move. The first of several is only a ``sketch``, if the graph is large and has no start. Without
+    ``refining`` it is Louvain. ``step`` is called after each level.
     """
-    n, workers = matrix.shape[0], count_workers(workers, matrix.nnz > 200_000)
+    n, threads = matrix.shape[0], _threads(matrix, workers)
     if n_clusters is not None:
         check_count(positive_ties(matrix, directed), n_clusters, max_size)
     if not matrix.nnz or n_clusters == n:
@@ -66,11 +72,14 @@ def maximize(
     ties = positive_ties(matrix, directed) if level.signed else level.links
     # One community of all nodes says nothing, and no single move may lead out of it.
     start = None if initial is None else _start(initial, min(max_size or n, n - 1))
-    with thread_map(workers) as each:
+    with threads as each:
 
         def passes(level: Level, labels: Array | None) -> Array:
             for _ in range(n_iterations - 1):
-                labels = improve(level, labels, refining, generator, each, step)
+                if labels is None and refining and level.links.nnz > _SKETCHED_ENTRIES:
+                    labels = sketch(level, generator, each, step)
+                else:
+                    labels = improve(level, labels, refining, generator, each, step)
             return improve(level, labels, refining, generator, each, step)
 
         if start is None and (hosts := level.hosts(groups)) is not None:
@@ -90,6 +99,27 @@ def maximize(
                 )
             labels = counter.exactly(labels, resolution)
     return labels.astype(np.intp)
+
+
+def first_groups(
+    matrix: csr_array,
+    directed: bool,
+    generator: "np.random.Generator",
+    groups: Array,
+    layers: Sequence[csr_array],
+    workers: int | None,
+) -> Array:
+    """Labels from 0 of the small groups that nodes form first, as a start for any resolution.
+
+    The first sweeps cost the most, and chance weighs so little in them that they hardly depend on it.
+    """
+    level = finest_level(matrix, directed, "modularity", CAUTION, None, groups, layers)
+    with _threads(matrix, workers) as each:
+        return compact(move_nodes(level, None, generator, each, _FIRST_SWEEPS))[0]
+
+
+def _threads(matrix: csr_array, workers: int | None) -> AbstractContextManager[Map]:
+    return thread_map(count_workers(workers, matrix.nnz > _THREADED_ENTRIES))
 
 
 def _start(initial: Array, max_size: int) -> Array:

@@ -15,19 +15,29 @@ from .level import Level, expected
 from .limits import admitted
 from .rounds import random_rounds
 
-_MAX_SWEEPS = 30
-_STOP = 1e-4  # a sweep that gains less modularity than this is the last
+_MAX_SWEEPS = 30  # neighbours that move at the same moment can swap places for ever
+# A sweep is the last if it gains less modularity than this, or less than this share of what all have gained.
+# The next level takes up the rest; at four times that share, modularity begins to suffer.
+_STOP, _TAIL = 1e-4, 0.005
 
 
-def move_nodes(level: Level, labels: Array | None, generator: "np.random.Generator", each: Map) -> Array:
+def move_nodes(
+    level: Level,
+    labels: Array | None,
+    generator: "np.random.Generator",
+    each: Map,
+    max_sweeps: int = _MAX_SWEEPS,
+) -> Array:
     """Better labels, starting from the given ones (below n) or with every node alone."""
     if level.is_small:
         return sequential.move_nodes(level, labels, generator)
     mover = _Mover(level, labels, each)
-    enough = _STOP * level.weight / 2
-    for _ in range(_MAX_SWEEPS):
+    least, gained = _STOP * level.weight / 2, 0.0
+    for _ in range(max_sweeps):
         doubtful = np.flatnonzero(mover.margin < 0)
-        if sum(mover.move(batches) for batches in random_rounds(level, doubtful, generator)) <= enough:
+        gain = sum(mover.move(batches) for batches in random_rounds(level, doubtful, generator))
+        gained += gain
+        if gain <= max(least, _TAIL * gained):
             break
         mover.keeps_margins = True
     return mover.labels

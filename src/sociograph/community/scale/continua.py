@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import entry_rows
+from ...core.arrays import entry_rows, keep_entries
 from ...core.types import Array
 from ...kernels.coarsening import contracted
 from .boundaries import Boundaries
@@ -63,7 +63,7 @@ def find_continua(sweep: Sweep, boundaries: Boundaries) -> Continua:
     noise = wanted & is_even & (haze > _HAZY) & (blur > 0) & (judge.fit(labels).inside < _LEAKY)
     if (doubtful := lattice | noise).any():
         resolution = sweep.trials[choices[(judge.n_ties * doubtful).argmax()]].resolution
-        doubtful &= _is_arbitrary(sweep, labels, resolution)
+        doubtful &= _is_arbitrary(sweep, labels, resolution, doubtful)
     porous = scattered | (lattice & doubtful)
     is_shattered = len(main) >= _FRAGMENTS and judge.n_ties @ scattered > judge.n_ties.sum() / 3
     fragmented = bool(is_shattered or (scattered & main).any())
@@ -94,10 +94,11 @@ def _is_map(sweep: Sweep, labels: Array) -> Array:
     return neighbors < np.minimum(_NEIGHBORS_ON_A_MAP, _NOT_ALL * (counts - 1))
 
 
-def _is_arbitrary(sweep: Sweep, labels: Array, resolution: float) -> Array:
-    """Whether a fresh search cuts other edges than some labels do."""
+def _is_arbitrary(sweep: Sweep, labels: Array, resolution: float, wanted: Array) -> Array:
+    """For each ``wanted`` component, whether a fresh search cuts other edges than some labels do."""
     judge = sweep.judge
-    first, second = judge.is_cut(labels), judge.is_cut(sweep.improved(None, resolution).labels)
+    matrix = keep_entries(sweep.matrix, wanted.take(judge.parts).take(sweep.matrix.indices))
+    first, second = judge.is_cut(labels), judge.is_cut(sweep.search(matrix, None, resolution, refining=True))
     a, b, both = (
         judge.sum_by_part(judge.part_of_tie, cut) / judge.n_ties.clip(1)
         for cut in (first, second, first & second)

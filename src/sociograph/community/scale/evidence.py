@@ -32,13 +32,14 @@ class Fit(NamedTuple):
     inside: Array
     expected: Array
 
-    def likeliest_resolution(self, part: int) -> float:
-        """The resolution at which modularity is the likelihood of this planted partition; 0 if none is."""
-        inside, expected = self.inside[part], self.expected[part]
-        if not _TINY < expected < inside - _TINY < 1 - 2 * _TINY:
-            return 0.0
+    def likeliest_resolutions(self) -> Array:
+        """The resolution at which modularity is the likelihood of each planted partition; 0 if none is."""
+        planted = (self.expected > _TINY) & (self.inside > self.expected + _TINY) & (self.inside < 1 - _TINY)
+        inside, expected = self.inside[planted], self.expected[planted]
         within, between = inside / expected, (1 - inside) / (1 - expected)
-        return float((within - between) / np.log(within / between))
+        resolutions = np.zeros(len(planted))
+        resolutions[planted] = (within - between) / np.log(within / between)
+        return resolutions
 
 
 class Judge:
@@ -59,7 +60,9 @@ class Judge:
             n_pairs = senders * (self.sizes - senders)
         mean = self.sum_by_part(self.part_of_tie, self.weights) / np.maximum(self.n_ties, 1)
         cap = _CAP * mean.take(parts).repeat(np.diff(matrix.indptr))
-        versions = [np.minimum(matrix.data, cap)] + [np.ones(matrix.nnz)] * bool(np.ptp(matrix.data))
+        versions = [np.minimum(matrix.data, cap)]
+        if np.ptp(matrix.data):
+            versions.append(np.ones(matrix.nnz))
         self._views = [_View(self, with_values(matrix, values), directed, n_pairs) for values in versions]
 
     def sum_by_part(self, parts: Array, values: Array | None = None) -> Array:
@@ -82,13 +85,12 @@ class Judge:
 
         sizes, n = np.bincount(labels), self.sizes
         home = self.homes(labels)
-        count, cut = self.sum_by_part(home), self.is_cut(labels)
+        count, is_inside = self.sum_by_part(home), ~self.is_cut(labels)
         members = gammaln(n + 1) - self.sum_by_part(home, gammaln(sizes + 1)) - gammaln(count + 1)
         sizes_cost = gammaln(n) - gammaln(count) - gammaln(n - count + 1)
         rate_cost = np.log1p(self.n_ties) / 2
-        community = np.where(cut, len(home), labels.take(self.source))
         ratios, inside, expected = zip(
-            *(view.fit(labels, home, community) for view in self._views), strict=True
+            *(view.fit(labels, home, is_inside) for view in self._views), strict=True
         )
         evidence = np.max(ratios, axis=0) - members - sizes_cost - rate_cost
         return Fit(count, np.where(count > 1, evidence, 0.0), inside[0], expected[0])
@@ -98,21 +100,21 @@ class _View:
     """The graph with its weights, or without, as shares of each part's total."""
 
     def __init__(self, judge: Judge, matrix: csr_array, directed: bool, n_pairs: Array) -> None:
-        self.shares = _shares(_ties(matrix, directed).data, judge.part_of_tie)
+        ties = _ties(matrix, directed)
+        self.shares = with_values(ties, _shares(ties.data, judge.part_of_tie))
         self.out, self.into = (_shares(matrix.sum(axis=axis), judge.parts) for axis in (1, 0))
         self.loops = self.out * self.into
         self.no_loop = 1 - judge.sum_by_part(judge.parts, self.loops)
-        n_edges = 1 / np.maximum(judge.sum_by_part(judge.part_of_tie, self.shares**2), _TINY)
+        n_edges = 1 / np.maximum(judge.sum_by_part(judge.part_of_tie, self.shares.data**2), _TINY)
         self.n_trials = n_edges / np.maximum(1 - n_edges / np.maximum(n_pairs, 1), 1e-6)
 
-    def fit(self, labels: Array, home: Array, community: Array) -> tuple[Array, Array, Array]:
-        """The log-likelihood ratio, and the observed and expected shares inside communities.
-
-        ``community`` is that of each tie, or one past the last for a tie between two.
-        """
+    def fit(self, labels: Array, home: Array, is_inside: Array) -> tuple[Array, Array, Array]:
+        """The log-likelihood ratio, and the observed and expected shares inside communities."""
         from scipy.special import rel_entr
 
-        held = np.bincount(community, self.shares, len(home))[: len(home)]
+        held = np.bincount(
+            labels, with_values(self.shares, self.shares.data * is_inside) @ np.ones(len(labels))
+        )
         out, into, loops = (np.bincount(labels, values) for values in (self.out, self.into, self.loops))
         chance = ((out * into - loops) / self.no_loop.take(home)).clip(_TINY**2)
         inside, expected = np.bincount(home, held).clip(0, 1), np.bincount(home, chance).clip(0, 1 - _TINY)

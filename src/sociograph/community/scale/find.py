@@ -23,7 +23,10 @@ from .evidence import Judge
 from .results import Communities, Scale, Scales
 from .sweep import Sweep, Trial
 
-_USUAL_PASSES = 7  # of Leiden; it only scales the bar
+_USUAL_PASSES = 7  # of the search; it only scales the bar
+# Another pass of Leiden follows one that raised the evidence by this share. Each gains about a third of what
+# the last did, so a few are enough.
+_WORTHWHILE, _MOST_POLISHES = 0.02, 3
 
 
 def find_communities(
@@ -36,10 +39,10 @@ def find_communities(
 ) -> Communities:
     """Find communities at the scale that the evidence supports, or find that there are none.
 
-    The Leiden algorithm runs over a range of resolutions, and the partition that gives the shortest
-    description of the graph is kept. The description names each node's community, and then the edges by a
-    degree-corrected planted partition. Each component is judged on its own, and stays whole if no partition
-    of it beats a random graph with the same degrees.
+    Modularity is maximised over a range of resolutions. The partition that gives the shortest description
+    of the graph is kept, and the Leiden algorithm improves it. The description names each node's community,
+    and then the edges by a degree-corrected planted partition. Each component is judged on its own, and
+    stays whole if no partition of it beats a random graph with the same degrees.
 
     In a continuum, such as the neighbour graph of a cloud of points, every region looks like a community.
     It is recognised by edges between communities whose ends share many neighbours, or by even degrees
@@ -123,7 +126,7 @@ def _search(
     boundaries = Boundaries(links, judge, generator)
     sweep.climb()
     continua = find_continua(sweep, boundaries)
-    sweep.descend(thorough=bool(continua.found.any()))
+    sweep.descend(thorough=continua.found)
     allowed = eligible(sweep, boundaries, continua)
     choices = np.where(allowed, sweep.evidence(), -np.inf).argmax(axis=0)
     compared, row = list(zip(sweep.trials, allowed[:, largest], strict=True)), choices[largest]
@@ -154,19 +157,23 @@ def _ties(graph: Graph, weighted: bool) -> tuple[csr_array, bool, bool]:
 
 
 def _polished(sweep: Sweep, choices: Array, continuum: Array) -> Array:
-    """Run Leiden once more from the chosen communities. Components that gain by it choose that trial."""
-    labels = sweep.combined(choices)
-    fit = sweep.judge.fit(labels)
-    if not (divided := fit.n_clusters > 1).any():
-        return choices
-    largest = int((sweep.judge.n_ties * divided).argmax())
-    resolution = sweep.trials[choices[largest]].resolution
-    if not continuum[largest]:
-        resolution = fit.likeliest_resolution(largest) or resolution
-    sweep.trials.append(trial := sweep.improved(labels, resolution))
-    better = divided & (trial.fit.evidence > fit.evidence)
-    better &= ~continuum | (trial.fit.n_clusters <= fit.n_clusters)
-    return np.where(better, len(sweep.trials) - 1, choices)
+    """Run Leiden from the chosen communities while it pays. Components that gain choose the new trial."""
+    for _ in range(_MOST_POLISHES):
+        labels = sweep.combined(choices)
+        fit = sweep.judge.fit(labels)
+        if not (divided := fit.n_clusters > 1).any():
+            break
+        largest = int((sweep.judge.n_ties * divided).argmax())
+        resolution = sweep.trials[choices[largest]].resolution
+        if not continuum[largest]:
+            resolution = float(fit.likeliest_resolutions()[largest]) or resolution
+        sweep.trials.append(trial := sweep.improved(labels, resolution, refining=True))
+        better = divided & (trial.fit.evidence > fit.evidence)
+        better &= ~continuum | (trial.fit.n_clusters <= fit.n_clusters)
+        choices = np.where(better, len(sweep.trials) - 1, choices)
+        if (trial.fit.evidence - fit.evidence) @ better <= _WORTHWHILE * fit.evidence.sum():
+            break
+    return choices
 
 
 def _evidence_of_components(matrix: csr_array, directed: bool, two_mode: bool, judge: Judge) -> float:

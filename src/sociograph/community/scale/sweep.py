@@ -1,6 +1,6 @@
-"""Partitions over a range of resolutions, each found from its neighbour's if that is near.
+"""Partitions over a range of resolutions, good enough to choose among.
 
-From resolution 1 the sweep climbs, one pass of Leiden a step, until the evidence falls. From the best of
+From resolution 1 the sweep climbs, one pass of Louvain a step, until the evidence falls. From the best of
 those partitions it descends by merging whole communities, which costs little. Every component has its own
 null model, so a resolution means the same to it whatever else the graph holds.
 """
@@ -13,19 +13,20 @@ from scipy.sparse import csr_array
 
 from ...core.arrays import entry_rows
 from ...core.types import Array
-from ...kernels.coarsening import contracted
+from ...kernels.coarsening import as_coarse_graph, contracted
 from .._leiden.level import compact
-from .._leiden.maximize import maximize
+from .._leiden.maximize import first_groups, maximize
 from .evidence import Fit, Judge
 
-_MOST_CLIMBS = 7
+_MOST_CLIMBS = 7  # a guard: each step at least doubles the resolution, and real graphs take two to four
 _MOST_PASSES = 5  # once the sweep has made this many, it descends by merging alone
-_FALL, _SLACK = (
-    0.03,
-    10.0,
-)  # evidence that falls by less than this share, or nats, may be the search's bad luck
+# Evidence that falls by less than this share, or nats, may be the search's bad luck.
+_FALL, _SLACK = 0.03, 10.0
 _SAFE = 0.4  # a community without inner structure splits at about 0.6 times its rate of edges over chance
-_FAR = 4.0  # over a longer step up, breaking communities apart costs more than starting afresh
+# A community that is still whole at this many times the likeliest resolution has so many edges between any
+# of its parts that dividing it would lose evidence.
+_OVERSHOOT = 2.0
+# Short steps miss no scale that persists over a factor of 2; long ones only complete the table.
 _STEP_DOWN, _LEAP_DOWN = 2**0.5, 8.0
 _LOWEST = 1e-9  # below this resolution, all that is linked merges
 
@@ -56,10 +57,10 @@ class Sweep:
         self.step = step
         self.trials: list[Trial] = []
 
-    def improved(self, labels: Array | None, resolution: float) -> Trial:
-        """What one pass of Leiden makes of some labels."""
+    def search(self, matrix: csr_array, labels: Array | None, resolution: float, refining: bool) -> Array:
+        """What one pass of Louvain, or with ``refining`` of Leiden, makes of some labels."""
         labels = maximize(
-            self.matrix,
+            matrix,
             self.directed,
             self.generator,
             resolution=resolution,
@@ -67,10 +68,15 @@ class Sweep:
             layers=self.layers,
             initial=labels,
             n_iterations=1,
+            refining=refining,
             workers=self.workers,
         )
         self.step()
-        return self.trial(resolution, labels)
+        return labels
+
+    def improved(self, labels: Array, resolution: float, refining: bool = False) -> Trial:
+        """Search the whole graph, and judge the result."""
+        return self.trial(resolution, self.search(self.matrix, labels, resolution, refining))
 
     def trial(self, resolution: float, labels: Array) -> Trial:
         """Judge some labels."""
@@ -78,28 +84,29 @@ class Sweep:
 
     def climb(self) -> None:
         """Try ever higher resolutions, while the evidence holds up in some component."""
-        resolution, labels = 1.0, None
+        resolution, parts = 1.0, self.judge.parts
+        start = first_groups(self.matrix, self.directed, self.generator, parts, self.layers, self.workers)
         best, rising = np.full(len(self.judge.sizes), -np.inf), self.judge.sizes > 1
         for _ in range(_MOST_CLIMBS):
-            self.trials.append(trial := self.improved(labels, resolution))
-            labels, fit = trial.labels, trial.fit
+            self.trials.append(trial := self.improved(start, resolution))
+            fit = trial.fit
             rising &= (fit.evidence >= best - _FALL * np.abs(best)) & (2 * fit.n_clusters <= self.judge.sizes)
             if len(self.trials) > 2:  # nothing has changed over two steps
                 rising &= fit.n_clusters != self.trials[-3].fit.n_clusters
+            likeliest = fit.likeliest_resolutions()
+            rising &= (likeliest == 0) | (resolution < _OVERSHOOT * likeliest)
             if not rising.any():
                 break
             best, largest = np.maximum(best, fit.evidence), (self.judge.n_ties * rising).argmax()
             resolution = max(
                 2 * resolution, _SAFE * fit.inside[largest] / max(fit.expected[largest], _LOWEST)
             )
-            if resolution > _FAR * trial.resolution:
-                labels = None
 
-    def descend(self, thorough: bool) -> None:
+    def descend(self, thorough: Array) -> None:
         """From the best trials, merge communities at ever lower resolutions until each component is one.
 
-        Merging cannot move a boundary, so a pass of Leiden follows the first steps, while the evidence holds
-        up. Once it has fallen the steps are long, unless the descent is to be ``thorough``.
+        Merging cannot move a boundary, so a search follows the first steps, while the evidence holds up.
+        Once it has fallen the steps are long, but not while a component marked ``thorough`` is divided.
         """
         evidence, largest = self.evidence(), self.judge.n_ties.argmax()
         labels, best = self.combined(evidence.argmax(axis=0)), evidence.max(axis=0)
@@ -108,7 +115,8 @@ class Sweep:
         is_settled = np.count_nonzero(evidence[:, largest] == best[largest]) > 1  # found at two resolutions
         while highest := merging_resolutions(merged, homes := self.judge.homes(labels)).max():
             # Above the highest, nothing would merge.
-            resolution = min(resolution, highest) / (_STEP_DOWN if thorough or holding.any() else _LEAP_DOWN)
+            is_close = (holding | (thorough & (np.bincount(homes) > 1))).any()
+            resolution = min(resolution, highest) / (_STEP_DOWN if is_close else _LEAP_DOWN)
             step = self._merges(merged, homes, resolution)
             labels, is_divided = step.take(labels), np.ptp(step[homes == largest]) > 0
             if is_divided and holding[largest] and not is_settled and len(self.trials) < _MOST_PASSES:
@@ -127,9 +135,14 @@ class Sweep:
     def _merges(self, merged: csr_array, parts: Array, resolution: float) -> Array:
         if resolution < _LOWEST:
             return compact(parts)[0]
-        # Read as directed, a symmetric matrix counts its diagonal once, as a contracted one needs.
         return maximize(
-            merged, True, self.generator, resolution=resolution, groups=parts, n_iterations=1, refining=False
+            as_coarse_graph(merged, self.directed),
+            self.directed,
+            self.generator,
+            resolution=resolution,
+            groups=parts,
+            n_iterations=1,
+            refining=False,
         )
 
     def combined(self, choices: Array) -> Array:
