@@ -1,15 +1,17 @@
 """The one builder: from a table of edges, the caller's options and what its source declares, to a graph."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ..core.data.records import Describe, Records
 from ..core.display import counted
-from ..core.edges import merge_remarks
+from ..core.edges import EdgeTable, merge_remarks
 from ..core.errors import InputError
 from ..core.graph import Graph
 from ..core.nodes import Nodes
+from ..core.threads.meter import advance
 from ..core.types import Array
 from .evidence.sides import check_one_mode
 from .evidence.weights import check_rows_are_ties
@@ -41,40 +43,19 @@ def build(table: Table, options: Options, declared: Declared, roles: Roles | Non
 
     if options.signed and roles.value is None and not roles.layers and len(ends[0]):
         raise InputError("signed=True needs a column of weights, with their signs. Pass weight=.")
-    said = dict(declared.reading)
-    if options.chooses_weights or options.duplicates is not None:
-        said = {name: value for name, value in said.items() if name not in _OF_WEIGHTS}
-    if options.directed not in (None, declared.directed):
-        said.pop("mirrored", None)
-    missing_weight = (
-        said.pop("missing_weight", None) if options.missing_weight is None else options.missing_weight
-    )
-    for name in ("time_unit", "time_format"):
-        if (value := said.pop(name, None)) is not None and getattr(options, name) is None:
-            options = replace(options, **{name: value})
-    signed = (said.pop("signed", False) and not roles.is_length) or options.signed
-    records = read_records(
-        table, roles, ends, nodes, replace(options, signed=signed, missing_weight=missing_weight)
-    )
-    if roles.time is not None:
-        said.pop("events", None)
-    records = records.read_as(**said)
-    remarks = [
-        *declared.remarks,
-        *node_remarks,
-        *(end_remarks(table, roles) if declared.node_data is None else ()),
-    ]
+    advance(0.5)
+    options, said = _with_declared(options, declared, roles)
+    given = records = read_records(table, roles, ends, nodes, options).read_as(**said)
+    advance(0.6)
     describe = row_describer(table, ends, nodes)
+    n_skipped = 0
     if len(records) != len(ends[0]) or roles.layers:  # the records are no longer the table's rows
         is_edge = (ends[0] >= 0) & (ends[1] >= 0)
-        if not is_edge.all():
-            remarks.append(f"{counted(np.count_nonzero(~is_edge), 'row')} with a missing end skipped")
+        n_skipped = int(np.count_nonzero(~is_edge))
         describe = row_describer(replace(table, place=lambda _: ""), [records.source, records.target], nodes)
         arcs = None if arcs is None or roles.layers else arcs[is_edge]
-    given = records
-    if directed and arcs is not None and not arcs.all():
-        if arcs.any():
-            remarks.append(f"{counted(np.count_nonzero(~arcs), 'undirected edge')} taken both ways")
+    n_undirected = int(np.count_nonzero(~arcs)) if directed and arcs is not None else 0
+    if arcs is not None and n_undirected:
         records, describe = _both_ways(records, arcs, len(nodes), describe)
     if "mirrored" in said:
         edges = records.collapse(len(nodes), directed, describe)
@@ -85,23 +66,18 @@ def build(table: Table, options: Options, declared: Declared, roles: Roles | Non
         columns = {name: column for name, column in records.columns.items() if name != records.reading.weight}
         records = replace(records, columns=columns).read_as(weight=None, mirrored=False)
         edges = replace(edges, values=None)
-    note = weight_note(table, roles) if edges.values is not None else ""
-    note = note if declared.ends is None else note.replace("from column ", "from ")
-    if edges.values is not None and (records.reading.weight is None or records.reading.duplicates == "count"):
-        note = "weights count the rows"
-    if len(edges) < len(records) and not edges.are_counts:
-        is_doubled = given is not records and arcs is not None and not arcs.any()
-        remarks += (
-            merge_remarks(given.rows(), edges.take(edges.source <= edges.target))
-            if is_doubled
-            else merge_remarks(records.rows(), edges)
-        )
+    remarks = [
+        *declared.remarks,
+        *node_remarks,
+        *(end_remarks(table, roles) if declared.node_data is None else ()),
+        *_row_remarks(given, records, edges, n_skipped, n_undirected),
+    ]
     return Graph(
         nodes,
         edges,
         directed,
         node_data,
-        note,
+        _note_on_values(table, roles, declared, records, edges),
         remarks,
         records=None if declared.is_matrix and not records.further else records,
         graph_data=declared.graph_data,
@@ -136,6 +112,22 @@ def _direction(
     return (directed if options.directed is None else bool(options.directed)), arcs
 
 
+def _with_declared(options: Options, declared: Declared, roles: Roles) -> tuple[Options, dict[str, Any]]:
+    """The options with what the source says where the caller says nothing, and the rest that still holds."""
+    said = dict(declared.reading)
+    if options.chooses_weights or options.duplicates is not None:
+        said = {name: value for name, value in said.items() if name not in _OF_WEIGHTS}
+    if options.directed not in (None, declared.directed):
+        said.pop("mirrored", None)
+    if roles.time is not None:
+        said.pop("events", None)
+    for name in ("missing_weight", "time_unit", "time_format"):
+        if (value := said.pop(name, None)) is not None and getattr(options, name) is None:
+            options = replace(options, **{name: value})
+    signed = (said.pop("signed", False) and not roles.is_length) or options.signed
+    return replace(options, signed=signed), said
+
+
 def _both_ways(records: Records, arcs: Array, n: int, describe: Describe) -> tuple[Records, Describe]:
     """The records with each undirected one followed by its mirror image, unless they list those already."""
     if not arcs.any() and records.settled(n, False, describe)[0].reading.mirrored:
@@ -147,6 +139,34 @@ def _both_ways(records: Records, arcs: Array, n: int, describe: Describe) -> tup
         np.where(is_mirror, both.source, both.target),
     )
     return replace(both, source=source, target=target), lambda row: describe(int(rows[row]))
+
+
+def _row_remarks(
+    given: Records, records: Records, edges: EdgeTable, n_skipped: int, n_undirected: int
+) -> list[str]:
+    """What the repr says of rows that were skipped, taken both ways or merged."""
+    remarks = []
+    if n_skipped:
+        remarks.append(f"{counted(n_skipped, 'row')} with a missing end skipped")
+    if is_mixed := 0 < n_undirected < len(given):
+        remarks.append(f"{counted(n_undirected, 'undirected edge')} taken both ways")
+    if len(edges) < len(records) and not edges.are_counts:
+        if n_undirected and not is_mixed:  # count as the source does, in which each edge stands once
+            edges = edges.take(edges.source <= edges.target)
+        remarks += merge_remarks((records if is_mixed else given).rows(), edges)
+    return remarks
+
+
+def _note_on_values(
+    table: Table, roles: Roles, declared: Declared, records: Records, edges: EdgeTable
+) -> str:
+    """What the repr says of where the weights or lengths come from."""
+    if edges.values is None:
+        return ""
+    if records.reading.weight is None or records.reading.duplicates == "count":
+        return "weights count the rows"
+    note = weight_note(table, roles)
+    return note if declared.ends is None else note.replace("from column ", "from ")
 
 
 def weight_note(table: Table, roles: Roles) -> str:

@@ -1,8 +1,8 @@
 """What the caller asks for, and what a source says of itself. The first goes before the second."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from typing import Any, get_args
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, get_args
 
 import numpy as np
 
@@ -51,6 +51,11 @@ class Options:
             check_number("missing_weight", self.missing_weight)
         if "length" in self.columns() and self.weight is not None and self.weight is not False:
             raise InputError("Give weight= (strengths) or length= (distances), not both.")
+
+    def for_spells(self) -> Self:
+        """The options for rows that repeat an edge's one weight at each of its times: it is not summed."""
+        is_open = self.duplicates is None and self.weight is not False
+        return replace(self, duplicates="max") if is_open else self
 
     def columns(self) -> dict[str, Any]:
         """The options that name a column, by role."""

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from itertools import count
 
 from ..types import Progress
+from .meter import Meter, reporting_to
 from .progress import reporting
 
 Report = Callable[[float], object]  # takes the share of the work that is done, from 0 to 1
@@ -23,6 +24,13 @@ def reporting_percent(progress: Progress, label: str) -> Iterator[Report]:
 
         yield report
         show(100)
+
+
+@contextmanager
+def metering(progress: Progress, label: str) -> Iterator[None]:
+    """Show, for a ``progress=`` option, what the code inside tells ``advance``."""
+    with reporting_percent(progress, label) as report, reporting_to(Meter(report)):
+        yield
 
 
 @contextmanager

@@ -10,13 +10,20 @@ from typing import Any
 from ..errors import InputTypeError
 from ..extras import require
 from ..types import Progress
+from .meter import current_meter
 
 _DELAY = 2.0  # seconds before a bar that nobody asked for appears
 
 
 @contextmanager
 def reporting(progress: Progress, total: int, label: str) -> Iterator[Callable[[int], object]]:
-    """Give a function to call with how much of ``total`` is done, for a ``progress=`` option."""
+    """Give a function to call with how much of ``total`` is done, for a ``progress=`` option.
+
+    By default, a call that is part of a metered one adds to that one's progress, and shows no bar.
+    """
+    if progress is None and (meter := current_meter.get()) is not None:
+        yield lambda done: meter.advance(done / max(total, 1))
+        return
     if callable(progress):
         yield lambda done: progress(done, total)
         return

@@ -31,8 +31,8 @@ def assemble(contents: Contents, options: Options, names: str | None = None) -> 
     if contents.skew and options.weight is not False:
         contents = _with_opposites(contents)
     table, options = _edge_table(contents, nodes), _with_node_file(options, nodes)
-    if contents.repeats_weights and options.duplicates is None and options.weight is not False:
-        options = replace(options, duplicates="max")
+    if contents.repeats_weights:
+        options = options.for_spells()
     declared = Declared(
         roles={
             role: list(table.names).index(key) for role, key in contents.roles.items() if key in table.names

@@ -82,8 +82,8 @@ def with_listed_times(sheet: Sheet, options: FileOptions) -> tuple[Sheet, FileOp
     )
     if not has_values and "weight" in header and len(rows) > len(spans) and (pair := end_columns(header)):
         is_simple = len(set(zip(*(as_text(sheet.columns[i]) for i in pair), strict=True))) == len(spans)
-        if is_simple and options.duplicates is None and options.weight is not False:
-            options = replace(options, duplicates="max")  # an edge has its one weight at each of its times
+        if is_simple:
+            options = options.for_spells()
     columns, headings = [np.asarray(column)[rows] for column in sheet.columns], list(sheet.header or [])
     if has_values:
         columns[position] = values
