@@ -1,67 +1,81 @@
-"""Ctrl-C in a child process. Nothing is timed: the search never ends unless the interrupt ends it."""
+"""Ctrl-C ends a call and its threads. Each test picks the moment itself, so nothing is timed."""
 
-import signal
-import subprocess
-import sys
+import threading
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from pkgutil import resolve_name
 
+import numpy as np
 import pytest
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
-
-# One step of a kernel is repeated for ever, as if the graph were endless. The step itself is the real one,
-# so the child can only exit if that step heeds the interrupt on whichever thread it runs.
-CHILD = """
-import os, signal, sys, threading
-from concurrent.futures import ThreadPoolExecutor
-from unittest.mock import patch
-from pkgutil import resolve_name
-import numpy as np
 import sociograph as sg
+from sociograph.core.threads import stopping
 
-signal.signal(signal.SIGINT, signal.default_int_handler)
-call, target = sys.argv[1], "sociograph.kernels.paths." + sys.argv[2]
-step = resolve_name(target)
-
-def endless(*arguments):
-    os.write(1, b"searching\\n")
-    while True:
-        step(*arguments)
-
-rng = np.random.default_rng(0)
-rows = np.column_stack([rng.integers(3000, size=(9000, 2)), rng.integers(1, 9, 9000)])
-graph = sg.from_edges(rows)
-large = patch("sociograph.kernels.paths.single_source._LARGE_COST", 0)
-try:
-    with patch(target, endless):
-        exec(call)
-except KeyboardInterrupt:
-    for thread in threading.enumerate():
-        if thread is not threading.current_thread() and thread.is_alive():
-            thread.join()
-    sys.exit(42)
-"""
-LEVELS = "brandes.unweighted.LevelSearch._count_paths"
+GUARD_SECONDS = 300  # only so that a failure cannot hang
+RNG = np.random.default_rng(0)
+GRAPH = sg.from_edges(np.column_stack([RNG.integers(3000, size=(9000, 2)), RNG.integers(1, 9, 9000)]))
 
 
-@pytest.mark.parametrize(
-    ("call", "step"),
-    [
-        ("sg.betweenness_centrality(graph, weighted=False, workers=1)", LEVELS),
-        ("sg.betweenness_centrality(graph, weighted=False, workers=2)", LEVELS),
-        ("sg.edge_betweenness_centrality(graph, workers=2)", "brandes.weighted.TightSearch._tight_edges"),
-        (
-            "with ThreadPoolExecutor(2) as on: sg.harmonic_centrality(graph, weighted=False, executor=on)",
-            "bit_parallel_bfs.BitSearch.power_sums",
-        ),
-        ("with large: sg.closeness_centrality(graph, n_samples=4)", "single_source._in_rounds"),
-        ("with large: sg.closeness_centrality(graph)", "distance_sums.nearby_order"),
-    ],
-)
-def test_ctrl_c_ends_the_call_and_its_threads(call, step):
-    with subprocess.Popen([sys.executable, "-c", CHILD, call, step], stdout=subprocess.PIPE) as child:
-        try:
-            assert child.stdout.readline() == b"searching\n"
-            child.send_signal(signal.SIGINT)
-            assert child.wait(60) == 42
-        finally:
-            child.kill()
+@pytest.fixture
+def interrupt(monkeypatch):
+    """Interrupt a call while its threads are held before a step, which must then give up at once."""
+
+    def run(call, target):
+        step, has_begun, has_left, outcomes = resolve_name(target), threading.Event(), threading.Event(), []
+
+        def held(*arguments, **options):
+            assert threading.current_thread() is not caller
+            has_begun.set()
+            has_left.wait(GUARD_SECONDS)
+            try:
+                step(*arguments, **options)
+            except CancelledError:
+                outcomes.append("gave up")
+                raise
+            outcomes.append("went on")
+            raise CancelledError
+
+        def waiting(*arguments, wait=stopping.wait):
+            if has_begun.is_set() and threading.current_thread() is caller:
+                raise KeyboardInterrupt
+            return wait(*arguments)
+
+        caller, before = threading.current_thread(), set(threading.enumerate())
+        monkeypatch.setattr(target, held)
+        monkeypatch.setattr(stopping, "wait", waiting)
+        monkeypatch.setattr(stopping, "_POLL_SECONDS", 0.001)
+        with ThreadPoolExecutor(2) as executor:
+            try:
+                with pytest.raises(KeyboardInterrupt):
+                    call(executor)
+            finally:
+                has_left.set()
+        for thread in set(threading.enumerate()) - before:
+            thread.join(GUARD_SECONDS)
+            assert not thread.is_alive()
+        assert set(outcomes) == {"gave up"}
+
+    return run
+
+
+PATHS = {
+    "brandes.unweighted.LevelSearch._count_paths": lambda _: sg.betweenness_centrality(
+        GRAPH, weighted=False, workers=2
+    ),
+    "brandes.weighted.TightSearch._tight_edges": lambda _: sg.edge_betweenness_centrality(GRAPH, workers=2),
+    "bit_parallel_bfs.BitSearch.power_sums": lambda on: sg.harmonic_centrality(
+        GRAPH, weighted=False, executor=on
+    ),
+    "single_source._in_rounds": lambda on: sg.closeness_centrality(GRAPH, n_samples=4, executor=on),
+    "distance_sums.nearby_order": lambda _: sg.closeness_centrality(GRAPH),
+}
+
+
+@pytest.mark.parametrize("step", PATHS)
+def test_searches_on_other_threads_give_up(interrupt, monkeypatch, step):
+    if step.startswith(("single_source", "distance_sums")):
+        monkeypatch.setattr("sociograph.kernels.paths.single_source._LARGE_COST", 0)
+    interrupt(PATHS[step], f"sociograph.kernels.paths.{step}")
+
+
+def test_rewiring_on_other_threads_gives_up(interrupt):
+    interrupt(lambda _: sg.null_test(GRAPH, len, workers=2), "sociograph.kernels.edge_swaps._swap_in_rounds")

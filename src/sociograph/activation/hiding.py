@@ -1,5 +1,6 @@
 """Hiding edges, so that a recommender or a link predictor can be asked to find them."""
 
+from collections.abc import Callable
 from numbers import Real
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from ..core.arguments.options import check_number
 from ..core.graph import Graph
+from ..core.threads.meter import reporting_to
 from ..core.types import Array
 
 
@@ -53,3 +55,14 @@ def _start_of_latest(ties: Array, times: Array, count: int) -> Any:
     moments, n_new = np.unique(first_times, return_counts=True)
     from_then_on = len(first_times) - n_new.cumsum()[:-1]
     return moments[1:][np.abs(from_then_on - count).argmin()] if len(moments) > 1 else None
+
+
+def call_followed(function: Callable[..., Any], ours: object, *arguments: Any, **options: Any) -> Any:
+    """Call the function that is to find the hidden edges. Only if it is ``ours`` does its progress count.
+
+    Another may make many calls, of which the first to end would seem to be all of the work.
+    """
+    if getattr(function, "func", function) is ours:  # perhaps with options, through functools.partial
+        return function(*arguments, **options)
+    with reporting_to(None):
+        return function(*arguments, **options)

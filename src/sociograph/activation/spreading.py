@@ -14,7 +14,8 @@ from ..core.arguments.unknown import Unknown
 from ..core.errors import ConvergenceError, InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.nodes import Nodes
-from ..core.types import Direction, GraphLike, NodeValues, Sources
+from ..core.threads.percent import metering
+from ..core.types import Direction, GraphLike, NodeValues, Progress, Sources
 from ..kernels.linalg.operator import RemoteGraph, as_operable
 from .edges import Walked
 from .engine.constraints import Constraints, build_flow, returned_types
@@ -47,6 +48,7 @@ def spread_activation(
     unknown: Unknown = "error",
     direction: Direction = "out",
     weighted: bool = True,
+    progress: Progress = None,
     **constraints: Unpack[Constraints],
 ) -> Activation:
     """Rank the nodes around some sources by the activation that spreads to them.
@@ -87,6 +89,8 @@ def spread_activation(
         Which way to follow directed edges.
     weighted : bool, default True
         Whether edges count by their strength.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
     **constraints
         These multiply into M and leave ``out`` as it is.
 
@@ -142,7 +146,9 @@ def spread_activation(
         # The run would find this too, but only once the activation had mixed, which can take very long.
         raise ConvergenceError(NO_LIMIT)
     query = Query(Accumulate if accumulate else Spread, flow, start, settings)
-    return _run(graph, direction, query, stop, returned_types(graph, node_types, constraints), skipped)
+    return _run(
+        graph, direction, query, stop, returned_types(graph, node_types, constraints), skipped, progress
+    )
 
 
 def fire_activation(
@@ -159,6 +165,7 @@ def fire_activation(
     unknown: Unknown = "error",
     direction: Direction = "out",
     weighted: bool = True,
+    progress: Progress = None,
     **constraints: Unpack[Constraints],
 ) -> Activation:
     """Spread activation by letting each node fire once, when it passes a threshold.
@@ -190,6 +197,8 @@ def fire_activation(
         Which way to follow directed edges.
     weighted : bool, default True
         Whether edges count by their strength.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
     **constraints
         The constraints and multipliers of `spread_activation`.
 
@@ -216,7 +225,9 @@ def fire_activation(
     if steps is None:
         stop = replace(stop, steps=graph.n_nodes)  # every round uses up a node
     query = Query(Fire, flow, start, settings)
-    return _run(graph, direction, query, stop, returned_types(graph, node_types, constraints), skipped)
+    return _run(
+        graph, direction, query, stop, returned_types(graph, node_types, constraints), skipped, progress
+    )
 
 
 def diffuse_activation(
@@ -235,6 +246,7 @@ def diffuse_activation(
     unknown: Unknown = "error",
     direction: Direction = "out",
     weighted: bool = True,
+    progress: Progress = None,
     **constraints: Unpack[Constraints],
 ) -> Activation:
     """Let a fixed amount of activation diffuse, as in Siew's R package spreadr.
@@ -271,6 +283,8 @@ def diffuse_activation(
         Which way to follow directed edges.
     weighted : bool, default True
         Whether edges count by their strength.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
     **constraints
         The constraints and multipliers of `spread_activation`.
 
@@ -306,7 +320,9 @@ def diffuse_activation(
     origins = np.concatenate([vector.nodes for vector in (start, *timed.values())])
     flow = build_flow(graph, direction, weighted, 1.0, constraints).starting_at(origins, steps)
     query = Query(Diffuse, flow, start, settings)
-    return _run(graph, direction, query, stop, returned_types(graph, node_types, constraints), skipped)
+    return _run(
+        graph, direction, query, stop, returned_types(graph, node_types, constraints), skipped, progress
+    )
 
 
 def _run(
@@ -316,10 +332,13 @@ def _run(
     stop: Stop,
     returned: Factor | None,
     skipped: tuple[Any, ...],
+    progress: Progress,
 ) -> Activation:
     run = query.begin()
     walked = Walked(graph, direction, query.flow.type_weights) if isinstance(graph, Graph) else None
-    return Activation(graph.nodes, run.finish(stop), query, run.steps, walked, returned, skipped)
+    with metering(progress, "activation"):
+        scores = run.finish(stop)
+    return Activation(graph.nodes, scores, query, run.steps, walked, returned, skipped)
 
 
 def _check_weights_to_one(graph: Graph | RemoteGraph, direction: Direction) -> None:

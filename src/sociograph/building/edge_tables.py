@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from ..core.graph import Graph
-from ..core.types import ColumnName, Duplicates, EdgesLike, MissingEnds, NodeTable
+from ..core.threads.meter import advance
+from ..core.threads.percent import metering
+from ..core.types import ColumnName, Duplicates, EdgesLike, MissingEnds, NodeTable, Progress
 from .builder import build
 from .matrices.labelled import refuse_matrix_as_edges
 from .options import ROLES, Declared, Options
@@ -36,6 +38,7 @@ def from_edges(
     signed: bool = False,
     missing_weight: float | None = None,
     missing_ends: MissingEnds = "error",
+    progress: Progress = None,
 ) -> Graph:
     """Build a graph from ``(u, v)`` or ``(u, v, w)`` rows, an array, or a table with named columns.
 
@@ -90,6 +93,8 @@ def from_edges(
     missing_ends : {"error", "skip", "name"}, default "error"
         What to do with a row in which an end is missing, or is a mark such as NA or #REF!. "skip" keeps its
         other end as a node, and "name" takes such marks as names.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -128,15 +133,17 @@ def from_edges(
         missing_weight=missing_weight,
         missing_ends=missing_ends,
     )
-    table = edge_columns(edges)
-    if source is None and target is None and weight is None and length is None:
-        refuse_matrix_as_edges(edges)
-    is_label = table is not None and isinstance(target, tuple) and target in list(table.names)
-    if isinstance(target, Iterable) and not isinstance(target, str) and not is_label:
-        if table is not None:
-            return build_survey(table, chosen_survey(table, source, list(target)), options)
-        options = replace(options, source=None, target=None)
-    return build(*(without_rows(options) if table is None else (table, options)), Declared())
+    with metering(progress, "building"):
+        table = edge_columns(edges)
+        if source is None and target is None and weight is None and length is None:
+            refuse_matrix_as_edges(edges)
+        advance(0.2)
+        is_label = table is not None and isinstance(target, tuple) and target in list(table.names)
+        if isinstance(target, Iterable) and not isinstance(target, str) and not is_label:
+            if table is not None:
+                return build_survey(table, chosen_survey(table, source, list(target)), options)
+            options = replace(options, source=None, target=None)
+        return build(*(without_rows(options) if table is None else (table, options)), Declared())
 
 
 def without_rows(options: Options) -> tuple[Table, Options]:

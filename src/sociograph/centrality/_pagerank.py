@@ -13,7 +13,8 @@ from ..core.arrays import entry_rows, with_values
 from ..core.errors import InputError, LimitError
 from ..core.nodes import Nodes
 from ..core.results.scores import Scores
-from ..core.types import Array, Direction, GraphLike, Sources
+from ..core.threads.percent import metering
+from ..core.types import Array, Direction, GraphLike, Progress, Sources
 from ..kernels.linalg.linear_systems import solve
 from ..kernels.linalg.operator import (
     ORDINARY,
@@ -40,6 +41,7 @@ def pagerank(
     weighted: bool = True,
     tol: float = 1e-9,
     workers: int | None = None,
+    progress: Progress = None,
 ) -> Scores:
     """The share of its time that a random walk spends at each node (Brin and Page, 1998).
 
@@ -66,6 +68,8 @@ def pagerank(
         A bound on the errors of all scores together.
     workers : int, optional
         The number of threads; by default the available cores.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -107,7 +111,8 @@ def pagerank(
         def excess(visits: Array, residual: Array) -> float:
             return np.abs(residual).sum() / (allowed * (abs(visits.sum()) + elsewhere))
 
-        return solve(inward, factor, start, excess, "PageRank").clip(min=0)
+        with metering(progress, "PageRank"):
+            return solve(inward, factor, start, excess, "PageRank").clip(min=0)
 
     if not damping:
         visits = restart

@@ -1,6 +1,5 @@
 """Eigenvector centrality, and hubs and authorities."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +11,8 @@ from ..core.arrays import entry_rows, run_starts
 from ..core.errors import InputError
 from ..core.results.base import json_ready
 from ..core.results.scores import Scores
-from ..core.threads.progress import reporting
+from ..core.threads.meter import portion
+from ..core.threads.percent import metering
 from ..core.types import Array, Direction, GraphLike, Progress
 from ..kernels.components import directed_components
 from ..kernels.linalg.linear_systems import dot, entrywise, in_range, solve
@@ -54,7 +54,7 @@ def eigenvector_centrality(
     workers : int, optional
         The number of threads; by default the available cores.
     progress : bool or callable, optional
-        Show a bar, or call ``progress(done, total)``. It counts the nodes of the components that are solved.
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -84,12 +84,11 @@ def eigenvector_centrality(
     graph = as_graph(graph) if per_component else as_operable(graph)
     tol = check_number("tol", tol, above=0, below=1)
     operator = operator_of(graph, direction, weighted, workers)
-    with reporting(progress, graph.n_nodes, "eigenvector") as report:
+    with metering(progress, "eigenvector"):
         if per_component and isinstance(operator, MatrixOperator):
-            scores = _each_component(operator.matrix, operator.symmetric, tol, report)
+            scores = _each_component(operator.matrix, operator.symmetric, tol)
         else:
             scores = _dominant_vector(operator, tol)
-            report(graph.n_nodes)
     return Scores(graph.nodes, scores, name="eigenvector")
 
 
@@ -111,7 +110,12 @@ class HubsAndAuthorities(NamedTuple):
 
 
 def hits(
-    graph: GraphLike, *, weighted: bool = True, tol: float = 1e-10, workers: int | None = None
+    graph: GraphLike,
+    *,
+    weighted: bool = True,
+    tol: float = 1e-10,
+    workers: int | None = None,
+    progress: Progress = None,
 ) -> HubsAndAuthorities:
     """Kleinberg's (1999) scores: a good hub points to good authorities, which good hubs point to.
 
@@ -127,6 +131,8 @@ def hits(
         A bound on the estimated error of the vectors.
     workers : int, optional
         The number of threads; by default the available cores.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -150,9 +156,10 @@ def hits(
     exponent = outward.exponent()
     outward, inward = outward.scaled(exponent), inward.scaled(exponent)
     hubs = authorities = np.ones(graph.n_nodes)
-    if outward.row_sums().any():
-        hubs = largest_singular_pair(outward, inward, tol)[1]
-        authorities = inward.multiply(hubs)
+    with metering(progress, "HITS"):
+        if outward.row_sums().any():
+            hubs = largest_singular_pair(outward, inward, tol)[1]
+            authorities = inward.multiply(hubs)
     return HubsAndAuthorities(
         Scores(graph.nodes, hubs / hubs.sum(), name="hub"),
         Scores(graph.nodes, authorities / authorities.sum(), name="authority"),
@@ -164,7 +171,8 @@ def _dominant_vector(operator: Operator, tol: float) -> Array:
     inside = operator if operator.symmetric else operator.within(labels)
     exponent = inside.exponent()
     inside = inside.scaled(exponent)
-    value, vector = largest_eigenpair(inside, tol)
+    with portion(1.0 if operator.symmetric else 0.8):
+        value, vector = largest_eigenpair(inside, tol)
     if not value:
         if operator.row_sums().any():
             raise InputError(
@@ -250,7 +258,7 @@ def _polished(operator: Operator, value: float, vector: Array, tol: float) -> Ar
     return vector
 
 
-def _each_component(matrix: csr_array, symmetric: bool, tol: float, report: Callable[[int], object]) -> Array:
+def _each_component(matrix: csr_array, symmetric: bool, tol: float) -> Array:
     labels = directed_components(matrix, "weak")
     sizes = np.bincount(labels)[labels]
     order = np.lexsort((labels, sizes))
@@ -260,13 +268,13 @@ def _each_component(matrix: csr_array, symmetric: bool, tol: float, report: Call
     scores = np.empty(len(order))
     for start, stop in zip(starts, np.append(starts, [len(order)])[1:], strict=True):
         block, size = matrix[start:stop, start:stop], sizes[start]
-        if stacked[start]:
-            stack, rows = np.zeros(((stop - start) // size, size, size)), entry_rows(block)
-            stack[rows // size, rows % size, block.indices % size] = block.data
-            scores[order[start:stop]] = _dense_vectors(stack).ravel()
-        else:
-            scores[order[start:stop]] = _dominant_vector(MatrixOperator(block, symmetric), tol)
-        report(int(stop))
+        with portion((stop - start) / (len(order) - start)):
+            if stacked[start]:
+                stack, rows = np.zeros(((stop - start) // size, size, size)), entry_rows(block)
+                stack[rows // size, rows % size, block.indices % size] = block.data
+                scores[order[start:stop]] = _dense_vectors(stack).ravel()
+            else:
+                scores[order[start:stop]] = _dominant_vector(MatrixOperator(block, symmetric), tol)
     return scores
 
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from ..core.arguments.options import check_direction, check_number
 from ..core.results.scores import Scores
-from ..core.types import Array, Direction, GraphLike
+from ..core.threads.percent import metering
+from ..core.types import Array, Direction, GraphLike, Progress
 from ..kernels.linalg.linear_systems import dot
 from ..kernels.linalg.operator import as_operable, operator_of
 from ..kernels.linalg.walks import walk_sums
@@ -18,6 +19,7 @@ def katz_centrality(
     weighted: bool = True,
     tol: float = 1e-10,
     workers: int | None = None,
+    progress: Progress = None,
 ) -> Scores:
     """The walks that arrive at each node, each step counting ``alpha`` times: x = alpha A^T x + 1.
 
@@ -35,6 +37,8 @@ def katz_centrality(
         A bound on the residual of each node's equation.
     workers : int, optional
         The number of threads; by default the available cores.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -55,7 +59,8 @@ def katz_centrality(
     graph = as_operable(graph)
     alpha = None if alpha is None else check_number("alpha", alpha, at_least=0)
     operator = operator_of(graph, direction, weighted, workers)
-    walks = walk_sums(operator, "alpha", alpha, np.ones(graph.n_nodes), tol)
+    with metering(progress, "Katz"):
+        walks = walk_sums(operator, "alpha", alpha, np.ones(graph.n_nodes), tol)
     return Scores(graph.nodes, _with_length(walks, 1.0), name="katz")
 
 
@@ -67,6 +72,7 @@ def bonacich_power(
     weighted: bool = True,
     tol: float = 1e-10,
     workers: int | None = None,
+    progress: Progress = None,
 ) -> Scores:
     """Bonacich's (1987) power, x = (I - beta A)^-1 A 1, scaled so that the squares sum to n.
 
@@ -86,6 +92,8 @@ def bonacich_power(
         A bound on the residual of each node's equation.
     workers : int, optional
         The number of threads; by default the available cores.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -106,7 +114,8 @@ def bonacich_power(
     graph = as_operable(graph)
     beta = None if beta is None else check_number("beta", beta)
     operator = operator_of(graph, direction, weighted, workers).without_loops()
-    walks = walk_sums(operator, "beta", beta, operator.scaled(operator.exponent()).row_sums(), tol)
+    with metering(progress, "Bonacich"):
+        walks = walk_sums(operator, "beta", beta, operator.scaled(operator.exponent()).row_sums(), tol)
     return Scores(graph.nodes, _with_length(walks, np.sqrt(graph.n_nodes)), name="power")
 
 

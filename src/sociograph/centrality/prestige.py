@@ -113,6 +113,7 @@ def rank_prestige(
     weighted: bool = True,
     tol: float = 1e-10,
     workers: int | None = None,
+    progress: Progress = None,
 ) -> Scores:
     """Give each node prestige in proportion to that of its choosers: ``A^T x = lambda x``.
 
@@ -129,6 +130,8 @@ def rank_prestige(
         A bound on the estimated error of the vector.
     workers : int, optional
         The number of threads; by default the available cores.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -146,5 +149,7 @@ def rank_prestige(
     array([0.   , 0.707, 0.707])
     """
     check_direction(graph, direction)
-    scores = eigenvector_centrality(graph, direction=direction, weighted=weighted, tol=tol, workers=workers)
+    scores = eigenvector_centrality(
+        graph, direction=direction, weighted=weighted, tol=tol, workers=workers, progress=progress
+    )
     return Scores(scores.nodes, scores.array, name="rank prestige")

@@ -193,7 +193,7 @@ def null_test(
         raise InputError("The statistic is undefined (NaN) on this graph, so there is nothing to test.")
 
     def copy_of(graph: Graph, seed: int) -> Graph:
-        return rewire(graph, null=null, trials_per_edge=trials_per_edge, rng=seed)
+        return rewire(graph, null=null, trials_per_edge=trials_per_edge, rng=seed, progress=False)
 
     copies: Any = map_batches(copy_of, graph, seeds, workers=workers, progress=progress, label="null test")
     with closing(copies):  # an error in the statistic stops the threads

@@ -14,14 +14,23 @@ from ..core.edges import EdgeTable, canonical, row_keys
 from ..core.errors import InputError
 from ..core.graph import Graph
 from ..core.sides import sides_of, two_mode_option
-from ..core.types import Array, GraphLike, Seed
+from ..core.threads.meter import portion
+from ..core.threads.percent import metering
+from ..core.types import Array, GraphLike, Progress, Seed
 from ..kernels.edge_swaps import random_edges, random_signed_edges, shuffled_within
 from ..kernels.random_ties import matched_ends, random_pairs
 
 Null = Literal["degrees", "density", "strengths", "nodes"]
 
 
-def rewire(graph: GraphLike, *, null: Null = "degrees", trials_per_edge: int = 10, rng: Seed = 0) -> Graph:
+def rewire(
+    graph: GraphLike,
+    *,
+    null: Null = "degrees",
+    trials_per_edge: int = 10,
+    rng: Seed = 0,
+    progress: Progress = None,
+) -> Graph:
     """Draw a random graph that is like this one in some respect, by default in every node's degree.
 
     Each layer is drawn on its own, and a two-mode graph keeps its declared sides. Node names and attributes
@@ -45,6 +54,8 @@ def rewire(graph: GraphLike, *, null: Null = "degrees", trials_per_edge: int = 1
         How many swaps to try for each edge, for "degrees".
     rng : int or numpy.random.Generator, default 0
         The same number gives the same graph. For several copies, pass one Generator to every call.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -71,6 +82,11 @@ def rewire(graph: GraphLike, *, null: Null = "degrees", trials_per_edge: int = 1
     graph, generator = as_graph(graph, signed=True), as_generator(rng)
     check_choice("null", null, get_args(Null))
     check_integer("trials_per_edge", trials_per_edge, 1)
+    with metering(progress, "rewiring"):
+        return _rewired(graph, null, trials_per_edge, generator)
+
+
+def _rewired(graph: Graph, null: Null, trials_per_edge: int, generator: "np.random.Generator") -> Graph:
     edges, signs = graph.edge_table(), side_signs(graph)
     if signs.any() and not graph.directed:  # so that all edges lead from one side
         edges = _turned(edges, signs[edges.source] < 0)
@@ -83,16 +99,19 @@ def rewire(graph: GraphLike, *, null: Null = "degrees", trials_per_edge: int = 1
             source[rows], target[rows] = place[source[rows]], place[target[rows]]
         return _moved(graph, edges, source, target)
     n, directed, negative = graph.n_nodes, graph.directed or bool(signs.any()), edges.strengths() < 0
+    rows_left = len(edges)
     for rows in _groups(edges, signs):
         ends = source[rows], target[rows]
-        if null == "density":
-            senders, receivers = (np.flatnonzero(signs == signs[end[0]]) for end in ends)
-            ends = random_pairs(senders, receivers, len(rows), directed, generator)
-        elif negative[rows].any() and not negative[rows].all():
-            ends = random_signed_edges(*ends, negative[rows], n, directed, trials_per_edge, generator)
-        else:
-            ends = random_edges(*ends, n, directed, trials_per_edge, generator)
+        with portion(len(rows) / rows_left):
+            if null == "density":
+                senders, receivers = (np.flatnonzero(signs == signs[end[0]]) for end in ends)
+                ends = random_pairs(senders, receivers, len(rows), directed, generator)
+            elif negative[rows].any() and not negative[rows].all():
+                ends = random_signed_edges(*ends, negative[rows], n, directed, trials_per_edge, generator)
+            else:
+                ends = random_edges(*ends, n, directed, trials_per_edge, generator)
         source[rows], target[rows] = ends
+        rows_left -= len(rows)
     return _moved(graph, edges, source, target)
 
 

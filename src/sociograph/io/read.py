@@ -7,7 +7,9 @@ from typing import Any
 from ..core.arguments.options import check_choice
 from ..core.errors import InputTypeError
 from ..core.graph import Graph
-from ..core.types import ColumnName, Duplicates, MissingEnds, NodeTable
+from ..core.threads.meter import portion
+from ..core.threads.percent import metering
+from ..core.types import ColumnName, Duplicates, MissingEnds, NodeTable, Progress
 from .common.assemble import assemble
 from .common.contents import Contents, Network, choose_network
 from .extensions import format_of
@@ -62,6 +64,7 @@ def read_graph(
     sheet: int | str | None = None,
     matrix: bool | None = None,
     encoding: str | None = None,
+    progress: Progress = None,
     **options: Any,
 ) -> Graph:
     """Read a graph from a file of any format, gzipped or not.
@@ -108,6 +111,8 @@ def read_graph(
         Whether a table is a matrix. By default it is if its labels show it.
     encoding : str, optional
         By default UTF-8, or what an XML file declares.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
     **options
         ``node_data``, and for a table the further options of ``read_edgelist``. In a workbook,
         ``node_data`` may also be the title of a sheet, or False.
@@ -153,20 +158,29 @@ def read_graph(
             kind = "an edge list or another table" if is_table else f"a {format} file"
             raise InputTypeError(f"{option}= is not an option of read_graph for {name}, which is {kind}.")
     chosen = FileOptions(**given, **options, encoding=encoding or "utf-8-sig")
-    if is_table:
-        check_choice("matrix", matrix, (None, True, False))
-        if format == "excel":
-            return read_excel(path, sheet, chosen, matrix)
-        return read_table(path, chosen, matrix=matrix, may_infer=True)
+    with metering(progress, "reading"):
+        if is_table:
+            check_choice("matrix", matrix, (None, True, False))
+            if format == "excel":
+                return read_excel(path, sheet, chosen, matrix)
+            return read_table(path, chosen, matrix=matrix, may_infer=True)
+        return _read_document(path, format, chosen, names, network, encoding is not None)
+
+
+def _read_document(
+    path: Source, format: str, chosen: FileOptions, names: str | None, network: Network, is_decoded: bool
+) -> Graph:
+    """The graph in a file that is no table. XML declares its own encoding, unless it ``is_decoded`` here."""
+    name = source_name(path)
     if format == "npz":
         with naming(name):
             choose_network([""], network)
             return read_npz(path, chosen, names)
-    # XML declares its own encoding.
-    undecoded = format in _XML_READERS and encoding is None
+    undecoded = format in _XML_READERS and not is_decoded
     data = read_contents(path) if undecoded else read_text(path, chosen.encoding)
     with naming(name):
-        contents = _READERS[format](data, network)
+        with portion(0.7):
+            contents = _READERS[format](data, network)
         if contents.hints:
             check_attribute_count(len(contents.ids), len(contents.hints.attributes), len(data))
             check_attribute_count(len(contents.source), len(contents.hints.edge_kinds), len(data), "edges")
@@ -200,6 +214,7 @@ def read_edgelist(
     signed: bool = False,
     missing_weight: float | None = None,
     missing_ends: MissingEnds = "error",
+    progress: Progress = None,
 ) -> Graph:
     """Read a graph from a text file with one edge a row.
 
@@ -255,6 +270,8 @@ def read_edgelist(
         What a missing weight counts as. By default it is an error.
     missing_ends : {"error", "skip", "name"}, default "error"
         What to do with a row in which an end is missing, or is a mark such as NA, as in ``from_edges``.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -297,4 +314,5 @@ def read_edgelist(
         missing_weight=missing_weight,
         missing_ends=missing_ends,
     )
-    return read_table(path, options, matrix=False, may_infer=False)
+    with metering(progress, "reading"):
+        return read_table(path, options, matrix=False, may_infer=False)

@@ -7,7 +7,10 @@ from typing import Any, Literal
 from ..building.as_graph import as_graph
 from ..building.exporting import are_records_needed
 from ..core.errors import InputError
-from ..core.types import DenseMatrix, GraphLike, NodeTable
+from ..core.graph import Graph
+from ..core.threads.meter import paced
+from ..core.threads.percent import metering
+from ..core.types import DenseMatrix, GraphLike, NodeTable, Progress
 from .added_data import with_added_data
 from .atomic import write_file, write_lines
 from .common.document import Document
@@ -43,6 +46,7 @@ def write_graph(
     | DenseMatrix
     | Literal[False]
     | None = None,
+    progress: Progress = None,
 ) -> None:
     """Save a graph, with any results, so that ``read_graph`` gives it back.
 
@@ -65,6 +69,8 @@ def write_graph(
         Edge attributes to add to the graph's own, such as ``{"betweenness": scores}``, in any form that
         ``with_edge_data`` takes. A list of names writes only those of the graph's own. ``False`` writes none,
         and merges the records of each edge.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Raises
     ------
@@ -94,12 +100,18 @@ def write_graph(
             f"index=False){f', and read it with {options}' if options else ''}."
         )
     graph = with_added_data(graph, node_data, edge_data)
-    if format == "npz":
-        write_file(path, partial(write_npz, graph))
-        return
+    with metering(progress, "writing"):
+        if format == "npz":
+            write_file(path, partial(write_npz, graph))
+        else:
+            _write_text(graph, path, format, has_edge_data=edge_data is not False)
+
+
+def _write_text(graph: Graph, path: Source, format: str, has_edge_data: bool) -> None:
     # Repeats that carry nothing, not even a weight of their own, are written once.
     are_weighed = graph.edge_table().values is not None and not graph.records().reading.mirrored
-    each_record = edge_data is not False and ((are_weighed and format != "mtx") or are_records_needed(graph))
+    each_record = has_edge_data and ((are_weighed and format != "mtx") or are_records_needed(graph))
     if format == "mtx" and not graph.records().further:
         each_record = False
-    write_lines(path, _WRITERS[format](Document(graph, format, each_record)))
+    document = Document(graph, format, each_record)
+    write_lines(path, paced(_WRITERS[format](document), graph.n_nodes + len(document.table)))

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import run_starts
+from ..core.threads.meter import advance, reporting_to
 from ..core.threads.stopping import checkpoint
 from ..core.types import Array
 
@@ -81,11 +82,13 @@ def random_signed_edges(
     bits, is_rare = n.bit_length(), negative if 2 * negative.sum() < len(negative) else ~negative
     edges = source.astype(np.int64) << bits | target
     rare, common = edges[is_rare], edges[~is_rare]
-    for _ in range(trials_per_edge):
-        common = _swapped(common, bits, directed, 1, rng, _Room(np.sort(rare), False))
-        rare = _swapped(rare, bits, directed, 1, rng, _Room(np.sort(common), False))
-        linked = np.sort(np.concatenate([rare, common]))
-        rare = _swapped(rare, bits, directed, 1, rng, _Room(linked, True))
+    for done in range(trials_per_edge):
+        advance(done / trials_per_edge)
+        with reporting_to(None):
+            common = _swapped(common, bits, directed, 1, rng, _Room(np.sort(rare), False))
+            rare = _swapped(rare, bits, directed, 1, rng, _Room(np.sort(common), False))
+            linked = np.sort(np.concatenate([rare, common]))
+            rare = _swapped(rare, bits, directed, 1, rng, _Room(linked, True))
         common = np.delete(linked, linked.searchsorted(rare))
     edges[is_rare], edges[~is_rare] = rng.permutation(rare), rng.permutation(common)
     first, second = (
@@ -149,6 +152,7 @@ def _swap_in_turn(
     present, listed = set(pairs), set() if room is None else set(room.pairs.tolist())
     for done in range(0, n_trials, 1 << 16):
         checkpoint()
+        advance(done / n_trials)
         draws = rng.integers(2 * m, size=(2, min(n_trials - done, 1 << 16)))
         for i, j, turn in zip(*(draws >> 1).tolist(), (draws[0] & (not directed)).tolist(), strict=True):
             a, b = pairs[i]
@@ -170,8 +174,9 @@ def _swap_in_rounds(
     edges: Array, bits: int, directed: bool, n_trials: int, rng: "np.random.Generator", room: _Room | None
 ) -> Array:
     half = len(edges) // 2
-    for _ in range(-(-n_trials // half)):
+    for done in range(0, n_trials, half):
         checkpoint()
+        advance(done / n_trials)
         rng.shuffle(edges)
         first, second = edges[:half], edges[half : 2 * half]
         (a, b), (c, d) = _ends(first, bits), _ends(second, bits)

@@ -14,6 +14,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..core.arrays import entry_rows, row_search, with_values
+from ..core.threads.meter import advance, portion
 from ..core.threads.stopping import checkpoint
 from ..core.types import Array
 
@@ -44,7 +45,8 @@ def shared_sums(left: csr_array, right: csr_array, worth: Array, first: Array, s
         )
         return sums
     by_left, by_right = np.flatnonzero(left_sizes <= right_sizes), np.flatnonzero(left_sizes > right_sizes)
-    sums[open_pairs[by_left]] = _looked_up(left, right, worth, first[by_left], second[by_left])
+    with portion(0.5):
+        sums[open_pairs[by_left]] = _looked_up(left, right, worth, first[by_left], second[by_left])
     sums[open_pairs[by_right]] = _looked_up(right, left, worth, second[by_right], first[by_right])
     return sums
 
@@ -75,6 +77,7 @@ def _looked_up(listed: csr_array, searched: csr_array, worth: Array, rows: Array
     cuts = ends.searchsorted(np.arange(0, ends.max(initial=0), size), "right")
     for start, stop in pairwise([*cuts, len(rows)]):
         checkpoint()
+        advance(start / len(rows))
         block = listed[rows[start:stop]]
         owners = others[start:stop].repeat(np.diff(block.indptr))
         # SciPy searches by bisection only if it is asked for more than a tenth as many entries as there are.
@@ -95,6 +98,7 @@ def _from_product(left: csr_array, right: csr_array, rows: Array, columns: Array
     for band, pairs in enumerate(np.split(order, np.bincount(bands).cumsum()[:-1])):
         checkpoint()
         top = band * height
+        advance(top / n)
         table = (left[top : top + height] @ right).toarray()
         sums[pairs] = table.take((rows.take(pairs) - top) * n + columns.take(pairs))
     return sums

@@ -12,7 +12,7 @@ from ..community import leiden
 from ..core.arrays import entry_rows, run_starts, with_values
 from ..core.extras import require
 from ..core.graph import Graph
-from ..core.types import Array, GraphLike, PartitionLike
+from ..core.types import Array, GraphLike, PartitionLike, Progress
 from .canvas import MOST_TICKS, add_legend, as_axes, ink, name_ticks, size_in_points
 from .colors import partition_coloring
 from .palettes import NEGATIVE, PALETTE
@@ -22,7 +22,12 @@ if TYPE_CHECKING:
 
 
 def plot_adjacency(
-    graph: GraphLike, partition: PartitionLike | None = None, *, weighted: bool = True, ax: Axes | None = None
+    graph: GraphLike,
+    partition: PartitionLike | None = None,
+    *,
+    weighted: bool = True,
+    ax: Axes | None = None,
+    progress: Progress = None,
 ) -> Axes:
     """Draw the adjacency matrix with its rows and columns ordered by cluster.
 
@@ -40,6 +45,8 @@ def plot_adjacency(
         Whether the strengths of the edges count.
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default a new figure.
+    progress : bool or callable, optional
+        As for ``leiden``, if it is to find the clusters.
 
     Returns
     -------
@@ -53,7 +60,8 @@ def plot_adjacency(
     """
     graph = as_graph(graph, signed=True)
     to_rgb = require("matplotlib.colors", "plot").to_rgb
-    partition = leiden(_positive_part(graph), weighted=weighted) if partition is None else partition
+    if partition is None:
+        partition = leiden(_positive_part(graph), weighted=weighted, progress=progress)
     coloring = partition_coloring(graph, partition, "partition")
     assert coloring.classes is not None
     labels, matrix, n = coloring.classes.labels, graph.adjacency, graph.n_nodes

@@ -13,7 +13,9 @@ from ..core.arrays import one_hot
 from ..core.display import counted
 from ..core.extras import require
 from ..core.results.cover import Cover
-from ..core.types import GraphLike, PartitionLike
+from ..core.threads.meter import portion
+from ..core.threads.percent import metering
+from ..core.types import GraphLike, PartitionLike, Progress
 from .canvas import MOST_SHAPES, add_legend, as_axes, ink, name_ticks, open_frame, paper
 from .colors import cover_coloring, partition_coloring
 from .values import check_result
@@ -31,6 +33,7 @@ def plot_fiedler(
     normalized: bool = False,
     weighted: bool = True,
     ax: Axes | None = None,
+    progress: Progress = None,
 ) -> Axes:
     """Draw the entries of the Fiedler vector in rising order, coloured by side.
 
@@ -49,6 +52,8 @@ def plot_fiedler(
         Whether the strengths of the edges count.
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default a new figure.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -62,9 +67,11 @@ def plot_fiedler(
     """
     graph = as_undirected(graph, "plot_fiedler")
     require("matplotlib", "plot")
-    values, n = fiedler_vector(graph, normalized=normalized, weighted=weighted).array, graph.n_nodes
-    if partition is None:
-        partition = spectral_bisection(graph, normalized=normalized, weighted=weighted)
+    with metering(progress, "Fiedler vector"):
+        with portion(0.5 if partition is None else 1.0):
+            values, n = fiedler_vector(graph, normalized=normalized, weighted=weighted).array, graph.n_nodes
+        if partition is None:
+            partition = spectral_bisection(graph, normalized=normalized, weighted=weighted)
     coloring = partition_coloring(graph, partition, "partition")
     assert coloring.classes is not None
     labels = coloring.classes.labels

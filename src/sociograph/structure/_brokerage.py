@@ -16,7 +16,7 @@ from ..core.graph import Graph
 from ..core.nodes import Nodes
 from ..core.results.base import Preview, Result
 from ..core.results.scores import Scores
-from ..core.types import Array, GraphLike, PartitionLike
+from ..core.types import Array, GraphLike, PartitionLike, Progress
 from ..kernels.triangles import Ties, triangle_steps
 
 ROLES = ("coordinator", "gatekeeper", "representative", "consultant", "liaison")
@@ -96,7 +96,9 @@ class Brokerage(Result, Mapping[Any, dict[str, int]]):
         )
 
 
-def brokerage(graph: GraphLike, classes: PartitionLike, *, workers: int | None = None) -> Brokerage:
+def brokerage(
+    graph: GraphLike, classes: PartitionLike, *, workers: int | None = None, progress: Progress = None
+) -> Brokerage:
     """How often each node is the b of a path a -> b -> c with no edge a -> c, by the classes of the three.
 
     A *coordinator* is in the class of both a and c, a *gatekeeper* in that of c alone, and a
@@ -111,6 +113,8 @@ def brokerage(graph: GraphLike, classes: PartitionLike, *, workers: int | None =
         The class of every node.
     workers : int, optional
         The number of threads.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -131,7 +135,7 @@ def brokerage(graph: GraphLike, classes: PartitionLike, *, workers: int | None =
     graph = as_graph(graph)
     labels = as_labels(classes, graph, "classes")
     counts = _two_paths(graph, labels)
-    ties = Ties(graph.adjacency, graph.directed)
+    ties = Ties(graph.adjacency, graph.directed, progress)
     linked, across = ties.strengths > 0, labels[ties.ends[0]] != labels[ties.ends[1]]
 
     def discount(broker: Array, comes_in: Array, goes_out: Array, ends_differ: Array) -> None:

@@ -6,11 +6,11 @@ import numpy as np
 
 from ..building.as_graph import as_graph
 from ..core.errors import InputError
-from ..core.types import GraphLike
+from ..core.types import GraphLike, Progress
 from ..kernels.triangles import Ties
 
 
-def structural_balance(graph: GraphLike, *, workers: int | None = None) -> float:
+def structural_balance(graph: GraphLike, *, workers: int | None = None, progress: Progress = None) -> float:
     """The share of the triangles that are balanced: those with no negative tie, or with two.
 
     Parameters
@@ -20,6 +20,8 @@ def structural_balance(graph: GraphLike, *, workers: int | None = None) -> float
         sign of their sum and is no tie if that is 0. Self-loops are ignored.
     workers : int, optional
         The number of threads.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -48,7 +50,9 @@ def structural_balance(graph: GraphLike, *, workers: int | None = None) -> float
                 f"pass graph.with_weights({name!r}, signed=True). If not, drop it with with_edge_data."
             )
     ties = Ties(
-        graph.matrix("both") if graph.signed else graph.adjacency, graph.directed and not graph.signed
+        graph.matrix("both") if graph.signed else graph.adjacency,
+        graph.directed and not graph.signed,
+        progress,
     )
     negative = ties.strengths[0] < 0
     n_triangles = n_unbalanced = 0

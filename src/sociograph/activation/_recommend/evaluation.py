@@ -16,9 +16,10 @@ from ...core.errors import InputError, InputTypeError
 from ...core.graph import Graph
 from ...core.results.base import Preview, Result
 from ...core.sides import sides_of
-from ...core.types import Array, Direction, GraphLike, NodeSet, Seed
+from ...core.threads.percent import metering
+from ...core.types import Array, Direction, GraphLike, NodeSet, Progress, Seed
 from ..engine.constraints import type_attribute
-from ..hiding import without_hidden
+from ..hiding import call_followed, without_hidden
 from .queries import recommend_many
 from .results import Recommendations
 
@@ -78,6 +79,7 @@ def evaluate_recommender(
     k: int = 10,
     n_queries: int | None = None,
     rng: Seed = 0,
+    progress: Progress = None,
 ) -> Evaluation:
     """Hide some edges, and measure how many of them a recommender finds from the rest.
 
@@ -102,6 +104,9 @@ def evaluate_recommender(
         Ask only a random sample of this many.
     rng : int or numpy.random.Generator, default 0
         The source of randomness.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one. It
+        follows the queries of `recommend_many`, but not those of a function of your own.
 
     Returns
     -------
@@ -145,7 +150,9 @@ def evaluate_recommender(
     if n_queries is not None:
         asked = np.sort(generator.permutation(asked)[: check_integer("n_queries", n_queries, 1)])
     names = graph.nodes.take(asked)
-    lists = [found[:k] for found in _positions(graph, names, recommender(rest, list(names), k=k))]
+    with metering(progress, "evaluation"):
+        answer = call_followed(recommender, recommend_many, rest, list(names), k=k)
+        lists = [found[:k] for found in _positions(graph, names, answer)]
 
     owners, suggested = np.arange(len(asked)).repeat(list(map(len, lists))), np.concatenate(lists)
     hits, n_hidden = row_search(hidden, asked[owners], suggested)[1], np.diff(hidden.indptr)[asked]

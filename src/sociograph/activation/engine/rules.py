@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.errors import ConvergenceError
+from ...core.threads import meter
 from ...core.types import Array
 from .flow import Factor, Flow
 from .sparse_vectors import EMPTY, SparseVector, Totals, added
@@ -58,7 +59,9 @@ class Run:
         with np.errstate(over="ignore", invalid="ignore"):
             while self.can_move() and not stop.is_met(self.steps, self.scores_at):
                 self.advance()
-                if stop.steps is None and self.is_settled(stop.tol):
+                if stop.steps is not None:
+                    meter.advance(self.steps / stop.steps)
+                elif self.is_settled(stop.tol):
                     break
         return finite(self.close())
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.errors import ConvergenceError
+from ...core.threads.meter import Convergence
 from ...core.types import Array
 from .sparse_vectors import EMPTY, SparseVector, added
 
@@ -46,12 +47,13 @@ class Series:
         """``gain`` is the most that one step can multiply the total by."""
         self._start, self._n, self._gain = start, n, gain
         self._earlier, self._latest, self._count = EMPTY, EMPTY, 0
+        self._convergence = Convergence()
 
     def is_summed(self, vector: SparseVector, tol: float) -> bool:
         """Whether all that follows this vector is at most ``tol`` times what the sources were given."""
         allowed = self._start.times(tol).values.sum()
         if self._gain < 1:
-            return vector.values.sum() * self._gain <= allowed * (1 - self._gain)
+            return self._is_within(vector.values.sum(), self._gain, allowed)
         if vector.values.sum() < _VANISHED:
             return True
         self._latest, self._count = added(self._latest, vector, self._n), self._count + 1
@@ -66,7 +68,12 @@ class Series:
             raise ConvergenceError(NO_LIMIT)
         with np.errstate(divide="ignore"):
             gain = (latest.values / earlier.at(latest.nodes)).max()
-        return gain < 1 and latest.values.sum() * gain <= allowed * (1 - gain)
+        return gain < 1 and self._is_within(latest.values.sum(), gain, allowed)
+
+    def _is_within(self, amount: float, gain: float, allowed: float) -> bool:
+        """Whether the geometric series that follows an amount sums to no more than is allowed."""
+        self._convergence.note(amount * gain, allowed * (1 - gain))
+        return amount * gain <= allowed * (1 - gain)
 
 
 class SteadyState:
@@ -76,6 +83,7 @@ class SteadyState:
         self._given, self._n = given, n
         self._previous, self._landmark = EMPTY, EMPTY
         self._total, self._change, self._count = 0.0, 0.0, 0
+        self._convergence = Convergence()
 
     def is_reached(self, state: SparseVector, tol: float) -> bool:
         """Whether the changes to come, at the rate at which they shrink, are within ``tol`` of the total."""
@@ -84,8 +92,10 @@ class SteadyState:
         change, before = self._gap(state, self._previous), self._change
         if self._count and change <= _ROUNDING:
             return True
-        if self._count > 1 and change < before and change * before <= tol * (before - change):
-            return True
+        if self._count > 1 and change < before:
+            self._convergence.note(change * before, tol * (before - change))
+            if change * before <= tol * (before - change):
+                return True
         if self._count and self._gap(state, self._landmark) <= 1e-9 * change:
             raise ConvergenceError(
                 "The activation has no steady state: it keeps swinging between the same nodes. "

@@ -13,10 +13,11 @@ from ...core.display import cell
 from ...core.errors import InputError, InputTypeError
 from ...core.graph import Graph
 from ...core.sides import sides_of
-from ...core.types import Array, GraphLike, Seed
+from ...core.threads.percent import metering
+from ...core.types import Array, GraphLike, Progress, Seed
 from .._recommend.results import PairScores
 from ..engine.constraints import type_attribute
-from ..hiding import pair_keys, without_hidden
+from ..hiding import call_followed, pair_keys, without_hidden
 from .pairs import Method, pair_scores
 from .results import LinkEvaluation
 
@@ -27,6 +28,7 @@ def evaluate_links(
     *,
     hide: float | Iterable[Any] = 0.1,
     rng: Seed = 0,
+    progress: Progress = None,
 ) -> LinkEvaluation:
     """Hide some edges, and measure how well scores from the rest tell them from unlinked pairs.
 
@@ -46,6 +48,9 @@ def evaluate_links(
         `Graph.without_edges` takes.
     rng : int or numpy.random.Generator, default 0
         The source of randomness.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one. It
+        follows the work of `pair_scores`, but not that of a function of your own.
 
     Returns
     -------
@@ -83,7 +88,9 @@ def evaluate_links(
     asked = np.concatenate([hidden, unlinked])[order]
     first, second = (asked if graph.directed else np.sort(asked)).T  # or the order would tell them apart
     pairs = list(zip(graph.nodes.take(first), graph.nodes.take(second), strict=True))
-    scores, is_hidden = _as_scores(scorer(rest, list(pairs)), pairs), order < len(hidden)
+    with metering(progress, "evaluation"):
+        scores = _as_scores(call_followed(scorer, pair_scores, rest, list(pairs)), pairs)
+    is_hidden = order < len(hidden)
     return LinkEvaluation(read_only(np.sort(scores[is_hidden])), read_only(np.sort(scores[~is_hidden])))
 
 
@@ -108,7 +115,7 @@ def _unlinked_like(graph: Graph, hidden: Array, generator: "np.random.Generator"
     cells = generator.choice(n_cells, min(2 * len(hidden) + ties.nnz + graph.n_nodes, n_cells), replace=False)
     first, second = left[cells // len(right)], right[cells % len(right)]
     pairs = np.column_stack([first, second])[(first != second) & ~row_search(ties, first, second)[1]]
-    pairs = _distinct(pairs, graph.n_nodes)[: len(hidden)]
+    pairs = _distinct(pairs[: 2 * len(hidden)], graph.n_nodes)[: len(hidden)]
     if sides is not None:
         pairs = np.where(sides.signs[hidden[: len(pairs), :1]] > 0, pairs, pairs[:, ::-1])
     return pairs

@@ -14,6 +14,7 @@ from ...core.arrays import rescaled, without_loops
 from ...core.errors import InputError, InputTypeError
 from ...core.graph import Graph
 from ...core.nodes import Nodes, first_missing, name_array, number_names
+from ...core.threads.percent import metering
 from ...core.threads.protocols import Executor
 from ...core.types import Array, DenseMatrix, Direction, GraphLike, Progress
 from ...kernels.shared_neighbors import shared_sums
@@ -135,7 +136,8 @@ def pair_scores(
         values *= _to_common_scale(graph, direction, weighted, beta, first, second)
     else:
         _refuse_spreading(method, spreading, constraints)
-        values = _by_common_neighbors(graph, method, direction, first, second)
+        with metering(progress, "pairs"):
+            values = _by_common_neighbors(graph, method, direction, first, second)
     scores = np.zeros(len(ends[0]))
     scores[known] = (values / 2).reshape(2, -1).sum(axis=0) if mutual else values
     return PairScores(names, ends, scores, method, skipped)

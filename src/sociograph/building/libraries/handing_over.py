@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any
 from ...core.data.columns import free_name
 from ...core.extras import require
 from ...core.graph import Graph
-from ...core.types import GraphLike
+from ...core.threads.meter import paced
+from ...core.threads.percent import metering
+from ...core.types import GraphLike, Progress
 from ..as_graph import as_graph
 from .igraph import NAMES, SIDES
 from .shared import for_other
@@ -15,7 +17,9 @@ if TYPE_CHECKING:
     import networkx
 
 
-def to_networkx(graph: GraphLike, *, records: bool | None = None) -> "networkx.Graph":
+def to_networkx(
+    graph: GraphLike, *, records: bool | None = None, progress: Progress = None
+) -> "networkx.Graph":
     """The graph as a NetworkX graph, with all its attributes.
 
     Strengths become the edge attribute ``weight``, and declared distances ``length``. A graph with
@@ -28,6 +32,8 @@ def to_networkx(graph: GraphLike, *, records: bool | None = None) -> "networkx.G
     records : bool, optional
         Whether each record becomes an edge of its own, or each edge is merged as it is here. By default the
         records do if they have further columns, or came from a multigraph.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -58,7 +64,8 @@ def to_networkx(graph: GraphLike, *, records: bool | None = None) -> "networkx.G
         for attributes, value in zip(data, column, strict=True):
             if value is not None:
                 attributes[key] = value
-    G.add_edges_from(zip(*ends, data, strict=True))
+    with metering(progress, "to NetworkX"):
+        G.add_edges_from(paced(zip(*ends, data, strict=True), len(data)))
     return G
 
 

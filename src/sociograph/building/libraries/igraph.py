@@ -8,7 +8,9 @@ from ...core.data.node_data import NodeData
 from ...core.errors import InputError, InputTypeError
 from ...core.graph import Graph
 from ...core.nodes import Nodes
-from ...core.types import Duplicates, IgraphGraph
+from ...core.threads.meter import portion
+from ...core.threads.percent import metering
+from ...core.types import Duplicates, IgraphGraph, Progress
 from ..options import Declared, Options
 from ..tables import Table
 from .shared import build_other
@@ -37,6 +39,7 @@ def from_igraph(
     signed: bool = False,
     edge_data: bool | list[str] = True,
     missing_weight: float | None = None,
+    progress: Progress = None,
 ) -> Graph:
     """Build a graph from an igraph graph, with its vertex order and all its attributes.
 
@@ -66,6 +69,8 @@ def from_igraph(
         Which of the other edge attributes to keep: all, none, or those listed.
     missing_weight : float, optional
         What an edge without a weight counts as, where others have one. By default it is an error.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -96,7 +101,8 @@ def from_igraph(
         edge_data=edge_data,
         missing_weight=missing_weight,
     )
-    return igraph_graph(G, options, names=names)
+    with metering(progress, "from igraph"):
+        return igraph_graph(G, options, names=names)
 
 
 def igraph_graph(
@@ -111,7 +117,8 @@ def igraph_graph(
     if sides and {type(side) for side in node_data.get("type", ())} == {bool}:
         node_data["type"] = [sides[side] for side in node_data["type"]]
     columns = {key: network.es[key] for key in network.es.attributes()}
-    source, target = np.array(network.get_edgelist(), dtype=np.int64).reshape(-1, 2).T
+    with portion(0.7):
+        source, target = np.array(network.get_edgelist(), dtype=np.int64).reshape(-1, 2).T
     declared = Declared(
         directed=network.is_directed(),
         ends=(source, target),

@@ -9,7 +9,9 @@ from ...core.data.node_data import NodeData
 from ...core.errors import InputTypeError
 from ...core.graph import Graph
 from ...core.nodes import Nodes
-from ...core.types import Duplicates, NetworkXGraph
+from ...core.threads.meter import paced, portion
+from ...core.threads.percent import metering
+from ...core.types import Duplicates, NetworkXGraph, Progress
 from ..options import Declared, Options
 from ..tables import Table
 from .shared import build_other
@@ -34,6 +36,7 @@ def from_networkx(
     signed: bool = False,
     edge_data: bool | list[str] = True,
     missing_weight: float | None = None,
+    progress: Progress = None,
 ) -> Graph:
     """Build a graph from a NetworkX graph, with its node order and all its attributes.
 
@@ -58,6 +61,8 @@ def from_networkx(
         Which of the other edge attributes to keep: all, none, or those listed.
     missing_weight : float, optional
         What an edge without a weight counts as, where others have one. By default it is an error.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -84,13 +89,16 @@ def from_networkx(
         edge_data=edge_data,
         missing_weight=missing_weight,
     )
-    return networkx_graph(G, options)
+    with metering(progress, "from NetworkX"):
+        return networkx_graph(G, options)
 
 
 def networkx_graph(network: Any, options: Options, may_be_signed: bool = False) -> Graph:
     """The rest of ``from_networkx``."""
     is_multigraph = network.is_multigraph()
-    rows = list(network.edges(data=True, keys=True) if is_multigraph else network.edges(data=True))
+    edges = network.edges(data=True, keys=True) if is_multigraph else network.edges(data=True)
+    with portion(0.6):
+        rows = list(paced(edges, len(edges)))
     data = [row[-1] for row in rows]
     columns = {
         key: [attributes.get(key) for attributes in data] for key in dict.fromkeys(chain.from_iterable(data))

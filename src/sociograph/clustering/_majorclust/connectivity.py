@@ -16,7 +16,9 @@ from ...core.nodes import Nodes
 from ...core.results.cover import Cover
 from ...core.results.labelled import EdgeNames
 from ...core.results.partition import Partition
-from ...core.types import Array, GraphLike, PartitionLike
+from ...core.threads.meter import advance, portion
+from ...core.threads.percent import metering
+from ...core.types import Array, GraphLike, PartitionLike, Progress
 from ...kernels.coarsening import group_members
 from ...kernels.votes import best_of_rows
 from ..alignment import is_default_index, label_order
@@ -35,7 +37,7 @@ from .minimum_cut import minimum_cuts
 MAX_EDGE_SHARES = 100_000_000
 
 
-def minimum_cut(graph: GraphLike, *, weighted: bool = True) -> Partition:
+def minimum_cut(graph: GraphLike, *, weighted: bool = True, progress: Progress = None) -> Partition:
     """The two sides of the lightest cut of an undirected graph; its weight is the ``objective``.
 
     That is the edge connectivity: the least total strength whose removal disconnects the graph. It is 0 for
@@ -48,6 +50,8 @@ def minimum_cut(graph: GraphLike, *, weighted: bool = True) -> Partition:
         An undirected graph.
     weighted : bool, default True
         Whether weights count.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -68,7 +72,8 @@ def minimum_cut(graph: GraphLike, *, weighted: bool = True) -> Partition:
     """
     graph = as_undirected(graph, "minimum_cut")
     matrix = without_loops(graph.matrix(weighted=weighted))
-    cuts, side = minimum_cuts(matrix, np.zeros(graph.n_nodes, dtype=np.intp), 1)
+    with metering(progress, "minimum cut"):
+        cuts, side = minimum_cuts(matrix, np.zeros(graph.n_nodes, dtype=np.intp), 1)
     return Partition(graph.nodes, side, "side", objective=cuts[0])
 
 
@@ -78,6 +83,7 @@ def cluster_connectivity(
     *,
     fitness: FitnessLike | None = None,
     weighted: bool = True,
+    progress: Progress = None,
 ) -> float:
     """Lambda, the sum over clusters of size times minimum cut (Stein and Niggemann, 1999).
 
@@ -96,6 +102,8 @@ def cluster_connectivity(
         category in ``centers``, or its number. A list of sets takes named columns in order.
     weighted : bool, default True
         Whether weights count.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -120,7 +128,8 @@ def cluster_connectivity(
     shares = _as_shares(clusters, graph)
     if isinstance(clusters, Cover) and isinstance(clusters.memberships, np.ndarray):
         shares = shares.multiply(_group_members(clusters.groups(), graph.nodes)).tocsr().sorted_indices()
-    total = connectivity_of(without_loops(graph.matrix(weighted=weighted)), shares)
+    with metering(progress, "connectivity"):
+        total = connectivity_of(without_loops(graph.matrix(weighted=weighted)), shares)
     return total if fitness is None else total + _member_fitness(fitness, clusters, shares, graph)
 
 
@@ -134,7 +143,7 @@ def connectivity_of(matrix: csr_array, shares: csr_array) -> float:
 
 
 def edge_memberships(
-    graph: GraphLike, clusters: Cover | PartitionLike, *, weighted: bool = True
+    graph: GraphLike, clusters: Cover | PartitionLike, *, weighted: bool = True, progress: Progress = None
 ) -> EdgeMemberships:
     """The share of each edge in each cluster, judged by the edges beside it.
 
@@ -151,6 +160,8 @@ def edge_memberships(
         The clusters of the nodes, or the name of a node attribute. Sets may overlap.
     weighted : bool, default True
         Whether weights count.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -180,10 +191,12 @@ def edge_memberships(
     weights = np.where(
         edges.source == edges.target, 0.0, matrix.data[graph.pairs()[2]][graph.listing().order]
     )
-    beside = _weight_beside(without_loops(matrix), shares, edges.source, edges.target, weights)
-    alone = (np.diff(beside.indptr) == 0).astype(np.float64)[:, None]
-    beside = beside + (shares[edges.source] + shares[edges.target]).multiply(alone)
-    return EdgeMemberships(edges, Nodes.range(shares.shape[1]), _normalized(csr_array(beside)))
+    with metering(progress, "edge memberships"):
+        with portion(0.7):
+            beside = _weight_beside(without_loops(matrix), shares, edges.source, edges.target, weights)
+        alone = (np.diff(beside.indptr) == 0).astype(np.float64)[:, None]
+        beside = beside + (shares[edges.source] + shares[edges.target]).multiply(alone)
+        return EdgeMemberships(edges, Nodes.range(shares.shape[1]), _normalized(csr_array(beside)))
 
 
 def _weight_beside(
@@ -203,7 +216,8 @@ def _weight_beside(
             "Use fewer clusters, or a subgraph."
         )
     total = csr_array((len(source), shares.shape[1]))
-    for near, far in ((source, target), (target, source)):
+    for done, (near, far) in enumerate([(source, target), (target, source)], 1):
+        advance(done / 3)
         is_heaviest = partner[near] == far
         own = shares[far].multiply(np.where(is_heaviest, 0.0, weights)[:, None])
         total = total + (attractions[near + n * is_heaviest] - own)

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.arrays import entry_rows, one_hot
+from ...core.threads.meter import portion
 from ...core.types import Array
 from .fuzzy_voting import shared_memberships, voted_once
 from .voting import cautious_labels
@@ -15,7 +16,8 @@ def unflooded_memberships(
     matrix: csr_array, labels: Array, tolerance: float, generator: "np.random.Generator"
 ) -> csr_array:
     """``shared_memberships``, or after a flood one vote on the last clusters that beat a random graph."""
-    shares = shared_memberships(matrix, labels, tolerance)
+    with portion(0.9):
+        shares = shared_memberships(matrix, labels, tolerance)
     if not _is_flooded(matrix, shares):
         return shares
     if _is_flooded(matrix, one_hot(labels, labels.max() + 1)) or labels.max() + 1 == len(labels):

@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 from ...core.arrays import entry_rows, one_hot, ranges, row_entries, run_starts, with_values
 from ...core.errors import LimitError
+from ...core.threads.meter import portion
 from ...core.types import Array
 from ...kernels.components import components, linked
 from ...kernels.votes import row_maxima, tally
@@ -31,7 +32,8 @@ def shared_memberships(
     shares = one_hot(labels, max(labels.max(initial=-1) + 1, n_fixed))
     vote = _Vote(matrix, tolerance, fitness)
     for _ in range(_MAX_MERGES):
-        settled = vote.settle(shares)
+        with portion(0.6):
+            settled = vote.settle(shares)
         shares = _merge_nested(_split_pieces(matrix, settled, n_fixed), n_fixed)
         if shares.nnz == settled.nnz:
             break
@@ -85,10 +87,11 @@ class _Vote:
 
     def _sweep(self, resolution: float, orderly: bool) -> bool:
         queue = np.flatnonzero((self.slack < 0) & (self.changes < _MAX_CHANGES))
-        for part in in_turns(queue, self.turn, 256):
-            for nodes in batches(part, self._vote_counts(part)):
-                self._update(nodes, *self.choices(nodes), resolution)
-                self.changing[nodes] &= orderly
+        with portion(0.1):
+            for part in in_turns(queue, self.turn, 256):
+                for nodes in batches(part, self._vote_counts(part)):
+                    self._update(nodes, *self.choices(nodes), resolution)
+                    self.changing[nodes] &= orderly
         return bool(len(queue))
 
     def _stray_weight(self, shares: csr_array) -> Array:

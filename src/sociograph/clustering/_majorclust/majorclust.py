@@ -13,7 +13,9 @@ from ...core.graph import Graph
 from ...core.nodes import Nodes, object_array
 from ...core.results.cover import Cover
 from ...core.results.partition import Partition
-from ...core.types import Array, GraphLike, Seed
+from ...core.threads.meter import portion
+from ...core.threads.percent import metering
+from ...core.types import Array, GraphLike, Progress, Seed
 from ...kernels.modularity import modularity_of
 from ..categories.assignment import CategoryCover
 from ..categories.criteria import FitnessLike, Importances, as_fitness, attribute_shares, fitness_by_node
@@ -38,6 +40,7 @@ def majorclust(
     max_steps: int = 100_000,
     time_limit: float | None = None,
     rng: Seed = 0,
+    progress: Progress = None,
 ) -> Partition:
     """Connected clusters in which no node is tied more strongly to another cluster than to its own.
 
@@ -69,6 +72,8 @@ def majorclust(
         A further limit in seconds, which depends on the machine.
     rng : int, Generator or None, default 0
         The seed of the random choices.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -91,12 +96,16 @@ def majorclust(
     max_steps = check_integer("max_steps", max_steps)
     time_limit = None if time_limit is None else check_number("time_limit", time_limit, above=0)
     ties = _ties(graph.matrix(), threshold, weighted)
-    labels = majority_labels(ties, as_generator(rng), n_restarts)
-    if check_choice("rules", rules, (False, True)):
-        labels = apply_rules(summable(ties), labels, max_steps, time_limit)
-        objective = connectivity_of(ties, one_hot(labels, labels.max(initial=-1) + 1))
-    else:
-        objective = modularity_of(summable(graph.matrix(weighted=weighted)), labels, directed=False)
+    check_choice("rules", rules, (False, True))
+    with metering(progress, "MajorClust"):
+        with portion(0.1 if rules else 1.0):
+            labels = majority_labels(ties, as_generator(rng), n_restarts)
+        if rules:
+            with portion(0.9):
+                labels = apply_rules(summable(ties), labels, max_steps, time_limit)
+            objective = connectivity_of(ties, one_hot(labels, labels.max(initial=-1) + 1))
+        else:
+            objective = modularity_of(summable(graph.matrix(weighted=weighted)), labels, directed=False)
     return Partition(graph.nodes, labels, objective=objective)
 
 
@@ -108,6 +117,7 @@ def fuzzy_majorclust(
     init: Literal["majorclust", "singletons"] = "majorclust",
     weighted: bool = True,
     rng: Seed = 0,
+    progress: Progress = None,
 ) -> Cover:
     """Overlapping clusters: each node takes all that attract it most, or nearly so.
 
@@ -139,6 +149,8 @@ def fuzzy_majorclust(
         Whether weights count.
     rng : int, Generator or None, default 0
         The seed of the random choices.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -165,8 +177,10 @@ def fuzzy_majorclust(
     tolerance = check_number("tolerance", tolerance, at_least=0, below=1)
     ties, generator = summable(_ties(graph.matrix(), threshold, weighted)), as_generator(rng)
     alone = check_choice("init", init, ("majorclust", "singletons")) == "singletons"
-    labels = np.arange(graph.n_nodes) if alone else majority_labels(ties, generator, None)
-    return Cover(graph.nodes, unflooded_memberships(ties, labels, tolerance, generator))
+    with metering(progress, "FuzzyMajorClust"):
+        with portion(0.0 if alone else 0.4):
+            labels = np.arange(graph.n_nodes) if alone else majority_labels(ties, generator, None)
+        return Cover(graph.nodes, unflooded_memberships(ties, labels, tolerance, generator))
 
 
 def multi_attribute_majorclust(
@@ -179,6 +193,7 @@ def multi_attribute_majorclust(
     tolerance: float = TOLERANCE,
     weighted: bool = True,
     rng: Seed = 0,
+    progress: Progress = None,
 ) -> Cover:
     """``fuzzy_majorclust`` on sum_m w_m layer_m, for a graph with an edge type for each attribute.
 
@@ -205,6 +220,8 @@ def multi_attribute_majorclust(
         Whether weights count.
     rng : int, Generator or None, default 0
         The seed of the random choices.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -234,13 +251,15 @@ def multi_attribute_majorclust(
     threshold, fitness_weight = scaled(np.array([threshold, fitness_weight]), exponent)
     ties = strong_ties(_blend(graph, attribute_weights, scaled(strengths, exponent)), threshold)
     generator = as_generator(rng)
-    labels = majority_labels(ties, generator, None)
-    if table is None:
-        return Cover(graph.nodes, unflooded_memberships(ties, labels, tolerance, generator))
-    values = fitness_by_node(table, graph.nodes)
-    shares = shared_memberships(
-        ties, _category_start(labels, values), tolerance, csr_array(values * fitness_weight)
-    )
+    with metering(progress, "FuzzyMajorClust"):
+        with portion(0.4):
+            labels = majority_labels(ties, generator, None)
+        if table is None:
+            return Cover(graph.nodes, unflooded_memberships(ties, labels, tolerance, generator))
+        values = fitness_by_node(table, graph.nodes)
+        shares = shared_memberships(
+            ties, _category_start(labels, values), tolerance, csr_array(values * fitness_weight)
+        )
     names = object_array([*table.categories, *[None] * (shares.shape[1] - len(table.categories))])
     return CategoryCover(graph.nodes, shares, "category", centers=names)
 

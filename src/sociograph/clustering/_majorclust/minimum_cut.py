@@ -12,6 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.arrays import entry_rows, keep_entries, without_loops
+from ...core.threads.meter import paced, portion
 from ...core.types import Array
 from ...kernels.coarsening import contracted
 from ...kernels.components import components, linked
@@ -54,8 +55,9 @@ def minimum_cuts(matrix: csr_array, blocks: Array, n_blocks: int) -> tuple[Array
         if 64 * len(source) < len(live):
             record(_cuts_by_flow(matrix, strengths, current_blocks, cuts))
             break
-        merged = linked(source, target, len(strengths))
-        matrix, owner = without_loops(contracted(matrix, merged)), merged[owner]
+        with portion(0.1):
+            merged = linked(source, target, len(strengths))
+            matrix, owner = without_loops(contracted(matrix, merged)), merged[owner]
         current_blocks = np.zeros(matrix.shape[0], dtype=blocks.dtype)
         current_blocks[owner] = blocks
     return cuts, side
@@ -77,7 +79,7 @@ def _cuts_by_flow(matrix: csr_array, strengths: Array, blocks: Array, cuts: Arra
     # Any order gives the same cut. Strong nodes tend to come first, because they can take the most flow.
     order = live[np.argsort(-np.log(strengths[live]) - np.random.default_rng(0).gumbel(size=len(live)))]
     sides: dict[int, list[int]] = {}
-    for node, block in zip(order.tolist(), blocks[order].tolist(), strict=True):
+    for node, block in paced(zip(order.tolist(), blocks[order].tolist(), strict=True), len(order)):
         while block in sides and (stuck := network.send(node, cuts.item(block))):
             border = matrix[stuck]
             cut = border.data[~np.isin(border.indices, stuck)].sum()

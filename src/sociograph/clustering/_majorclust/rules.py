@@ -10,6 +10,7 @@ from time import monotonic
 import numpy as np
 from scipy.sparse import csr_array
 
+from ...core.threads.meter import advance, reporting_to
 from ...core.types import Array
 from ...kernels.components import connected_pieces
 from .arrays import MARGIN
@@ -45,6 +46,7 @@ class _Search:
     def __init__(self, matrix: csr_array, labels: Array, max_steps: int, time_limit: float | None) -> None:
         self.matrix, self.labels, self.steps_left = matrix, labels.tolist(), max_steps
         self.work_left = max(max_steps * _WORK_PER_STEP, _LEAST_WORK)
+        self.max_steps, self.max_work = max(max_steps, 1), self.work_left
         self.deadline = inf if time_limit is None else monotonic() + time_limit
         order, ends = labels.argsort().tolist(), [0, *np.bincount(labels).cumsum().tolist()]
         self.members = [frozenset(order[start:end]) for start, end in pairwise(ends)]
@@ -95,6 +97,7 @@ class _Search:
         """Single nodes, then linked pairs, then connected triples, each within one cluster."""
         for size in range(3):
             for node in range(len(self.labels)):
+                advance(1 - min(self.steps_left / self.max_steps, self.work_left / self.max_work))
                 neighbors = [other for other in self.ties(node) if self.labels[other] == self.labels[node]]
                 for others in combinations(neighbors, size):
                     self.work_left -= 32
@@ -161,4 +164,5 @@ class _Search:
         nodes = np.array(sorted(cluster))
         inside = self.matrix[nodes][:, nodes]
         self.work_left -= _WORK_PER_CUT * (1000 + inside.nnz) // 1000
-        return len(nodes) * minimum_cuts(inside, np.zeros_like(nodes), 1)[0].item()
+        with reporting_to(None):  # progress is the share of the caps that is used
+            return len(nodes) * minimum_cuts(inside, np.zeros_like(nodes), 1)[0].item()

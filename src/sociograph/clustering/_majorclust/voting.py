@@ -19,6 +19,7 @@ import numpy as np
 from scipy.sparse import block_diag, csr_array
 
 from ...core.arrays import entry_rows, row_entries, with_values
+from ...core.threads.meter import portion
 from ...core.types import Array
 from ...kernels.coarsening import contracted
 from ...kernels.components import components, connected_pieces, linked
@@ -52,7 +53,8 @@ def majority_labels(matrix: csr_array, generator: "np.random.Generator", n_resta
     for done in range(0, n_restarts, at_once):
         copies = min(at_once, n_restarts - done)
         stacked = csr_array(block_diag([matrix] * copies, format="csr")) if copies > 1 else matrix
-        runs = _run(stacked, np.tile(totals[component], copies), generator)
+        with portion(copies / (n_restarts - done)):
+            runs = _run(stacked, np.tile(totals[component], copies), generator)
         if n_restarts == 1:
             return runs
         for labels in runs.reshape(copies, n):
@@ -74,7 +76,8 @@ def cautious_labels(matrix: csr_array, generator: "np.random.Generator") -> Arra
 def _run(matrix: csr_array, totals: Array, generator: "np.random.Generator") -> Array:
     """One run from single nodes. ``totals`` is the volume of each node's component."""
     vote = _Vote(matrix, totals, generator)
-    vote.settle(np.arange(matrix.shape[0]), _CAUTIOUS_SWEEPS, cautious=True)
+    with portion(0.7):
+        vote.settle(np.arange(matrix.shape[0]), _CAUTIOUS_SWEEPS, cautious=True)
     labels = _join_fragments(matrix, connected_pieces(matrix, vote.labels), vote.shares)
     for _ in range(matrix.shape[0]):  # each turn but the last leaves fewer clusters
         if vote.settle(labels, _PATIENCE):
@@ -112,10 +115,11 @@ class _Vote:
             queue = np.flatnonzero(self.active)
             if not len(queue):
                 break
-            for part in in_turns(queue, self.turn, 4):
-                for nodes in batches(part, self.degrees[part]):
-                    self.active[nodes] = False
-                    self._move(*self._best_moves(nodes))
+            with portion(0.2):
+                for part in in_turns(queue, self.turn, 4):
+                    for nodes in batches(part, self.degrees[part]):
+                        self.active[nodes] = False
+                        self._move(*self._best_moves(nodes))
         return not self.active.any()
 
     def _best_moves(self, nodes: Array) -> tuple[Array, Array]:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import ranges, run_starts
+from ...core.threads.meter import advance, portion
 from ...core.types import Array
 from ...kernels.triangles import Ties
 from ..trawling.bitsets import bit_positions, spans
@@ -23,13 +24,17 @@ _WORDS_A_VISIT = 20  # and so does comparing so many words
 
 
 class _Branches(NamedTuple):
-    """Each has a ``root``, its ``clique`` and ``candidates`` as bits, and ``counts`` of the ``rows``."""
+    """Each has a ``root``, its ``clique`` and ``candidates`` as bits, and ``counts`` of the ``rows``.
+
+    ``shares`` says how much of the search comes before these branches, and how much is done after them.
+    """
 
     root: Array
     clique: Array
     candidates: Array
     counts: Array
     rows: Array
+    shares: tuple[float, float] = (0.0, 1.0)
 
 
 def maximal_cliques(ties: Ties, min_size: int, limit: SearchLimit) -> tuple[Array, Array]:
@@ -40,11 +45,15 @@ def maximal_cliques(ties: Ties, min_size: int, limit: SearchLimit) -> tuple[Arra
     starts = np.zeros(ties.n, dtype=np.intp)  # a root's ties to later nodes stand together
     starts[first[run_starts(first)]] = np.flatnonzero(run_starts(first))
     widths = np.where(n_later > 0, 1 << np.frexp((n_later - 1).clip(0) >> 6)[1], 0)  # words: 1, 2, 4 ...
-    found = []
-    for table, bit, branches in _tables(ties, starts, n_later, widths):
-        for root, clique in _search(table, bit, branches, min_size - 1, limit):
-            limit.find(len(root))
-            found.append((root, clique))
+    with portion(0.2):
+        tables = list(_tables(ties, starts, n_later, widths))
+    found, words_left = [], sum(table.size for table, _, _ in tables)
+    for table, bit, branches in tables:
+        with portion(table.size / words_left):
+            for root, clique in _search(table, bit, branches, min_size - 1, limit):
+                limit.find(len(root))
+                found.append((root, clique))
+        words_left -= table.size
     alone = np.flatnonzero((ties.degrees() == 0) & (min_size == 1))
     members, sizes = [alone], [np.ones(len(alone), dtype=np.intp)]
     for root, clique in found:
@@ -91,6 +100,7 @@ def _search(
         if (branches := next(stack[-1], None)) is None:
             stack.pop()
             continue
+        advance(branches.shares[0])
         limit.visit(len(branches.rows) * table.shape[1] // _WORDS_A_VISIT)
         is_maximal = (branches.counts == 0) & (_sizes(branches.clique) >= least)
         yield branches.root[is_maximal], branches.clique[is_maximal]
@@ -99,7 +109,7 @@ def _search(
 
 def _children(table: Array, bit: Array, branches: _Branches, least: int) -> Iterator[_Branches]:
     """The next branches, in batches: one for each candidate that the pivot is not linked to."""
-    root, clique, candidates, counts, rows = branches
+    root, clique, candidates, counts, rows, (start, end) = branches
     width, owner = table.shape[1], np.arange(len(root)).repeat(counts)
     links = table.take(rows, axis=0) & candidates.take(owner, axis=0)
     n_links, n_candidates = _sizes(links), _sizes(candidates)
@@ -136,7 +146,10 @@ def _children(table: Array, bit: Array, branches: _Branches, least: int) -> Iter
         stays = np.flatnonzero(_sizes(new.take(child, axis=0) & ~links.take(entries, axis=0)) == 0)
         n_rows = np.bincount(child.take(stays), minlength=len(parent))
         grown = clique.take(parent, axis=0) | new
-        yield _Branches(root.take(parent), grown, remaining[batch], n_rows, rows.take(entries.take(stays)))
+        step = (end - start) / len(parents)
+        shares = start + step * batch.start, start + step * batch.stop
+        kept_rows = rows.take(entries.take(stays))
+        yield _Branches(root.take(parent), grown, remaining[batch], n_rows, kept_rows, shares)
 
 
 def _sizes(sets: Array) -> Array:

@@ -1,5 +1,6 @@
 """Maximal cliques, and the communities that chains of cliques form."""
 
+from collections.abc import Iterator
 from itertools import combinations
 from math import comb
 from typing import Any
@@ -13,7 +14,9 @@ from ...core.arrays import run_starts
 from ...core.graph import Graph
 from ...core.nodes import object_array
 from ...core.results.cover import Cover, equal_shares
-from ...core.types import Array, GraphLike
+from ...core.threads.meter import advance, portion
+from ...core.threads.percent import metering
+from ...core.types import Array, GraphLike, Progress
 from ...kernels.coarsening import members_of
 from ...kernels.components import linked
 from ...kernels.overlaps import Overlaps
@@ -21,10 +24,13 @@ from ...kernels.triangles import Ties
 from ..trawling.limits import SearchLimit
 from .bron_kerbosch import maximal_cliques
 
+_FACES_AT_ONCE = 1 << 22  # Ctrl-C waits for their sort, which takes under a second
 _PRODUCTS_A_FACE = 20  # listing and sorting a face takes about as long as so many steps of a sparse product
 
 
-def cliques(graph: GraphLike, *, min_size: int = 3, limit: int | None = 1_000_000) -> list[tuple[Any, ...]]:
+def cliques(
+    graph: GraphLike, *, min_size: int = 3, limit: int | None = 1_000_000, progress: Progress = None
+) -> list[tuple[Any, ...]]:
     """The maximal cliques: sets of nodes that are all linked to each other, and that no node can join.
 
     Weights, direction and self-loops are ignored. For cliques of mutual ties, pass
@@ -38,6 +44,8 @@ def cliques(graph: GraphLike, *, min_size: int = 3, limit: int | None = 1_000_00
         The fewest members. With 1, a node without neighbours is a clique too.
     limit : int or None, default 1,000,000
         The most cliques. A dense graph can have billions, and raises ``LimitError`` within seconds.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -55,16 +63,20 @@ def cliques(graph: GraphLike, *, min_size: int = 3, limit: int | None = 1_000_00
     [(0, 1, 2, 3, 7), (0, 1, 2, 3, 13)]
     """
     graph = as_graph(graph)
-    blocks = _cliques(graph, check_integer("min_size", min_size, 1), _limit(limit, "min_size"))
-    # Tuples that share the names' objects take a fifth of the time and memory of sets.
-    names = object_array(list(graph.nodes))
-    found: list[tuple[Any, ...]] = []
-    for block in blocks:
-        found.extend(zip(*names.take(block.T).tolist(), strict=True))
+    with metering(progress, "cliques"):
+        with portion(0.9):
+            blocks = _cliques(graph, check_integer("min_size", min_size, 1), _limit(limit, "min_size"))
+        # Tuples that share the names' objects take a fifth of the time and memory of sets.
+        names = object_array(list(graph.nodes))
+        found: list[tuple[Any, ...]] = []
+        for block in blocks:
+            found.extend(zip(*names.take(block.T).tolist(), strict=True))
     return found
 
 
-def clique_communities(graph: GraphLike, k: int = 4, *, limit: int | None = 1_000_000) -> Cover:
+def clique_communities(
+    graph: GraphLike, k: int = 4, *, limit: int | None = 1_000_000, progress: Progress = None
+) -> Cover:
     """Communities by clique percolation: cliques of ``k`` nodes belong together if they share ``k - 1``.
 
     Nodes in no clique of ``k`` are in no community. Weights, direction and self-loops are ignored.
@@ -77,6 +89,8 @@ def clique_communities(graph: GraphLike, k: int = 4, *, limit: int | None = 1_00
         The size of the cliques, at least 2. A larger one gives smaller, denser communities.
     limit : int or None, default 1,000,000
         The most maximal cliques. It also bounds the work of comparing them. More is a ``LimitError``.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -94,12 +108,15 @@ def clique_communities(graph: GraphLike, k: int = 4, *, limit: int | None = 1_00
     [[0, 1, 2, 3, 7, 13], [23, 29, 32, 33], [8, 30, 32, 33]]
     """
     graph, k, cap = as_graph(graph), check_integer("k", k, 2), _limit(limit, "k")
-    if not (blocks := _cliques(graph, k, cap)):
-        return Cover(graph.nodes, csr_array((graph.n_nodes, 0)), "community")
-    sizes = np.repeat([block.shape[1] for block in blocks], list(map(len, blocks)))
-    members, starts = np.concatenate(blocks, axis=None), np.append([0], sizes.cumsum())
-    matrix = csr_array((np.ones(len(members)), members, starts), (len(sizes), graph.n_nodes))
-    labels = _percolated(blocks, matrix, k - 1, cap)
+    with metering(progress, "clique communities"):
+        with portion(0.5):
+            blocks = _cliques(graph, k, cap)
+        if not blocks:
+            return Cover(graph.nodes, csr_array((graph.n_nodes, 0)), "community")
+        sizes = np.repeat([block.shape[1] for block in blocks], list(map(len, blocks)))
+        members, starts = np.concatenate(blocks, axis=None), np.append([0], sizes.cumsum())
+        matrix = csr_array((np.ones(len(members)), members, starts), (len(sizes), graph.n_nodes))
+        labels = _percolated(blocks, matrix, k - 1, cap)
     groups = members_of(labels, labels.max() + 1) @ matrix
     return Cover(graph.nodes, equal_shares(groups.T.tocsr()), "community")
 
@@ -110,7 +127,8 @@ def _limit(limit: int | None, option: str) -> SearchLimit:
 
 def _cliques(graph: Graph, min_size: int, limit: SearchLimit) -> list[Array]:
     """An array for each size, largest first, with a row of rising positions for each clique."""
-    members, sizes = maximal_cliques(Ties(graph.matrix("both", weighted=False), False), min_size, limit)
+    ties = Ties(graph.matrix("both", weighted=False), False, progress=None)
+    members, sizes = maximal_cliques(ties, min_size, limit)
     starts, kinds = sizes.cumsum() - sizes, np.flatnonzero(np.bincount(sizes))[::-1]
     return [np.sort(members.take(starts[sizes == size, None] + np.arange(size))) for size in kinds]
 
@@ -129,18 +147,43 @@ def _percolated(blocks: list[Array], matrix: csr_array, shared: int, limit: Sear
     if (n_faces if by_faces else pair_work) > 2 * limit.effort:
         raise limit.error(f"The {n_cliques:,} maximal cliques overlap too much to be compared")
     if by_faces:
-        faces, lengths = [], []
-        for digits in map(digit.take, blocks):
-            choices = np.array(list(combinations(range(digits.shape[1]), shared)))
-            faces.append(sum(digits[:, place] * base**i for i, place in enumerate(choices.T)))
-            lengths.append(np.full(len(digits), len(choices)))
-        face = np.concatenate(faces, axis=None)
-        order = face.argsort()
-        owner = np.arange(n_cliques, dtype=np.int32).repeat(np.concatenate(lengths)).take(order)
-        repeats = np.flatnonzero(~run_starts(face.take(order)))
-        return linked(owner.take(repeats - 1), owner.take(repeats), n_cliques)
-    labels, overlaps = np.arange(n_cliques), Overlaps(matrix, matrix, False, shared, None)
-    for rows in overlaps.blocks():
-        first, second, _ = overlaps.entries(rows)
+        pairs = _sharing_faces(list(map(digit.take, blocks)), shared, base, n_faces // _FACES_AT_ONCE + 1)
+    else:
+        pairs = _overlapping(matrix, shared)
+    labels = np.arange(n_cliques)
+    for first, second in pairs:
         labels = linked(labels.take(first), labels.take(second), labels.max() + 1).take(labels)
     return labels
+
+
+def _sharing_faces(
+    blocks: list[Array], shared: int, base: int, n_batches: int
+) -> Iterator[tuple[Array, Array]]:
+    """Pairs that chain the cliques of each face. Equal faces have one first member, and so one batch."""
+    starts = np.cumsum([0, *map(len, blocks[:-1])])
+    for batch in range(n_batches):
+        advance(batch / n_batches)
+        faces, owners = [], []
+        for start, digits in zip(starts, blocks, strict=True):
+            size = digits.shape[1]
+            for first in range(size - shared + 1):
+                rows = np.flatnonzero(digits[:, first] % n_batches == batch)
+                choices = np.array(
+                    [(first, *rest) for rest in combinations(range(first + 1, size), shared - 1)]
+                )
+                chosen = digits.take(rows, axis=0)
+                faces.append(sum(chosen[:, place] * base**i for i, place in enumerate(choices.T)))
+                owners.append((start + rows).repeat(len(choices)))
+        face = np.concatenate(faces, axis=None)
+        order = face.argsort()
+        owner = np.concatenate(owners).take(order)
+        repeats = np.flatnonzero(~run_starts(face.take(order)))
+        yield owner.take(repeats - 1), owner.take(repeats)
+
+
+def _overlapping(matrix: csr_array, shared: int) -> Iterator[tuple[Array, Array]]:
+    """The pairs of rows that have ``shared`` columns in common."""
+    overlaps = Overlaps(matrix, matrix, False, shared, None)
+    for rows in overlaps.blocks():
+        advance(rows.start / matrix.shape[0])
+        yield overlaps.entries(rows)[:2]

@@ -16,7 +16,8 @@ from ...core.errors import InputError, UnknownNodeError
 from ...core.extras import require
 from ...core.nodes import Nodes, sorted_names
 from ...core.results.base import Preview, Result
-from ...core.types import Array, GraphLike
+from ...core.threads.percent import metering
+from ...core.types import Array, GraphLike, Progress
 from .baskets import as_baskets
 from .limits import SearchLimit
 from .mining import Goal, ordered_items, search
@@ -178,6 +179,7 @@ def frequent_itemsets(
     *,
     kind: Literal["closed", "all", "maximal"] = "closed",
     limit: int | None = 5_000_000,
+    progress: Progress = None,
 ) -> Itemsets:
     """The sets of items that at least ``min_support`` baskets hold, each with its count.
 
@@ -195,6 +197,8 @@ def frequent_itemsets(
     limit : int or None, default 5,000,000
         More results than this raise ``LimitError``. So does a search that tries 25 times as many sets (at
         least 25 million), or stores that many items. None lifts these caps.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -219,7 +223,8 @@ def frequent_itemsets(
     advice = "Raise min_support" + ", use kind='closed'" * (kind == "all")
     budget = SearchLimit(limit, f"{name} itemsets", advice)
     matrix, items = as_baskets(baskets)
-    members, counts = _mine(matrix, _least_count(min_support, matrix.shape[0]), kind, budget)
+    with metering(progress, "itemsets"):
+        members, counts = _mine(matrix, _least_count(min_support, matrix.shape[0]), kind, budget)
     return Itemsets(items, members, counts, name, matrix.shape[0])
 
 

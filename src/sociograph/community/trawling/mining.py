@@ -19,6 +19,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.arrays import from_sorted_entries, keep_entries, ranges, row_entries
+from ...core.threads.meter import advance
 from ...core.types import Array
 from .bitsets import bit_positions, common_counts, conditional_bits, spans
 
@@ -71,7 +72,8 @@ class _Lists:
     later: Array
 
 
-Steps = Iterator[tuple[Found | None, "Steps | None"]]
+# Each step has what it found, the steps that follow from it, and its share of those beside it.
+Steps = Iterator[tuple[Found | None, "Steps | None", float]]
 
 
 def search(matrix: csr_array, goal: Goal) -> Iterator[Found]:
@@ -80,16 +82,19 @@ def search(matrix: csr_array, goal: Goal) -> Iterator[Found]:
     Every set of at least ``goal.min_size`` is among them, and so are the smaller ones on the way there.
     """
     nothing = csr_array((1, matrix.shape[1]), dtype=bool)
-    stack = [_sparse_steps(matrix, np.arange(matrix.shape[0], dtype=matrix.indices.dtype), nothing, 0, goal)]
+    first = _sparse_steps(matrix, np.arange(matrix.shape[0], dtype=matrix.indices.dtype), nothing, 0, goal)
+    stack = [(first, 0.0, 1.0)]  # with the share of the search before the next step, and that of all these
     while stack:
-        if (step := next(stack[-1], None)) is None:
-            stack.pop()
+        steps, done, size = stack.pop()
+        if (step := next(steps, None)) is None:
             continue
-        found, deeper = step
+        advance(done)
+        found, deeper, share = step
+        stack.append((steps, done + share * size, size))
         if found is not None:
             yield found
         if deeper is not None:
-            stack.append(deeper)
+            stack.append((deeper, done, share * size))
 
 
 def _sparse_steps(matrix: csr_array, baskets: Array, prefix: csr_array, first_item: int, goal: Goal) -> Steps:
@@ -116,7 +121,7 @@ def _sparse_steps(matrix: csr_array, baskets: Array, prefix: csr_array, first_it
             baskets[holders.indices],
             holders.indptr[:-1],
         )
-        yield found, _first_bit_steps(matrix, holders, found, lists, goal)
+        yield found, _first_bit_steps(matrix, holders, found, lists, goal), len(chosen) / len(items)
 
 
 def _first_bit_steps(matrix: csr_array, holders: csr_array, found: Found, lists: _Lists, goal: Goal) -> Steps:
@@ -125,12 +130,14 @@ def _first_bit_steps(matrix: csr_array, holders: csr_array, found: Found, lists:
     growing = np.unique(_extensions(found, lists, goal)[0])
     words = lengths * (found.supports.astype(np.int64) // 64 + 1)
     too_wide = (words > MOST_WORDS) & (words > WORDS_AN_ENTRY * matrix.nnz)
+    share = 1 / max(len(growing), 1)
     for row in growing[too_wide[growing]]:
         entries = np.arange(*lists.indptr[row : row + 2])
-        own = matrix[holders[[row]].indices]
-        own = keep_entries(own, np.isin(own.indices, lists.items[entries]))
+        part = matrix[holders[[row]].indices]
+        part = keep_entries(part, np.isin(part.indices, lists.items[entries]))
         first_item = lists.items[entries][lists.later[entries]][0]
-        yield None, _sparse_steps(own, found.baskets_of(row[None]), found.members[[row]], first_item, goal)
+        steps = _sparse_steps(part, found.baskets_of(row[None]), found.members[[row]], first_item, goal)
+        yield None, steps, share
     growing = growing[~too_wide[growing]]
     width_classes = np.frexp(found.supports[growing] // 64)[1]
     for width_class in np.unique(width_classes):
@@ -149,7 +156,8 @@ def _first_bit_steps(matrix: csr_array, holders: csr_array, found: Found, lists:
             parents = replace(
                 found, members=found.members[sets], offsets=found.offsets[sets], bits=every_basket
             )
-            yield None, _bit_steps(parents, own_lists, np.arange(len(table), dtype=np.int32), table, goal)
+            steps = _bit_steps(parents, own_lists, np.arange(len(table), dtype=np.int32), table, goal)
+            yield None, steps, share * len(sets)
 
 
 def _bit_steps(parents: Found, lists: _Lists, rows: Array, table: Array, goal: Goal) -> Steps:
@@ -159,7 +167,7 @@ def _bit_steps(parents: Found, lists: _Lists, rows: Array, table: Array, goal: G
     lengths = lists.indptr[owners + 1] - starts
     least_cost = table.shape[1] * PAIRS_A_BATCH // WORDS_A_BATCH
 
-    def extend(span: slice) -> tuple[Found, Steps | None]:
+    def extend(span: slice) -> tuple[Found, Steps | None, float]:
         assert parents.bits is not None
         owner, entry = owners[span], entries[span]
         bits = parents.bits.take(owner, axis=0) & table.take(rows[entry], axis=0)
@@ -177,11 +185,11 @@ def _bit_steps(parents: Found, lists: _Lists, rows: Array, table: Array, goal: G
             parents.offsets[owner[kept]],
             bits[kept],
         )
+        share = len(entry) / len(entries)
         if not own.later.any():
-            return found, None
-        return found, _bit_steps(
-            found, replace(own, items=lists.items[own.items]), rows[own.items], table, goal
-        )
+            return found, None, share
+        named = replace(own, items=lists.items[own.items])
+        return found, _bit_steps(found, named, rows[own.items], table, goal), share
 
     return map(extend, spans(np.maximum(lengths, least_cost), PAIRS_A_BATCH))
 

@@ -51,7 +51,7 @@ def eigenvector_centrality(
     if nstart is not None and not is_connected(graph):
         raise NotImplementedError("on a graph that is not strongly connected the result depends on nstart")
     try:
-        scores = centrality.eigenvector_centrality(graph, tol=_tolerance(tol)).array
+        scores = centrality.eigenvector_centrality(graph, tol=_tolerance(tol), progress=False).array
     except InputError as error:
         raise NotImplementedError(
             "on an acyclic graph the result depends on when the iteration stops"
@@ -69,7 +69,7 @@ def eigenvector_centrality_numpy(G: Any, weight: Any = None, max_iter: int = 50,
         raise nx.AmbiguousSolution(
             "`eigenvector_centrality_numpy` does not give consistent results for disconnected graphs"
         )
-    return by_node(G, centrality.eigenvector_centrality(graph, tol=_tolerance(tol)).array)
+    return by_node(G, centrality.eigenvector_centrality(graph, tol=_tolerance(tol), progress=False).array)
 
 
 @networkx_function
@@ -126,13 +126,15 @@ def pagerank(
         return {}
     graph, restart = read(G, weight), _amounts(G, personalization)
     _refuse_no_steps(max_iter)
-    scores = centrality.pagerank(graph, damping=alpha, personalization=restart, tol=_tolerance(tol)).array
+    scores = centrality.pagerank(
+        graph, damping=alpha, personalization=restart, tol=_tolerance(tol), progress=False
+    ).array
     if dangling is not None:
         if not any(dangling.get(node, 0) for node in G):
             raise NotImplementedError("dangling gives the sinks nowhere to lead")
         # Walks alternate between spells that began with a restart and spells that began at a sink.
         after_sink = centrality.pagerank(
-            graph, damping=alpha, personalization=_amounts(G, dangling), tol=1e-10
+            graph, damping=alpha, personalization=_amounts(G, dangling), tol=1e-10, progress=False
         ).array
         lost = alpha * scores[np.diff(graph.adjacency.indptr) == 0].sum()
         scores = ((1 - alpha) * scores + lost * after_sink) / (1 - alpha + lost)
@@ -159,7 +161,9 @@ def hits(
         raise NotImplementedError("without edges NetworkX's solvers fail, each in its own way")
     if method == "power_iteration" and nstart is not None and _start_matters(graph, nstart):
         raise NotImplementedError("where hubs fall into separate groups the result may depend on nstart")
-    hubs, authorities = (scores.array for scores in centrality.hits(graph, tol=_tolerance(tol)))
+    hubs, authorities = (
+        scores.array for scores in centrality.hits(graph, tol=_tolerance(tol), progress=False)
+    )
     if not normalized and method == "svd":
         authorities = authorities / np.linalg.norm(authorities)
         hubs = graph.adjacency @ authorities

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...core.display import counted
 from ...core.errors import FileFormatError
+from ...core.threads.meter import advance
 from ...core.types import Array
 from ..text.lines import line_at
 from ..values import brief
@@ -106,6 +107,7 @@ def _blocks(text: str) -> Iterator[str]:
     """Runs of whole lines, without the line break between two runs."""
     start = 0
     while (end := text.find("\n", start + _BLOCK)) >= 0:
+        advance(start / len(text))
         yield text[start:end]
         start = end + 1
     yield text[start:]

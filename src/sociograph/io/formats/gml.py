@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...core.errors import FileFormatError
+from ...core.threads.meter import paced
 from ..common.contents import Contents, Items, Network, Record, Repeated, add_value, choose_network, cut_off
 from ..common.document import Document, as_word
 from ..common.hints import find_hints
@@ -42,7 +43,7 @@ def read_gml(text: str, network: Network) -> Contents:
     """Nested lists become dotted attributes, such as ``graphics.x``, and repeated keys become lists."""
     graphs: list[Items] = []
     graph, multigraphs = Items(), []
-    for key, record, line in _records(text):
+    for key, record, line in paced(_records(text), text.count("[")):
         if key == "node":
             graph.add_node(_take_id(record, "id", line), record, line)
         elif key == "edge":

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...core.display import counted
 from ...core.errors import FileFormatError
+from ...core.threads.meter import paced
 from ..common.contents import Contents, Network, choose_network
 from ..values import brief, number_or_text
 
@@ -41,7 +42,7 @@ def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
     delimiter = "\t" if any("\t" in line.strip() for line in lines) else None
     rows = [[_unquoted(field.strip()) for field in line.strip().split(delimiter)] for line in lines]
     kinds = {fields[1] for fields in rows if len(fields) > 2}
-    for number, (line, fields) in enumerate(zip(lines, rows, strict=True), 1):
+    for number, (line, fields) in enumerate(zip(lines, paced(rows, len(rows)), strict=True), 1):
         if len(fields) == 2 or (len(fields) > 2 and not all(fields[:2])):
             raise FileFormatError(
                 f"line {number} has {brief(line)}, but needs a source, an interaction and a target, or one "

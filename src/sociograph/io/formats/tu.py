@@ -17,7 +17,9 @@ from ...core.extras import require
 from ...core.graph import Graph
 from ...core.nodes import Nodes, object_array
 from ...core.results.base import Preview, Result
-from ...core.types import Array
+from ...core.threads.meter import paced, portion
+from ...core.threads.percent import metering
+from ...core.types import Array, Progress
 from ..common.number_lines import read_numbers
 from ..source import read_text
 from ..text.lines import line_at
@@ -111,7 +113,7 @@ class GraphCollection(Result, Sequence[Graph]):
         return Preview(["graph", *summary], rows, len(self))
 
 
-def read_tu_collection(folder: str | os.PathLike[str]) -> GraphCollection:
+def read_tu_collection(folder: str | os.PathLike[str], *, progress: Progress = None) -> GraphCollection:
     """Read the graphs in a folder with ``NAME_A.txt`` and ``NAME_graph_indicator.txt``, gzipped or not.
 
     Each graph's nodes are numbered from 0. Node labels become the attribute ``label``, edge labels become
@@ -123,6 +125,8 @@ def read_tu_collection(folder: str | os.PathLike[str]) -> GraphCollection:
     ----------
     folder : path
         The unpacked folder of one collection.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -141,7 +145,11 @@ def read_tu_collection(folder: str | os.PathLike[str]) -> GraphCollection:
     ...     [graph.n_nodes for graph in sg.read_tu_collection(folder)]
     [2, 1]
     """
-    name, files = _find_files(folder)
+    with metering(progress, "reading"):
+        return _collection(*_find_files(folder))
+
+
+def _collection(name: str, files: dict[str, Path]) -> GraphCollection:
     indicator = _integers(files["graph_indicator"], 1)
     owner = indicator.rows[:, 0] - 1
     indicator.check((owner < 0) | (owner >= len(owner)), "is no graph number: they count from 1")
@@ -158,7 +166,7 @@ def read_tu_collection(folder: str | os.PathLike[str]) -> GraphCollection:
         types, codes = np.unique(edge_labels, return_inverse=True)
         edges = replace(edges, type_codes=codes, types=tuple(types.tolist()))
     classes = _labels(files.get("graph_labels"), n_graphs, "graphs")
-    return GraphCollection(list(_split(edges, owner, n_graphs, node_labels)), classes, name)
+    return GraphCollection(list(paced(_split(edges, owner, n_graphs, node_labels), n_graphs)), classes, name)
 
 
 def _find_files(folder: str | os.PathLike[str]) -> tuple[str, dict[str, Path]]:
@@ -190,7 +198,8 @@ def _integers(path: Path, width: int | None = None) -> _Table:
     if odd := _NO_WHOLE_NUMBER.search(text):
         line = line_at(text, odd.start())
         raise FileFormatError(f"Line {line} of {path} holds something other than whole numbers. Correct it.")
-    numbers = read_numbers(text, 1)
+    with portion(0.6 if width == 2 else 0.1):  # the file of edges is by far the longest
+        numbers = read_numbers(text, 1)
     table = _Table(path, numbers.values, numbers.lines)
     width = width or int(numbers.counts[:1].sum()) or 1
     table.check(numbers.counts != width, f"should hold {counted(width, 'number')}")

@@ -10,6 +10,7 @@ import numpy as np
 from ...core.coded import joined_text, names_of
 from ...core.display import counted
 from ...core.errors import FileFormatError, LimitError
+from ...core.threads.meter import advance, portion
 from ...core.types import Array
 from .cells import Cells, as_cells, as_text, is_number
 from .fields import array_columns
@@ -70,7 +71,8 @@ def read_sheet(text: str, dialect: Dialect, header: bool | Callable[[Top], bool]
         raise dialect.wrong_width(model, None)
     repeats: list[int] = []
     data = bytearray()
-    parts = list(_parts(text, body[0].line, model, names, dialect, repeats, data)) if body else []
+    with portion(0.5):
+        parts = list(_parts(text, body[0].line, model, names, dialect, repeats, data)) if body else []
     lines = np.concatenate([np.zeros(0, dtype=np.uint32), *(part.pop(0) for part in parts)])
     columns = [_joined([part.pop(0) for part in parts], data) for _ in model.cells]
     remarks = [f"title above line {model.line} skipped"] if model.line > sample[0].line else []
@@ -101,6 +103,7 @@ def _parts(
         return [np.asarray(lines, dtype=np.uint32), *(as_cells(flat[i::width], known) for i in range(width))]
 
     for block in blocks(text, start):
+        advance(start / len(text))
         numbers = np.arange(line, line + block.count("\n"), dtype=np.uint32)
         columns = array_columns(block, dialect, width, data, heading)
         if not columns and dialect.konect_width == 3:

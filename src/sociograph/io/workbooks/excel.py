@@ -15,6 +15,7 @@ from xml.etree import ElementTree
 
 from ...core.errors import FileFormatError, LimitError
 from ...core.extras import require
+from ...core.threads.meter import paced, portion
 from ..archives import open_archive
 from ..limits import MAX_CELLS
 from ..source import Source, Text, naming, read_unzipped, source_name
@@ -46,7 +47,9 @@ class Worksheet:
     def rows(self) -> list[list[str]]:
         """All rows. Each cell of a merged range has its value, unless the range only spans a title."""
         with _reading(self.file, self._data) as archive:
-            rows, xml = [*map(list, self.top), *self._stream], archive.read(self._part)
+            xml = archive.read(self._part)
+            with portion(0.7):
+                rows = [*map(list, self.top), *paced(self._stream, xml.count(b"row>"))]
             if b"<f" in xml and (formula := _UNCOMPUTED.search(xml)):
                 raise FileFormatError(
                     f"the formula in cell {formula[1].decode()} was never computed, in sheet {self.title!r}. "

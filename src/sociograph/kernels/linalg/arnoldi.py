@@ -9,6 +9,7 @@ from collections.abc import Callable
 import numpy as np
 import scipy.linalg
 
+from ...core.threads.meter import Convergence
 from ...core.types import Array
 from .linear_systems import dot
 
@@ -20,7 +21,7 @@ _STEPS = 20  # vectors in the basis, as SciPy gives ARPACK for one eigenvalue
 
 def arnoldi(multiply: Multiply, start: Array, tol: float, restarts: int) -> tuple[float, Array] | None:
     """Arnoldi's method with Stewart's Krylov-Schur restarts; None if it does not converge."""
-    size = _STEPS
+    size, convergence = _STEPS, Convergence()
     basis, projected = np.empty((size + 1, len(start))), np.zeros((size + 1, size))
     basis[0], kept = start / np.sqrt(dot(start, start)), 0
     for _ in range(restarts):
@@ -39,7 +40,9 @@ def arnoldi(multiply: Multiply, start: Array, tol: float, restarts: int) -> tupl
                 top = values.real.argmax()
                 gap = np.abs(np.delete(values, top) - values[top]).min(initial=abs(values[top]))
                 residual = beta * abs(vectors[-1, top])
-                if not values[top].imag and residual <= max(tol * gap / 10, ROUNDING * values[top].real):
+                allowed = max(tol * gap / 10, ROUNDING * values[top].real)
+                convergence.note(residual, allowed)
+                if not values[top].imag and residual <= allowed:
                     vector = vectors[:, top].real @ known
                     mixed_signs = min(vector.max(), -vector.min()) > 1e-6
                     return None if mixed_signs else (float(values[top].real), unit(vector))

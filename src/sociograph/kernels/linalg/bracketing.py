@@ -9,6 +9,7 @@ to factor. Elsewhere Arnoldi's method runs on the matrix rescaled by v, whose ei
 import numpy as np
 
 from ...core.errors import ConvergenceError
+from ...core.threads.meter import Convergence, portion
 from ...core.types import Array
 from .arnoldi import ROUNDING, arnoldi
 from .direct import Elimination
@@ -62,10 +63,12 @@ class _Bounds:
 def _by_elimination(elimination: Elimination, labels: Array) -> Pair | None:
     """Each step's vector is folded into the matrix and kept as logarithms, so no entry underflows."""
     ones, logs, previous = np.ones(len(labels)), np.zeros(len(labels)), np.inf
+    convergence = Convergence()
     for _ in range(_MAX_FACTORINGS):
         bounds = _Bounds(labels, elimination.row_sums(), logs > np.log(_JUDGED))
         if not 0 < bounds.value < np.inf:
             break
+        convergence.note(bounds.width, _TIE)
         met, previous = bounds.have_met(previous), bounds.width
         factor = (bounds.leading / (bounds.high * (1 + 1e-13) + _FLOOR))[labels]
         # Only below the eigenvalue does the series diverge, and leave a solution that is not positive.
@@ -87,7 +90,8 @@ def _by_products(operator: Operator, labels: Array, rounds: int) -> Pair | None:
         if bounds.have_met(previous):
             return bounds.value, vector * bounds.leading[labels]
         previous, unsettled = bounds.width, (bounds.widths > bounds.width / 1000)[labels]
-        vector = _levelled(labels, _krylov_round(operator, labels, vector, unsettled))
+        with portion(0.2):
+            vector = _levelled(labels, _krylov_round(operator, labels, vector, unsettled))
     return None
 
 

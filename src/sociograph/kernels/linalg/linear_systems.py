@@ -16,6 +16,7 @@ from itertools import islice
 import numpy as np
 
 from ...core.errors import ConvergenceError
+from ...core.threads.meter import Convergence
 from ...core.types import Array
 from .operator import Operator
 
@@ -43,12 +44,17 @@ def solve(
     def residual_of(x: Array) -> Array:
         return start + operator.multiply(factor * x) - x
 
+    def noted_excess(x: Array, residual: Array) -> float:
+        convergence.note(now := excess(x, residual))
+        return now
+
+    convergence = Convergence()
     method = _conjugate_gradients if operator.symmetric else _bicgstab
     plan = cache(operator.elimination)
 
     def krylov(x: Array, residual: Array, limit: int = _MAX_STEPS) -> Array:
         steps = islice(method(operator, factor, x.copy(), residual.copy()), limit)
-        return _run(steps, excess, not operator.symmetric)
+        return _run(steps, noted_excess, not operator.symmetric)
 
     def eliminate(x: Array, residual: Array, if_cheap: bool = False) -> Array:
         elimination = plan()
@@ -78,7 +84,7 @@ def solve(
         for _ in range(_MAX_STEPS + len(start)):
             x = x + residual
             residual = in_range(residual_of(x), what)
-            if excess(x, residual) <= 1:
+            if noted_excess(x, residual) <= 1:
                 return x + residual
     raise ConvergenceError(
         f"{what} did not reach its tolerance in {_MAX_STEPS + len(start):,} steps. "

@@ -12,6 +12,7 @@ import numpy as np
 import scipy.linalg
 from scipy.sparse import block_array
 
+from ...core.threads.meter import Convergence, portion
 from ...core.types import Array
 from .arnoldi import ROUNDING, Multiply, arnoldi, unit
 from .bracketing import Pair, bracketed_eigenpair, no_convergence
@@ -44,10 +45,13 @@ def largest_eigenpair(operator: Operator, tol: float) -> Pair:
             value, vector[on_cycles] = largest_eigenpair(operator.among(on_cycles), tol)
             return value, vector
     for finer in (1.0, 0.01):  # a smaller overlap will do where both vectors are that much more exact
-        if (right := arnoldi(operator.multiply, start, tol * finer, _RESTARTS)) is None:
+        with portion(0.5):
+            right = arnoldi(operator.multiply, start, tol * finer, _RESTARTS)
+        if right is None:
             break
-        if _is_trusted(operator, *right, max(tol, 1e-12) * finer, _ROUGH * finer):
-            return right
+        with portion(0.5):
+            if _is_trusted(operator, *right, max(tol, 1e-12) * finer, _ROUGH * finer):
+                return right
         start = right[1]
     value, vector = bracketed_eigenpair(operator, operator.elimination())
     return value, unit(vector)
@@ -112,7 +116,7 @@ def _lanczos(multiply: Multiply, start: Array, tol: float, shortcut: Callable[[]
     tie = max(_TIE, 1e-16 * len(start))
     basis: list[Array] = []
     diagonal, beside, next_look, least = [], [], 0, np.inf
-    review, reviewed = _SLOW_STEPS // 2, np.inf
+    review, reviewed, convergence = _SLOW_STEPS // 2, np.inf, Convergence()
     for step, (vector, alpha, beta) in enumerate(islice(_lanczos_steps(multiply, start), _MAX_LANCZOS_STEPS)):
         if step == review:  # on a thin graph, twice the steps only halve the residual
             is_slow = least > reviewed / 10
@@ -135,7 +139,9 @@ def _lanczos(multiply: Multiply, start: Array, tol: float, shortcut: Callable[[]
         residual, gap = beta * abs(mix[-1]) / values[-1], 1 - values[~tied].max(initial=0.0) / values[-1]
         if residual <= least:
             least, value, weights = residual, values[-1], mix
-        is_good = residual <= max(tol * gap * (not tied.all()), ROUNDING)
+        allowed = ROUNDING if tied.all() else max(tol * gap, ROUNDING)
+        convergence.note(residual, allowed)
+        is_good = residual <= allowed
         if is_good or (tied.sum() > 1 and least < tie):
             break
         next_look = step + 2 + step // 24

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...core.arguments.options import check_number
 from ...core.errors import InputError
+from ...core.threads.meter import portion
 from ...core.types import Array
 from .linear_systems import entrywise, solve
 from .operator import ORDINARY, Operator
@@ -21,15 +22,17 @@ def walk_sums(operator: Operator, name: str, discount: float | None, start: Arra
         if not largest_row or discount == 0:
             return start
         if discount is None:
-            radius, exponent = spectral_radius(operator)
-            if not radius:
-                exponent = operator.exponent()
-                scaled = operator.scaled(exponent)
-                radius = largest_singular_pair(scaled, scaled.transposed(), tol)[0]
+            with portion(0.7):
+                radius, exponent = spectral_radius(operator)
+                if not radius:
+                    exponent = operator.exponent()
+                    scaled = operator.scaled(exponent)
+                    radius = largest_singular_pair(scaled, scaled.transposed(), tol)[0]
             factor, what = _DEFAULT_SHARE / radius, f"The sum over walks with the default {name}"
         else:
             if abs(discount) * largest_row > 0.99:  # no eigenvalue exceeds a row's sum
-                _check_bound(name, discount, *spectral_radius(operator))
+                with portion(0.5):
+                    _check_bound(name, discount, *spectral_radius(operator))
             exponent = 0 if 1 / ORDINARY < abs(discount) < ORDINARY else -int(np.frexp(discount)[1])
             factor, what = np.ldexp(discount, exponent), f"The sum over walks with {name}={discount:g}"
         return solve(operator.scaled(exponent), factor, start, entrywise(tol, start), what)

@@ -14,7 +14,9 @@ from ...core.display import counted
 from ...core.extras import require
 from ...core.graph import Graph
 from ...core.sides import sides_of
-from ...core.types import Array, GraphLike, NodeSet, NodeValues, PartitionLike, Seed
+from ...core.threads.meter import portion
+from ...core.threads.percent import metering
+from ...core.types import Array, GraphLike, NodeSet, NodeValues, PartitionLike, Progress, Seed
 from ..layouts.layout import METHODS, layout
 from ..layouts.ordered import side_attribute
 from ..network.spacing import radius_scale, separating_moves
@@ -46,6 +48,7 @@ def explore(
     foci: NodeSet | None = None,
     edge_data: bool | Hashable | Iterable[Hashable] = None,
     rng: Seed = 0,
+    progress: Progress = None,
 ) -> Explorer:
     """Make a page in which to pan, zoom, search and filter a network, and to see what is related to a node.
 
@@ -76,6 +79,8 @@ def explore(
         weights, the types, and the step of the slider in which each record lies.
     rng : int or numpy.random.Generator, default 0
         The seed of the communities and the layout.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -97,9 +102,24 @@ def explore(
     graph = as_graph(graph, signed=True)
     require("bokeh", "explore")
     require("matplotlib", "explore")  # for the colours of draw
+    with metering(progress, "explorer"):
+        return _explorer(graph, color, size, pos, labels, foci, edge_data, rng)
+
+
+def _explorer(
+    graph: Graph,
+    color: NodeValues | PartitionLike | None,
+    size: NodeValues | None,
+    pos: NodeValues | None,
+    labels: NodeValues | None,
+    foci: NodeSet | None,
+    edge_data: bool | Hashable | Iterable[Hashable],
+    rng: Seed,
+) -> Explorer:
     colored = None if color is None else read_field(graph, color, "color")
     of_positive = " of positive ties" if graph.signed else ""
-    ranks = read_field(graph, pagerank(_positive(graph)), "size").named(f"PageRank{of_positive}")
+    with portion(0.2):
+        ranks = read_field(graph, pagerank(_positive(graph)), "size").named(f"PageRank{of_positive}")
     sized = ranks if size is None else read_size(graph, size)
     names, captions = names_and_labels(graph, labels)
     focused = np.zeros(0, dtype=np.intp) if foci is None else as_node_set(graph.nodes, foci, "foci")
@@ -107,7 +127,8 @@ def explore(
     part, rows, notes = shown_part(graph, sized, focused)
 
     ties = _positive(part)
-    partition = find_communities(ties, rng=rng)
+    with portion(0.3):
+        partition = find_communities(ties, rng=rng)
     communities = None
     if partition.significant:
         communities = read_field(ties, partition, "color").named(f"community{of_positive}")
@@ -128,15 +149,16 @@ def explore(
             fields.append(field)
 
     pos = "force" if pos is None else pos
-    if isinstance(pos, str) and pos == "force":
-        points = _fitted(_lying(layout(part, rng=rng).array))
-        points = _separated(points, _radii(points, sized.numbers))
-    elif isinstance(pos, str) and pos in METHODS:
-        points = _fitted(
-            layout(part, method=pos, groups=partition if pos == "circular" else None, rng=rng).array
-        )
-    else:
-        points = _fitted(coordinates(graph, pos)[rows])
+    with portion(0.8):
+        if isinstance(pos, str) and pos == "force":
+            points = _fitted(_lying(layout(part, rng=rng).array))
+            points = _separated(points, _radii(points, sized.numbers))
+        elif isinstance(pos, str) and pos in METHODS:
+            points = _fitted(
+                layout(part, method=pos, groups=partition if pos == "circular" else None, rng=rng).array
+            )
+        else:
+            points = _fitted(coordinates(graph, pos)[rows])
     edges, more_records = edge_content(part, columns, partition.labels, as_generator(rng))
     summary = f"{counted(graph.n_nodes, 'node')}, {counted(graph.n_edges, 'edge')}"
     kinds = [kind for kind, applies in (("directed", graph.directed), ("signed", graph.signed)) if applies]

@@ -12,7 +12,8 @@ from ...core.edges import EdgeTable
 from ...core.errors import InputError
 from ...core.graph import Graph
 from ...core.sides import sides_of
-from ...core.threads.percent import stepping
+from ...core.threads.meter import advance, portion
+from ...core.threads.percent import metering
 from ...core.types import Array, GraphLike, Progress, Seed
 from ...kernels.components import directed_components
 from ...kernels.paths.extent.eccentricities import longest_distance
@@ -79,34 +80,40 @@ def describe(
     whole, generator = as_graph(graph, signed=True), as_generator(rng)
     if by_layer and not whole.layers:
         raise InputError("by_layer=True needs edges that have types. Build the graph with edge_type=.")
+    with metering(progress, "description"):
+        return _described(whole, by_layer, weighted, generator, workers)
+
+
+def _described(
+    whole: Graph, by_layer: bool, weighted: bool, generator: "np.random.Generator", workers: int | None
+) -> Description:
     figures = _Figures()
     figures.add(n_nodes=whole.n_nodes, n_edges=whole.n_edges)
     figures.add(n_loops=int(np.count_nonzero(whole.adjacency.diagonal())))
     if whole.layers:
         figures.add(n_edge_types=len(whole.layers))
-    graph = _add_signs(figures, whole, generator, workers) if whole.signed else whole
+    with portion(0.1 if whole.signed else 0.0):
+        graph = _add_signs(figures, whole, generator, workers) if whole.signed else whole
     n_of_all_ties = len(figures.values)
     weighted = weighted and graph.weighted
-    with stepping(progress, 4, "description") as step:
+    with portion(0.5 if by_layer else 1.0):
         _add_cohesion(figures, graph, whole)
         _add_degrees(figures, graph)
-        step()
-        _add_transitivity(figures, graph, generator, workers)
-        step()
+        advance(0.1)
+        with portion(0.2):
+            _add_transitivity(figures, graph, generator, workers)
         note = "of degrees, edges by strength" if weighted else ""
         figures.add(note, assortativity=assortativity(graph, weighted=weighted))
         figures.add(max_core=int(core_number(graph).array.max(initial=0)))
-        step()
+        advance(0.2)
         _add_distances(figures, graph, weighted and graph.has_lengths, generator, workers)
     if whole.signed:
         for name in list(figures.values)[n_of_all_ties:]:
             figures.notes[name] = "; ".join(filter(None, ["positive ties", figures.notes.get(name)]))
-    layers = {
-        name: describe(
-            whole.layer(name), weighted=weighted, rng=generator, workers=workers, progress=progress
-        )
-        for name in (whole.layers if by_layer else ())
-    }
+    layers = {}
+    for done, name in enumerate(whole.layers if by_layer else ()):
+        with portion(1 / (len(whole.layers) - done)):
+            layers[name] = _described(whole.layer(name), False, weighted, generator, workers)
     return Description(_kind(whole), figures.values, figures.notes, figures.sampled, figures.errors, layers)
 
 
@@ -216,12 +223,16 @@ def _add_distances(
     note = "by length" if by_length else "steps" if graph.weighted else ""
     if figures.values.get("n_strong_components", figures.values["n_components"]) > 1:
         note = "; ".join(filter(None, [note, "of connected pairs"]))
-    if size is None or searches_needed(folded) <= size:
-        figures.add(
-            note, mean_distance=float(lengths.true(mean_over_pairs(folded, None, workers=workers)[0]))
-        )
-    else:
-        mean, error = lengths.true(np.array(sampled_mean_distance(folded, size, generator, workers)))
-        figures.add_estimate("mean_distance", mean, error, f"the paths of {size:,} nodes", note)
+    with portion(0.7):
+        if size is None or searches_needed(folded) <= size:
+            figures.add(
+                note,
+                mean_distance=float(
+                    lengths.true(mean_over_pairs(folded, None, workers=workers, progress=None)[0])
+                ),
+            )
+        else:
+            mean, error = lengths.true(np.array(sampled_mean_distance(folded, size, generator, workers)))
+            figures.add_estimate("mean_distance", mean, error, f"the paths of {size:,} nodes", note)
     longest, exact = longest_distance(folded, math.inf if size is None else 2 * size, workers=workers)
     figures.add(note, "" if exact else "sampled: a lower bound", diameter=float(lengths.true(longest)))

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...core.arrays import row_search, without_loops
 from ...core.graph import Graph
+from ...core.threads.meter import portion
 from ...core.types import Array
 from ...kernels.paths.bit_parallel_bfs import BitSearch
 from ...kernels.paths.distances import search_depth
@@ -71,8 +72,10 @@ def sampled_mean_distance(
     cancel that error. This adds noise of its own, and is taken only where it is the lesser.
     """
     k, by_node, groups = size // _GROUPS, np.zeros((2, len(folded.parent))), []
-    for _ in range(_GROUPS):
-        sums, chosen, n_targets = sampled_sums(folded, Sample(k, generator), {"workers": workers})
+    options = {"workers": workers, "progress": None}
+    for done in range(_GROUPS):
+        with portion(1 / (_GROUPS - done)):
+            sums, chosen, n_targets = sampled_sums(folded, Sample(k, generator), options)
         among_chosen = (np.maximum((n_targets - 1) / (k - 1), 1) * sums[1])[chosen].sum()
         groups.append([*sums.sum(axis=1), among_chosen])
         by_node += sums / _GROUPS

@@ -76,7 +76,7 @@ def divided(
         blocks = [matrices[i] / matrices[i].sum() for i in np.flatnonzero(batches == batch).tolist()]
         # In k blocks of equal weight, k times the resolution gives each its own modularity.
         graph = from_adjacency(block_diag(blocks, format="csr"), directed=False)
-        labels = leiden(graph, resolution=resolution * len(blocks), rng=generator).labels
+        labels = leiden(graph, resolution=resolution * len(blocks), rng=generator, progress=False).labels
         for part in np.split(labels, np.cumsum([block.shape[0] for block in blocks])[:-1]):
             yield compact(part)
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from ....core.display import counted
 from ....core.errors import FileFormatError, LimitError
 from ....core.nodes import name_array
+from ....core.threads.meter import advance, portion
 from ...common.contents import Contents, Network, Record, RecordColumns, choose_network, find_key
 from ...common.hints import parse_hints
 from ...limits import MAX_DEPTH, check_attribute_count
@@ -19,6 +21,7 @@ from ...text.lines import line_at
 from ...values import brief
 from .dialects import EDGE_LISTS, ENDS, HINTS, NODE_LISTS, Path, at, direction, find_dialect, unwrapped
 
+_OBJECTS_A_REPORT = 1024  # enough to hide the cost of a report
 _ID_KEYS = ("id", "key", "name", "label")
 _PAIR = ("source", "target", "weight")  # of an edge that is a list
 _NUMBERED = re.compile("n?[0-9]+")
@@ -28,7 +31,8 @@ _PUNCTUATION = re.compile(r"[\s,:]*")
 def read_node_link(text: str, network: Network) -> Contents:
     """An edge gives its ends by their ids or, as in older versions of d3, by their positions."""
     choose_network([""], network)
-    data = _parsed(text)
+    with portion(0.3):
+        data = _parsed(text)
     dialect, root = find_dialect(data)
     if root.get("links") and root.get("edges") and root["links"] != root["edges"]:
         raise FileFormatError('it has both "edges" and "links", from line 1 on. Remove one.')
@@ -43,6 +47,7 @@ def read_node_link(text: str, network: Network) -> Contents:
     if dialect.is_graphology:  # an id among its attributes is not what the edges refer to
         id_key = "key"
     edges, ends = _edges([unwrapped(edge, dialect) for edge in root[edge_key]], id_key, edge_line)
+    advance(0.5)
     is_cytoscape = dialect.root == ("elements",)
     if is_cytoscape:  # its ids are text, and NetworkX writes the ends as they were
         ends = list(map(str, ends))
@@ -108,8 +113,16 @@ def _node_records(listed: Any) -> list[Record]:
 
 
 def _parsed(text: str) -> Record:
+    n_objects, counter = text.count("{"), count(1)
+
+    def counting(record: Record) -> Record:
+        """Without a call back into Python, Ctrl-C would have to wait for the whole text."""
+        if not (done := next(counter)) % _OBJECTS_A_REPORT:
+            advance(done / n_objects)
+        return record
+
     try:
-        data = json.loads(text)
+        data = json.loads(text, object_hook=counting)
     except json.JSONDecodeError as error:
         raise FileFormatError(
             f"line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}. "

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ....core.errors import FileFormatError
+from ....core.threads.meter import paced
 from ....core.types import Array
 from ...common.contents import Record
 from ...common.number_lines import node_positions, not_a_number, read_numbers
@@ -154,7 +155,8 @@ def _drawing(words: list[str], line: int, typed: bool) -> Record:
 
 
 def _lines(section: Section) -> Iterator[tuple[int, str]]:
-    for line, text in enumerate(section.body.split("\n"), section.line):
+    lines = section.body.split("\n")
+    for line, text in enumerate(paced(lines, len(lines)), section.line):
         if text.lstrip()[:1] not in ("", "%", "#"):
             yield line, text
 

@@ -10,6 +10,7 @@ import numpy as np
 from ....core.display import counted
 from ....core.errors import FileFormatError
 from ....core.nodes import object_array
+from ....core.threads.meter import portion
 from ....core.types import Array
 from ...common.contents import (
     Contents,
@@ -54,7 +55,8 @@ def read_pajek(text: str, network: Network) -> Contents:
     vertices, hints = _vertices(chosen), find_hints(text)
     n, n_rows = _sizes(vertices, len(text))
 
-    records = vertex_records(vertices, n, typed=hints is None)
+    with portion(len(vertices.body) / len(text)):
+        records = vertex_records(vertices, n, typed=hints is None)
     if not chosen.links and (hints or 0 < len(records) < n):
         raise cut_off(text, f"it lists {len(records):,} of {n:,} vertices, and no *Arcs or *Edges")
     columns = _vertex_columns(records, n, len(text))
@@ -160,7 +162,8 @@ def _add_node_values(columns: dict[str, Any], item: _Object, n: int, n_rows: int
     """Add a partition or vector if it fits the network, or one of its two modes, and say whether it does."""
     section, kind = _vertices(item), item.title.keyword
     declared, _ = _sizes(section, len(section.body))
-    values = read_numbers(section.body, section.line).values
+    with portion(0.05):
+        values = read_numbers(section.body, section.line).values
     if len(values) != declared:
         raise FileFormatError(
             f"the {kind} in line {item.title.line} declares {declared:,} values, but has {len(values):,}. "
@@ -200,7 +203,11 @@ def _links(section: Section, n: int, n_rows: int) -> Links:
 
 def _joined(sections: list[Section], n: int, n_rows: int, size: int) -> Contents:
     """The links of all sections as one table."""
-    parts = [_links(section, n, n_rows) for section in sections]
+    parts, left = [], sum(len(section.body) for section in sections)
+    for section in sections:
+        with portion(len(section.body) / max(left, 1)):
+            parts.append(_links(section, n, n_rows))
+        left -= len(section.body)
     counts = [len(part.lines) for part in parts]
     are_arcs = [s.keyword.startswith("arcs") or (s.keyword == "matrix" and not n_rows) for s in sections]
 
