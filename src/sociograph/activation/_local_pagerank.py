@@ -57,6 +57,7 @@ class LocalPageRank(Activation):
 
     def _horizon(self) -> int:
         damping = self._query.settings.decay
+        # After so many steps, all the activation still to come is lost in rounding.
         return min(math.ceil(math.log(1e-12 * (1 - damping), damping)), MAX_STEPS) if damping else 0
 
 
@@ -184,6 +185,7 @@ def _limits(graph: Graph, links: MatrixLinks, direction: Direction, weighted: bo
         # The bound on each node holds for limits in proportion to strength.
         matrix = summable(graph, direction).matrix(direction)
         strengths = with_values(matrix, matrix.data / matrix.data.max()) @ np.ones(links.n)
+        # A limit of 0 would never be met.
         return np.maximum(strengths / (strengths / degrees).max(), 1e-20)
 
     return graph.cached(("push limits", direction, bool(weighted)), compute)

@@ -19,7 +19,7 @@ from ..core.nodes import plain
 from ..core.types import Array
 
 _SAMPLE = 5_000  # rows on which the evidence for a role is first weighed
-_FIRST_ROWS = 20
+_FIRST_ROWS = 20  # a cheap look, which shows what kind of values a column holds
 _EDGES = "(source, target) or (source, target, weight) rows, an array of them, or a table with named columns"
 
 

@@ -105,7 +105,7 @@ def pagerank(
     outward, strength = _in_range(given, workers)
     # A sink's factor meets no edge. Its walkers restart, which the final scaling accounts for.
     factor = damping / np.where(strength > 0, strength, strength.max() or 1.0)
-    allowed = max(tol * (1 - damping) / 2, 4e-15)
+    allowed = max(tol * (1 - damping) / 2, 4e-15)  # rounding allows no less
 
     def visits_of(inward: Operator, factor: Array, start: Array, elsewhere: float = 0.0) -> Array:
         def excess(visits: Array, residual: Array) -> float:
@@ -141,7 +141,7 @@ def _in_range(outward: Operator, workers: int | None) -> tuple[Operator, Array]:
     if ((strength == 0) | ((strength > 1 / ORDINARY) & (strength < ORDINARY))).all():
         return outward, strength
     if isinstance(outward, MatrixOperator):
-        exponents = np.frexp(strength.clip(max=1e308))[1][entry_rows(outward.matrix)]
+        exponents = np.frexp(strength.clip(max=1e308))[1][entry_rows(outward.matrix)]  # a sum may be infinite
         matrix = with_values(outward.matrix, np.ldexp(outward.matrix.data, -exponents))
         outward = MatrixOperator(matrix, False, workers)
         return outward, outward.row_sums()

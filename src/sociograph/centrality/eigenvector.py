@@ -182,8 +182,9 @@ def _dominant_vector(operator: Operator, tol: float) -> Array:
         return vector
     # What a component holds is either its own eigenvector for this eigenvalue or the solver's rounding.
     mass = np.bincount(labels, vector**2)
-    leading = mass > 1e-12 * mass.max()
+    leading = mass > 1e-12 * mass.max()  # the solver's error, squared, is far less
     if leading.sum() > 1:
+        # Its own eigenvalue must be the largest, to within the solver's error.
         leading &= np.bincount(labels, vector * inside.multiply(vector / value)) > (1 - 1e-9) * mass
     vector = vector * leading[labels]
     if operator.symmetric or len(leading) == 1:
@@ -196,7 +197,7 @@ def _dominant_vector(operator: Operator, tol: float) -> Array:
     if (
         isinstance(operator, MatrixOperator)
         and not operator.symmetric
-        and 100 * value < operator.matrix.data.max()
+        and 100 * value < operator.matrix.data.max()  # which would magnify the rounding by two digits
     ):
         vector = _polished(operator, value, vector, tol)
     return vector / np.sqrt(dot(vector, vector))
@@ -220,7 +221,7 @@ def _passed_on(
         inflow = np.where(leads, 0.0, base + sent(scores))
         if not inflow.any():
             return scores
-        excess = entrywise(tol / 100, inflow)
+        excess = entrywise(tol / 100, inflow)  # leaves most of tol to the eigensolver
         return scores + solve(others, ~leads / value, inflow, excess, "Eigenvector centrality").clip(0)
 
     def count(mask: Array) -> int:
@@ -234,7 +235,7 @@ def _passed_on(
     if count(last) == 1:
         return with_followers(right * last)
     left = largest_eigenpair(inside.transposed(), tol)[1] * leads
-    overlaps = np.bincount(labels, left * right).clip(min=1e-300)
+    overlaps = np.bincount(labels, left * right).clip(min=1e-300)  # 0 where a component does not lead
     inflow = 1 + sent(with_followers(np.zeros(len(leads)), 1.0))
     scores = right
     while (kept := right * (np.bincount(labels, left * (inflow / (inflow.max() or 1.0))) / overlaps)[labels])[
@@ -282,6 +283,7 @@ def _dense_vectors(stack: Array) -> Array:
     """For each symmetric matrix, the part of the vector of ones in its top eigenspace, at unit length."""
     exponents = np.frexp(stack.max(axis=(1, 2), keepdims=True))[1]
     values, vectors = np.linalg.eigh(np.ldexp(stack, -exponents))
+    # The same margin for a tie as in Lanczos' method, so that both give one answer.
     shares = vectors.sum(axis=1) * (values >= (1 - 1e-11) * values[:, -1:])
     scores = np.abs(np.einsum("kij,kj->ki", vectors, shares))
     return scores / np.linalg.norm(scores, axis=1, keepdims=True)

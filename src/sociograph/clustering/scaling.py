@@ -11,8 +11,9 @@ from ..core.types import Array
 
 def safe_exponent(largest: float) -> int:
     """The power of two to multiply by. It scales down little, because that loses the tiniest weights."""
-    if largest > 1e285:
+    if largest > 1e285:  # sums of many such weights would overflow
         return -64
+    # Products of weights this small would underflow.
     return -math.frexp(largest)[1] if largest < 1e-200 else 0
 
 

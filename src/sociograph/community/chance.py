@@ -20,7 +20,7 @@ def expected_mutual_info(first: Array, second: Array) -> float:
     sizes, repeats = np.unique(second, return_counts=True)
     for a, times in zip(*np.unique(first, return_counts=True), strict=True):
         mean = sizes * (a / n)
-        reach = 9 * np.sqrt(mean) + 27
+        reach = 9 * np.sqrt(mean) + 27  # where that inequality gives e^-40
         low = np.maximum(mean - reach, np.maximum(a + sizes - n, 0)).astype(np.intp)
         counts = np.minimum(mean + reach, np.minimum(a, sizes)).astype(np.intp) - low + 1
         shared, pair, starts = (

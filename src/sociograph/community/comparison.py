@@ -243,7 +243,7 @@ def _overlap_information(first: csr_array, second: csr_array) -> float:
         best = np.zeros(len(size))
         np.maximum.at(best, clusters, mutual)
         total += best.sum()
-    return min(round(float(total / 2 / largest), 14), 1.0)
+    return min(round(float(total / 2 / largest), 14), 1.0)  # so that equal covers give exactly 1
 
 
 def _possible_matches(first: csr_array, second: csr_array) -> tuple[Array, Array, Array]:

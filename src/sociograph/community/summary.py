@@ -95,7 +95,9 @@ class CommunitySummary(Result, Sequence[Community]):
         rows = [list(Community._fields), *self._first_rows()]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ["  ".join([*map(str.rjust, row[:-1], widths), row[-1]]) for row in rows]
-        return "\n".join(lines + [f"and {len(self) - ROWS_SHOWN:,} more"] * (len(self) > ROWS_SHOWN))
+        if len(self) > ROWS_SHOWN:
+            lines.append(f"and {len(self) - ROWS_SHOWN:,} more")
+        return "\n".join(lines)
 
     def _content(self) -> dict[Any, Community]:
         return {row.cluster: row for row in self}

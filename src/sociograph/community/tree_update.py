@@ -18,7 +18,7 @@ from ..kernels.coarsening import contracted
 from ..kernels.components import connected_pieces
 from .tree_division import Groups, divided, sizes_of, without_singles
 
-_CLEARLY_BETTER = 0.02  # in modularity
+_CLEARLY_BETTER = 0.02  # in modularity; a smaller gain does not repay changing the user's communities
 _LUCK = 0.5  # two runs from scratch on n nodes seldom differ by more than this over the root of n
 _ROUNDING = 1e-13  # relative; sums in another order differ by less
 
@@ -55,7 +55,10 @@ class Update:
         touched = chosen & (np.bincount(labels, is_other)[labels] > 0)
         labels = _both(labels, np.where(chosen & ~touched, parts, -1))
         return divided(
-            matrix, labels, touched, lambda own: self._revised(own, kept[own.members], free[own.members])
+            matrix,
+            labels,
+            touched,
+            lambda groups: self._revised(groups, kept[groups.members], free[groups.members]),
         )
 
     def _revised(self, groups: Groups, kept: Array, free: Array) -> Array:

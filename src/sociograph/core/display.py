@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-ROWS_SHOWN = 10
-_LONGEST_CELL = 80
+ROWS_SHOWN = 10  # as many as pandas shows of a long table
+_LONGEST_CELL = 80  # about a line of a terminal
 
 
 def cell(value: object) -> str:

@@ -12,7 +12,7 @@ from ..core.nodes import Nodes
 from ..core.results.cover import Cover
 from ..core.types import Array, Seed
 
-MAX_SIZE = 1_000_000_000  # nodes, or expected edges
+MAX_SIZE = 1_000_000_000  # nodes, or expected edges: their arrays take tens of gigabytes
 
 
 def star(n: int) -> Graph:

@@ -16,7 +16,7 @@ from typing import IO, Any, cast
 from ..core.errors import InputError, InputTypeError
 from .source import Source, source_name
 
-_LINES_AT_A_TIME = 10_000
+_LINES_AT_A_TIME = 10_000  # few calls to write, and little text in memory
 
 
 Writer = Callable[[IO[bytes]], None]
@@ -86,6 +86,7 @@ def _replace(path: Path, write: Writer, packed: bool) -> None:
     if path.exists():
         path.open("r+b").close()  # a file that may not be written may not be replaced either
         mode = stat.S_IMODE(path.stat().st_mode)
+    # The name is cut so that the draft's stays within what file systems allow.
     draft = path.with_name(f".{path.name[:40]}.{os.urandom(6).hex()}.part")
     try:
         with draft.open("xb") as file:

@@ -2,12 +2,12 @@
 
 from ..core.errors import LimitError
 
-MAX_DEPTH = 100  # of XML elements or GML lists
+MAX_DEPTH = 100  # of XML elements or GML lists; a graph needs about ten
 SPARE_NODES = 10_000_000  # that a header may declare, beyond one for each character of the file
 SPARE_NAMED_NODES = 1_000_000  # the same where each node costs a Python object
 SPARE_VALUES = 20_000_000  # of attributes, missing ones too, beyond one for each character
 SPARE_UNZIPPED = 2**28  # bytes that a zip archive may unpack to, beyond MAX_EXPANSION times its size
-MAX_EXPANSION = 100
+MAX_EXPANSION = 100  # deflate can reach about 1,000, but only on data that is all repeats
 MAX_CELLS = 50_000_000  # in a workbook, with the empty ones before the last of each row
 
 

@@ -13,7 +13,7 @@ from ..core.errors import FileFormatError, InputError, InputTypeError, LimitErro
 Source: TypeAlias = "str | os.PathLike[str] | IO[str] | IO[bytes] | io.TextIOBase"
 
 MAX_BYTES = 4 * 2**30  # after unzipping: about 250 million edges
-_BLOCK = 2**24
+_BLOCK = 2**24  # few reads, and the limit is overshot by little
 _GZIP = b"\x1f\x8b"
 _OTHER_ARCHIVES = {
     b"PK\x03\x04": "a zip archive or a workbook. Unpack it, or save the sheet as CSV; or use read_graph "

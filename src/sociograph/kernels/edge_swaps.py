@@ -21,7 +21,8 @@ from ..core.types import Array
 
 _FEW_EDGES = 400  # up to here a plain loop costs less than the calls to NumPy
 _LEAST_EDGES = 30  # a smaller graph gets the trials of this many edges, as most of its swaps are skipped
-_WORD_BITS = 63
+_TRIALS_AT_ONCE = 1 << 16  # bounds the memory for their draws, and the wait after Ctrl-C
+_WORD_BITS = 63  # of a signed 64-bit integer
 
 
 class _Room(NamedTuple):
@@ -150,10 +151,10 @@ def _swap_in_turn(
     m = len(edges)
     pairs = list(zip(*(end.tolist() for end in _ends(edges, bits)), strict=True))
     present, listed = set(pairs), set() if room is None else set(room.pairs.tolist())
-    for done in range(0, n_trials, 1 << 16):
+    for done in range(0, n_trials, _TRIALS_AT_ONCE):
         checkpoint()
         advance(done / n_trials)
-        draws = rng.integers(2 * m, size=(2, min(n_trials - done, 1 << 16)))
+        draws = rng.integers(2 * m, size=(2, min(n_trials - done, _TRIALS_AT_ONCE)))
         for i, j, turn in zip(*(draws >> 1).tolist(), (draws[0] & (not directed)).tolist(), strict=True):
             a, b = pairs[i]
             c, d = pairs[j][::-1] if turn else pairs[j]

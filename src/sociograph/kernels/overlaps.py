@@ -16,7 +16,7 @@ from scipy.sparse import csr_array
 from ..core.arrays import entry_rows, keep_entries, row_entries, row_search, with_values
 from ..core.types import Array
 
-_BLOCK = 1 << 21  # multiplications
+_BLOCK = 1 << 21  # multiplications, which bound a block's entries to some tens of megabytes
 _HUB_SHARE = 0.8  # of a row's work; above a half, so that a row has at most one hub
 _LONG_ROW = 128  # from here a row is cheaper to select from by itself than to sort with the others
 _ROUNDING = 1 - 1e-12  # six times 1/6 reaches a bound of 1
@@ -98,10 +98,10 @@ def _largest(matrix: csr_array, k: int) -> Array:
     order = np.lexsort((matrix.indices[entries], -matrix.data[entries], starts))
     keep[entries[order[np.arange(len(order)) - starts < k]]] = True
     for row in np.flatnonzero((sizes > k) & (sizes >= _LONG_ROW)).tolist():
-        own = slice(matrix.indptr[row], matrix.indptr[row + 1])
-        values, columns = matrix.data[own], matrix.indices[own]
+        span = slice(matrix.indptr[row], matrix.indptr[row + 1])
+        values, columns = matrix.data[span], matrix.indices[span]
         bound = np.sort(values)[-k]
         above, tied = values > bound, values == bound
         last = np.sort(columns[tied])[k - np.count_nonzero(above) - 1]
-        keep[own] = above | (tied & (columns <= last))
+        keep[span] = above | (tied & (columns <= last))
     return keep

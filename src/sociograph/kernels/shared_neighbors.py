@@ -73,7 +73,7 @@ def _masks(matrix: csr_array) -> Array:
 def _looked_up(listed: csr_array, searched: csr_array, worth: Array, rows: Array, others: Array) -> Array:
     """The sums, by a search in ``searched[others]`` for each column of ``listed[rows]``."""
     sums, ends = np.zeros(len(rows)), np.diff(listed.indptr).take(rows).cumsum()
-    size = max(_BLOCK_LOOKUPS, searched.nnz // 6)
+    size = max(_BLOCK_LOOKUPS, searched.nnz // 6)  # enough for SciPy's bisection, below
     cuts = ends.searchsorted(np.arange(0, ends.max(initial=0), size), "right")
     for start, stop in pairwise([*cuts, len(rows)]):
         checkpoint()

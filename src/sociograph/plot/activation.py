@@ -87,6 +87,7 @@ def plot_activation(
     amounts, is_source = amounts[rows], np.isin(rows, sources)
 
     highest = amounts.max(initial=0.0) or 1.0
+    # Over a wider range, an even scale would give most nodes one colour.
     logarithmic = highest / 30 > amounts.min(where=amounts > 0, initial=highest)
     coloring = by_number(np.where(amounts > 0, amounts, np.nan), activation.name, logarithmic)
     sizes = (amounts / highest) ** (0.5 if logarithmic else 1)

@@ -69,12 +69,13 @@ def plot_adjacency(
     order = np.lexsort((-np.diff(matrix.indptr), labels, -np.bincount(labels + 1)[labels + 1], labels < 0))
     ax = as_axes(ax, (9.5, 8.5) if 40 < n <= MOST_TICKS else (7.5, 6.5))
     if n:
+        # A cell takes at least a point, so that none vanishes.
         n_cells = min(n, max(int(min(size_in_points(ax)) * 0.8), 1))
         image = _image(matrix, order, labels, None if graph.signed else coloring.colors, n_cells)
         ax.imshow(image, extent=(0, n, n, 0), interpolation="nearest" if n_cells == n else "antialiased")
         _outline_blocks(ax, labels[order], coloring.colors[order])
-        signs = [((*to_rgb(ink()), 0.7), "positive tie"), (NEGATIVE, "negative tie")] * graph.signed
-        add_legend(ax, coloring.entries + signs, coloring.title)
+        signs = [((*to_rgb(ink()), 0.7), "positive tie"), (NEGATIVE, "negative tie")]
+        add_legend(ax, coloring.entries + (signs if graph.signed else []), coloring.title)
     if graph.directed:
         ax.set(xlabel="to", ylabel="from")
     name_ticks(ax, "xy", np.arange(n) + 0.5, graph.nodes.subset(order))
@@ -102,6 +103,7 @@ def _image(matrix: csr_array, order: Array, labels: Array, colors: Array | None,
     if colors is not None:
         middle = order[(2 * np.arange(n_cells) + 1) * n // (2 * n_cells)]
         image = np.where((labels[middle, None] == labels[middle])[..., None], colors[middle], image)
+    # A few heavy cells must not fade all the others, and the faintest must still show.
     full = (np.quantile(totals[filled > 0], 0.95) if filled.any() else 0) or 1.0
     faintest = 0.25 if n_cells == n else 0.1
     image[..., 3] *= (filled > 0) * (faintest + (1 - faintest) * (np.minimum(totals, full) / full) ** 0.6)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _BAR = 0.06  # half the width of a community's bar, where snapshots are 1 apart
-_GAPS = 0.2  # of the fullest snapshot's height
+_GAPS = 0.2  # of the fullest snapshot's height, which sets the bars apart and leaves them most of it
 _OTHERS = -1
 
 
@@ -87,7 +87,7 @@ def plot_alluvial(
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     width, room = size_in_points(ax)
-    if 7 * max(len(short_text(name)) for name in names) > width / len(chain):
+    if 7 * max(len(short_text(name)) for name in names) > width / len(chain):  # about 7 points a letter
         ax.tick_params(axis="x", labelrotation=90)
     half = max(_BAR, min(8 * len(chain) / width, 0.3))
     for x, column in enumerate(columns):
@@ -178,7 +178,7 @@ def _add_bars(
     ax.bar(x, column.sizes, 2 * half, column.tops, color=faces, linewidth=0, zorder=2)
     for number, size, top, face in zip(column.numbers, column.sizes, column.tops, faces, strict=True):
         if size >= least_named * (3 if number == _OTHERS else 1):
-            is_dark = np.dot(to_rgb(face), (0.3, 0.59, 0.11)) < 0.5
+            is_dark = np.dot(to_rgb(face), (0.3, 0.59, 0.11)) < 0.5  # the brightness that the eye sees
             style: dict[str, Any] = {"ha": "center", "va": "center", "size": 7.5, "zorder": 3}
             text, turn = ("others", 90) if number == _OTHERS else (str(number), 0)
             ax.text(x, top + size / 2, text, color="white" if is_dark else "black", rotation=turn, **style)

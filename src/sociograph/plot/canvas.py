@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}  # or "$x$" would be typeset
-MOST_TICKS = 80
-MOST_SHAPES = 20_000  # nodes or edges; more go into SVG and PDF files as an image
-_LONGEST_TEXT = 32
+MOST_TICKS = 80  # with more names along an axis, they are too small to read
+MOST_SHAPES = 20_000  # nodes or edges; more would make SVG and PDF files huge, and go in as an image
+_LONGEST_TEXT = 32  # characters; a longer name would take the room of the picture
 
 
 def as_axes(ax: Axes | None, size: tuple[float, float] = (8, 4.5)) -> Axes:
@@ -60,12 +60,13 @@ def name_ticks(
     texts = list(map(short_text, names)) if len(names) <= MOST_TICKS else []
     lengths = dict(zip("xy", size_in_points(ax), strict=True))
     per_name = share * min(lengths[side] for side in sides) / max(len(texts), 1)
-    fontsize = min(9.0, 0.75 * per_name)
+    fontsize = min(9.0, 0.75 * per_name)  # leaves a gap between names
     for side in sides:
         axis = ax.xaxis if side == "x" else ax.yaxis
         if not texts or fontsize < 4:
             axis.set_ticks([])
             continue
+        # A letter is at most about 0.7 of the font's size wide.
         upright = side == "y" or 0.7 * fontsize * max(map(len, texts)) < per_name
         axis.set_ticks(list(positions), texts, fontsize=fontsize, rotation=0 if upright else 90, **LITERAL)
         axis.set_tick_params(length=0)

@@ -24,7 +24,7 @@ from .classes import Classes, isolated_classes, node_classes, whole_values
 from .palettes import GREY, PALETTE, Palette, class_colors, color_map, is_for_classes
 from .values import as_numbers, named_values
 
-_MOST_STEPS = 7  # ordered values that a legend lists; more get a colour bar
+_MOST_STEPS = 7  # ordered values that a legend lists; more shades blur, and get a colour bar
 
 
 @dataclass(frozen=True)

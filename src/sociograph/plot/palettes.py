@@ -93,7 +93,7 @@ def _by_name(classes: Classes, palette: dict[Any, Any]) -> dict[int, Any]:
     if len(classes.names) and not colors:
         raise InputError(
             f"The palette has colours for {list(palette)[:5]}, but the classes are {list(classes.names[:5])}"
-            f"{' and more' * (len(classes.names) > 5)}."
+            f"{' and more' if len(classes.names) > 5 else ''}."
         )
     return colors
 

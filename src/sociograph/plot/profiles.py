@@ -23,7 +23,7 @@ from .values import check_result
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_BARS = 1_000
+_MOST_BARS = 1_000  # about one for each pixel
 
 
 def plot_fiedler(
@@ -140,7 +140,7 @@ def plot_memberships(cover: Cover, *, ax: Axes | None = None) -> Axes:
     for column, color in zip(used, coloring.share_colors[used], strict=True):
         top = tops[:, column]
         ax.stairs(top, edges, baseline=top - heights[:, column], fill=True, color=color, linewidth=0)
-    if n <= 100:
+    if n <= 100:  # with more, the gaps would hide the bars
         ax.vlines(edges[1:-1], 0, 1, colors=[paper(ax)], linewidth=0.8)
     if coloring.entries:
         add_legend(ax, coloring.entries, "cluster")

@@ -75,6 +75,8 @@ def plot_scales(communities: Communities, *, ax: Axes | None = None) -> Axes:
                 color=PALETTE[5] if chosen[row] else ink(),
                 bbox={"facecolor": paper(ax), "edgecolor": "none", "pad": 0.5, "alpha": 0.8},
             )
-    key = "numbers of communities; ringed: chosen" + "; hollow: blurred boundaries" * bool(blurred.any())
+    key = "numbers of communities; ringed: chosen"
+    if blurred.any():
+        key += "; hollow: blurred boundaries"
     ax.set_title(key, loc="right", size=8)
     return ax

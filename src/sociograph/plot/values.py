@@ -59,6 +59,7 @@ def round_values(numbers: Array) -> Array:
         return np.array(sorted({float(f"{value:.3g}") for value in distinct}))
     low, high = distinct[[0, -1]]
     wanted = (
+        # The smallest entry of a key must still be large enough to see.
         np.geomspace(max(low, high / 25), high, 3) if low >= 0 else np.array([low, low / 2 + high / 2, high])
     )
     if (distinct == distinct.round()).all():

@@ -25,7 +25,7 @@ from ..core.nodes import Nodes, is_missing, name_array, plain
 from ..core.results.base import Preview, Result
 from ..core.types import Array, GraphLike, PartitionLike
 
-MAX_CLASSES = 5_000
+MAX_CLASSES = 5_000  # their dense table takes 200 MB
 
 
 class MixingMatrix(Result, Mapping[tuple[Any, Any], float]):
@@ -89,7 +89,7 @@ class MixingMatrix(Result, Mapping[tuple[Any, Any], float]):
 
     def _preview(self) -> Preview:
         names, n = list(self._classes[:ROWS_SHOWN]), len(self._classes)
-        more = ["..."] * (n > ROWS_SHOWN)
+        more = ["..."] if n > ROWS_SHOWN else []
         rows = [[name, *self._array[i, :ROWS_SHOWN].tolist(), *more] for i, name in enumerate(names)]
         return Preview(["from / to", *names, *more], rows, n)
 
@@ -98,7 +98,9 @@ class MixingMatrix(Result, Mapping[tuple[Any, Any], float]):
         texts = [list(map(cell, row)) for row in (header, *rows)]
         widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
         lines = ["  ".join(map(str.rjust, row, widths)) for row in texts]
-        return "\n".join(lines + [f"and {total - ROWS_SHOWN:,} more"] * (total > ROWS_SHOWN))
+        if total > ROWS_SHOWN:
+            lines.append(f"and {total - ROWS_SHOWN:,} more")
+        return "\n".join(lines)
 
 
 def assortativity(

@@ -133,6 +133,7 @@ def project(
         Overlaps.entries,
         overlaps,
         overlaps.blocks(),
+        # Less is only a few blocks, too few to share among threads.
         workers=count_workers(workers, work > 1e7),
         progress=progress,
         label="projection",

@@ -23,7 +23,7 @@ from .ranking import Ranking, Request, Selection
 
 # A sparse product has a cost of its own that grows with the graph, and enough queries must share it.
 _LEAST_STACK = 8
-_GRAPH_SIZE_A_QUERY = 50_000
+_GRAPH_SIZE_A_QUERY = 50_000  # so a larger graph needs one query more for each so much of its size
 _TRACED_AT_ONCE = 32  # suggestions; tracing to the first hop can visit the whole region for each
 
 

@@ -61,6 +61,7 @@ def scaling_of(graph: Graph, weighted: bool, sides: Array, side: int, attribute:
         if weighted and graph.weighted and matrix.nnz:
             # log(1 + w / the geometric mean): otherwise a few huge counts of plays would decide everything.
             logs = np.log(matrix.data)
+            # The floor keeps the squares of the entries from underflowing.
             matrix = with_values(matrix, np.logaddexp(0, logs - logs.mean()).clip(min=1e-100))
         strengths = matrix @ np.ones(graph.n_nodes)
         factors = np.where(strengths > 0, strengths, 1.0) ** -np.where(
@@ -68,6 +69,7 @@ def scaling_of(graph: Graph, weighted: bool, sides: Array, side: int, attribute:
         )
         squares = factors**2 * (with_values(matrix, matrix.data**2) @ factors**2)
         ridge = tuning_of(graph).ridge * squares.sum() / max(matrix.nnz, 1)
+        # The floor is for a node without links.
         return Scaling(matrix, factors, np.sqrt(squares).clip(min=1e-300), ridge)
 
     return graph.cached(("inhibition", bool(weighted), side, attribute), compute)
@@ -147,6 +149,7 @@ def settle(scaling: Scaling, items: SparseVector, users: SparseVector) -> Settle
     system = LinearOperator(
         (reached.size,) * 2, lambda y: links @ (back @ y) + scaling.ridge * y, dtype=float
     )
+    # The tolerance only ends a system that is already solved. Otherwise the iterations run out.
     activation = unit * cg(system, excitation / unit, rtol=1e-10, maxiter=ITERATIONS)[0]
     return Settled(
         query, to_users, reached.nodes, region_items, links, excitation, activation, back @ activation

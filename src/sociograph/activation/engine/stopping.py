@@ -96,6 +96,7 @@ class SteadyState:
             self._convergence.note(change * before, tol * (before - change))
             if change * before <= tol * (before - change):
                 return True
+        # A return to the landmark that is far closer than a step is long is a cycle, not a slow approach.
         if self._count and self._gap(state, self._landmark) <= 1e-9 * change:
             raise ConvergenceError(
                 "The activation has no steady state: it keeps swinging between the same nodes. "

@@ -108,7 +108,7 @@ def _record(query: Query, steps: int, target: int, k: int) -> tuple[Record, int]
         best = added(passed.times(best.at(passed.nodes)), run.injected, flow.links.n)
         if fading:
             heapq.heappushpop(finished, best.at(np.array([target])).item())
-            best = best.where(best.values >= finished[0] * (1 - 1e-9))
+            best = best.where(best.values >= finished[0] * (1 - 1e-9))  # ties survive rounding
         shares = {"sent": sent_share, "kept": kept_share, "passed": passed, "offered": offered}
         for name, vector in {**shares, "injected": run.injected}.items():
             vectors[name].append(vector)

@@ -139,6 +139,7 @@ def _is_clock(first: _Names, one: _Names, other: _Names) -> bool:
     are_alike = min(one.cells) <= near * max(other.cells) and min(other.cells) <= near * max(one.cells)
     if not are_alike or any(a == b for a, b in zip(one.cells, other.cells, strict=True)):
         return False
+    # A clock is read at a fixed interval, such as 20 seconds. Or its numbers lie far outside the ids.
     ticks = len(first.distinct) > 1 and math.gcd(*map(int, times)) >= 10 and not first.shared(other)
     return ticks or times[0] > 2 * max(ids) or (len(first.distinct) > 1 and 5 * times[-1] < min(ids))
 
@@ -183,6 +184,7 @@ def _could_be_ends(names: dict[int, _Names], pair: tuple[int, int], default: tup
         return one.shared(other) >= min(_MANY_NAMES, fewest / 2) and 2 * loops < len(one.cells)
     # Small counts and ratings meet ids by chance, but then they also meet them within a row.
     least = 3 if default[0] in pair else 2  # weights are less like the targets than like the first ids
+    # Two columns of ids share a good part of their numbers, and few of their rows are loops.
     is_many = one.shared(other) >= max(least, min(_MANY_NAMES, fewest / 2)) and one.overlap(other) >= 0.4
     return is_many and fewest >= 3 and loops <= 0.05 * len(one.cells)
 

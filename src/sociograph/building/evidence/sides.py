@@ -32,6 +32,7 @@ def check_one_mode(columns: Table, positions: tuple[int, int], ends: list[Array]
     shared = ends[0][ends[0] == ends[1]]
     # Separate numberings give both ends of a row the same number by chance, and put either first.
     by_chance = leaving @ arriving / max(len(ends[0]), 1)
+    # A dozen rows in one order are no chance, so the top of a long table will do.
     is_ordered = len(ends[0]) >= FEW_ROWS * 2 and len(set(np.sign(ends[0] - ends[1])[:1000].tolist())) == 1
     if not len(shared) and (by_chance > _UNLIKELY or is_ordered):
         return

@@ -80,6 +80,7 @@ def kind_of_times(numbers: Array | None) -> str | None:
     low, high = numbers.min(), numbers.max()
     for kind, (earliest, latest, unit) in _TIMES.items():
         if earliest * unit <= low <= high <= latest * unit:
+            # Amounts come in round fifties or millions. Unix times may have fractions, but lie close.
             is_round = not (numbers / unit % (1_000_000 if earliest > 10_000 else 50)).any()
             is_whole = not (numbers % 1).any() or (earliest > 1e8 and high < 1.2 * low)
             return kind if is_whole and not is_round else None

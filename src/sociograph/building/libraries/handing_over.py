@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from ...core.data.columns import free_name
 from ...core.extras import require
 from ...core.graph import Graph
-from ...core.threads.meter import paced
+from ...core.threads.meter import advance, paced
 from ...core.threads.percent import metering
 from ...core.types import GraphLike, Progress
 from ..as_graph import as_graph
@@ -69,7 +69,7 @@ def to_networkx(
     return G
 
 
-def to_igraph(graph: GraphLike, *, records: bool | None = None) -> "igraph.Graph":
+def to_igraph(graph: GraphLike, *, records: bool | None = None, progress: Progress = None) -> "igraph.Graph":
     """Convert a graph to an igraph graph, with all its attributes.
 
     Names become the vertex attribute ``name``; an attribute of that name becomes ``name_1``. igraph
@@ -83,6 +83,8 @@ def to_igraph(graph: GraphLike, *, records: bool | None = None) -> "igraph.Graph
     records : bool, optional
         Whether each record becomes an edge of its own, or each edge is merged as it is here. By default the
         records do if they have further columns, or came from a multigraph.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -103,9 +105,11 @@ def to_igraph(graph: GraphLike, *, records: bool | None = None) -> "igraph.Graph
     ig = require("igraph", "igraph")
     graph = as_graph(graph, signed=True)
     export, columns, graph_data = for_other(graph, records)
-    ends = list(zip(export.records.source.tolist(), export.records.target.tolist(), strict=True))
-    graph_attrs = {str(name): value for name, value in graph_data.items()}
-    G = ig.Graph(graph.n_nodes, ends, graph.directed, graph_attrs=graph_attrs, edge_attrs=columns)
+    with metering(progress, "to igraph"):
+        ends = list(zip(export.records.source.tolist(), export.records.target.tolist(), strict=True))
+        advance(0.5)
+        graph_attrs = {str(name): value for name, value in graph_data.items()}
+        G = ig.Graph(graph.n_nodes, ends, graph.directed, graph_attrs=graph_attrs, edge_attrs=columns)
     G.vs["name"] = names = list(graph.nodes)
     if any(type(name) is int and name != position for position, name in enumerate(names)):
         G.vs["name"], G.vs[NAMES] = list(map(str, names)), names  # igraph takes an integer for an index

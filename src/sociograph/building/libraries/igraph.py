@@ -110,8 +110,8 @@ def igraph_graph(
 ) -> Graph:
     """The rest of ``from_igraph``."""
     node_data = {key: network.vs[key] for key in network.vs.attributes()}
-    if list(map(str, own_names := node_data.pop(NAMES, []))) == node_data.get("name"):
-        node_data["name"] = own_names
+    if list(map(str, real_names := node_data.pop(NAMES, []))) == node_data.get("name"):
+        node_data["name"] = real_names
     graph_data = {key: network[key] for key in network.attributes()}
     nodes, sides = _vertex_names(node_data, names, network.vcount()), graph_data.pop(SIDES, None)
     if sides and {type(side) for side in node_data.get("type", ())} == {bool}:

@@ -67,6 +67,7 @@ def from_adjacency(
         rows, columns = (strengths != strengths.T).nonzero()
         if len(rows) and numbers.dtype.kind == "f":
             there, back = strengths[rows, columns], strengths[columns, rows]
+            # Narrow floats are allowed a hundred of their own rounding errors.
             beyond = abs(there - back) > max(ROUNDING, 100 * float(np.finfo(numbers.dtype).eps)) * abs(there)
             rows, columns = rows[beyond], columns[beyond]
             if not len(rows):  # they differ by rounding alone

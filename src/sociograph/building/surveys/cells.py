@@ -61,7 +61,8 @@ def refuse_codes(
         else:
             is_code = name < 0
         if is_code:
+            advice = "; if it is a person, add their row" if is_one_mode else ""
             raise InputError(
                 f"The nominee {cell(repr(name))} in {place(at[0])} is no respondent, and looks like a code "
-                f"for nobody. Leave such cells empty{'; if it is a person, add their row' * is_one_mode}."
+                f"for nobody. Leave such cells empty{advice}."
             )

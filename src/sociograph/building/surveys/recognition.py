@@ -19,7 +19,7 @@ _TIES = re.compile("friend|alter|nom(in|$)|choice|contact|advi[cs]|colleague|pee
 _NUMBER = re.compile(r"[-+.,\deE]*")
 _PUNCTUATION = re.compile("[;,|]")
 _RESPONDENTS = ("respondent", "ego", "source", *NODE_NAMES)
-_COLUMNS_COMPARED = 50
+_COLUMNS_COMPARED = 50  # bounds the time spent on a very wide table
 _MOST_RATINGS = 12  # different values that a scale of ratings has
 
 
@@ -193,7 +193,7 @@ def _name(value: Any) -> Any:
     """A cell as a name to compare, whether the table gives numbers or their text. None if it is blank."""
     if isinstance(value := decoded(value), str):
         text = value.strip().removesuffix(".0")
-        return int(text) if text.isdecimal() and len(text) < 20 else text or None
+        return int(text) if text.isdecimal() and len(text) < 20 else text or None  # no 64-bit id is longer
     return value if isinstance(value, int | float) and not is_missing(value) else None
 
 
@@ -214,6 +214,7 @@ def _could_be_names(tops: list[Any]) -> bool:
         return True
     are_whole = all(not isinstance(cell, str) and cell % 1 == 0 for cell in cells)
     are_pairs = len(tops) == 2 and len(cells) == 2 * len(rows)
+    # A respondent seldom names one person twice, while ratings repeat within a row.
     return are_whole and not are_pairs and sum(len(set(row)) for row in rows) >= 0.9 * len(cells)
 
 

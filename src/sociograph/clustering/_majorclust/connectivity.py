@@ -34,7 +34,7 @@ from ..score_tables import EdgeMemberships, Fitness
 from .arrays import member_links
 from .minimum_cut import minimum_cuts
 
-MAX_EDGE_SHARES = 100_000_000
+MAX_EDGE_SHARES = 100_000_000  # over a gigabyte, and several while they are summed
 
 
 def minimum_cut(graph: GraphLike, *, weighted: bool = True, progress: Progress = None) -> Partition:
@@ -219,8 +219,8 @@ def _weight_beside(
     for done, (near, far) in enumerate([(source, target), (target, source)], 1):
         advance(done / 3)
         is_heaviest = partner[near] == far
-        own = shares[far].multiply(np.where(is_heaviest, 0.0, weights)[:, None])
-        total = total + (attractions[near + n * is_heaviest] - own)
+        itself = shares[far].multiply(np.where(is_heaviest, 0.0, weights)[:, None])
+        total = total + (attractions[near + n * is_heaviest] - itself)
     return keep_entries(total, total.data > 0)
 
 

@@ -9,7 +9,7 @@ from ...core.types import Array
 from .fuzzy_voting import shared_memberships, voted_once
 from .voting import cautious_labels
 
-_FLOOD = 0.8  # of the graph's weight in one cluster
+_FLOOD = 0.8  # of the graph's weight in one cluster, which leaves too little for the others to be groups
 
 
 def unflooded_memberships(

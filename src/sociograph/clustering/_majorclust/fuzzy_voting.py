@@ -12,12 +12,12 @@ from ...kernels.votes import row_maxima, tally
 from .arrays import MARGIN, batches, in_turns, member_links
 
 _MAX_CHANGES = 30  # of a node's clusters: near ties have no quantity that only rises, so they could cycle
-_MAX_SWEEPS = 200
+_MAX_SWEEPS = 200  # a guard: shares within the same clusters can go on creeping
 _ORDERLY_SWEEPS = 10  # later, nodes wait only for others of their batch, or long queues would form
-_MAX_MERGES = 20
+_MAX_MERGES = 20  # a guard: the rounds end once no cluster lies within another
 _RESOLUTIONS = (1e-3, 1e-10)  # a share that changes less is at rest: first roughly, then for good
-_SPARE_VOTES = 50_000_000  # in one part of a sweep, over _VOTES_AN_ENTRY for each entry of the matrix
-_VOTES_AN_ENTRY = 20
+_SPARE_VOTES = 50_000_000  # in one part of a sweep; their arrays take gigabytes
+_VOTES_AN_ENTRY = 20  # more for each entry of the matrix, so that size alone is never refused
 
 
 def shared_memberships(
@@ -61,6 +61,7 @@ class _Vote:
         totals = np.bincount(self.part, self.strengths)[self.part]
         self.portions = self.strengths / np.where(totals > 0, totals, 1.0)
         # Equal strengths go in a scrambled order: in the order of a chain, each would wait for the last.
+        # Multiples of the golden ratio keep neighbouring numbers far apart.
         scrambled = np.arange(self.n) * 0.6180339887498949 % 1
         self.turn = np.empty(self.n, dtype=np.int64)
         self.turn[np.lexsort((scrambled, -np.round(self.portions, 14)))] = np.arange(self.n)
@@ -88,7 +89,7 @@ class _Vote:
     def _sweep(self, resolution: float, orderly: bool) -> bool:
         queue = np.flatnonzero((self.slack < 0) & (self.changes < _MAX_CHANGES))
         with portion(0.1):
-            for part in in_turns(queue, self.turn, 256):
+            for part in in_turns(queue, self.turn, 256):  # smaller parts cost mostly calls
                 for nodes in batches(part, self._vote_counts(part)):
                     self._update(nodes, *self.choices(nodes), resolution)
                     self.changing[nodes] &= orderly
@@ -104,6 +105,7 @@ class _Vote:
         totals = np.bincount(self.part, self.strengths)
         between = totals - np.bincount(self.part[entry_rows(shares)[first]], inside, len(totals))
         at_random = np.bincount(self.part, self.strengths * (1 - shares @ self.volumes))
+        # Where one cluster holds a whole component, only rounding is left to divide by.
         rate = np.divide(between, at_random, out=np.zeros(len(totals)), where=at_random > totals * 1e-12)
         return rate.clip(0, 1)[self.part] * self.strengths
 

@@ -243,6 +243,7 @@ def multi_attribute_majorclust(
     """
     graph = as_undirected(graph, "multi_attribute_majorclust")
     tolerance = check_number("tolerance", tolerance, at_least=0, below=1)
+    # With a larger weight, sums of attractions could overflow.
     fitness_weight = check_number("fitness_weight", fitness_weight, above=0, at_most=1e280)
     table = None if fitness is None else as_fitness(fitness, graph.nodes)
     threshold = check_number("threshold", threshold, at_least=0) / MARGIN  # the blend is rounded

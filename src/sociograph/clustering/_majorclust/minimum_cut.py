@@ -19,7 +19,7 @@ from ...kernels.components import components, linked
 from ...kernels.votes import best_of_rows
 from ..scaling import summable
 
-_ROUNDING = 1e-14
+_ROUNDING = 1e-14  # of the flow to send: subtracting many paths can leave so much
 
 
 def minimum_cuts(matrix: csr_array, blocks: Array, n_blocks: int) -> tuple[Array, Array]:
@@ -52,7 +52,7 @@ def minimum_cuts(matrix: csr_array, blocks: Array, n_blocks: int) -> tuple[Array
         cuts[current_blocks[lightest]] = strengths[lightest]
         record(lightest)
         source, target = _safe_edges(matrix, strengths, cuts[current_blocks])
-        if 64 * len(source) < len(live):
+        if 64 * len(source) < len(live):  # another pass over all edges would take too few nodes away
             record(_cuts_by_flow(matrix, strengths, current_blocks, cuts))
             break
         with portion(0.1):
@@ -112,7 +112,7 @@ class _Network:
             if left == amount:
                 if narrow <= least:
                     break
-                narrow /= 16
+                narrow /= 16  # large steps, as each costs a search that may send nothing
             amount = left
         self.spare[used] = self.capacity[used]
         return reached if amount > least else []

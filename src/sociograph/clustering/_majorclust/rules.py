@@ -20,7 +20,7 @@ Group = frozenset[int]
 
 # A move costs more among large clusters and hubs, so work is capped too. Its unit is one edge read.
 _WORK_PER_STEP = 8_000
-_LEAST_WORK = 800_000_000
+_LEAST_WORK = 800_000_000  # that of the default steps, so that fewer steps still allow a large cut
 _WORK_PER_CUT = 16_000  # and as much again for each thousand entries of the cluster
 
 
@@ -52,7 +52,7 @@ class _Search:
         self.members = [frozenset(order[start:end]) for start, end in pairwise(ends)]
         self.pending: set[int] = set()  # nodes that may have a majority move; the start has none
         self.ties = lru_cache(maxsize=None)(self._ties)
-        self.value = lru_cache(maxsize=2048)(self._value)
+        self.value = lru_cache(maxsize=2048)(self._value)  # bounded, as each key holds a whole cluster
 
     def sweep(self) -> bool:
         """R4: try each small group once, following each move with R1-R3. Say whether any moved."""
@@ -100,16 +100,16 @@ class _Search:
                 advance(1 - min(self.steps_left / self.max_steps, self.work_left / self.max_work))
                 neighbors = [other for other in self.ties(node) if self.labels[other] == self.labels[node]]
                 for others in combinations(neighbors, size):
-                    self.work_left -= 32
+                    self.work_left -= 32  # making a group costs time even if it is not tried
                     self._check_caps()
                     clique = size < 2 or others[1] in self.ties(others[0])
                     if not clique or all(node < other for other in others):  # each group once
                         yield frozenset([node, *others])
 
     def _targets(self, group: Group) -> list[int]:
-        own = {self.labels[node] for node in group}
+        homes = {self.labels[node] for node in group}
         near = {self.labels[other] for node in group for other in self._read(node)}
-        return sorted(near - own) if len(own) == 1 else []
+        return sorted(near - homes) if len(homes) == 1 else []
 
     def _gain(self, group: Group, target: int, strict: bool) -> float:
         """The change in Lambda if the group moves: 0 within rounding, and -1 if it is sure to be too low."""

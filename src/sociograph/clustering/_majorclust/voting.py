@@ -27,12 +27,12 @@ from ...kernels.votes import best_of_rows, tally
 from ..scaling import summable
 from .arrays import MARGIN, batches, in_turns
 
-_CAUTIOUS_SWEEPS = 20
+_CAUTIOUS_SWEEPS = 20  # a cap: this phase only gives a start, which the plain sweeps finish
 _PATIENCE = 100  # sweeps; networks of millions of edges settle in well under half as many
-_JOINING_ROUNDS = 12
-_LOOSE = 0.4  # a fragment's link to its neighbour passes this share of the weight inside it
+_JOINING_ROUNDS = 12  # a cap, as each round is a pass over the links between all clusters
+_LOOSE = 0.4  # a fragment's link must pass this share of the weight inside it, so a stray edge joins nothing
 _SIDE_BY_SIDE = 50_000  # entries: restarts on a smaller graph run at once, as copies of it
-_RESTARTS = 10
+_RESTARTS = 10  # at most; on a small graph they run side by side, and so cost few calls
 
 
 def majority_labels(matrix: csr_array, generator: "np.random.Generator", n_restarts: int | None) -> Array:
@@ -59,7 +59,7 @@ def majority_labels(matrix: csr_array, generator: "np.random.Generator", n_resta
             return runs
         for labels in runs.reshape(copies, n):
             quality = _modularities(matrix, labels, component, totals)
-            better = quality > best_quality + 1e-12
+            better = quality > best_quality + 1e-12  # rounding must not choose the run
             best_quality[better] = quality[better]
             best = np.where(better[component], labels, best)
     return connected_pieces(matrix, best)
@@ -68,6 +68,7 @@ def majority_labels(matrix: csr_array, generator: "np.random.Generator", n_resta
 def cautious_labels(matrix: csr_array, generator: "np.random.Generator") -> Array:
     """The clusters of the first phase alone, in which moves must raise modularity and none can flood."""
     component = components(matrix)
+    # A node without ties has a component of volume 0.
     vote = _Vote(matrix, np.bincount(component, matrix.sum(axis=1)).clip(1e-300)[component], generator)
     vote.settle(np.arange(matrix.shape[0]), _CAUTIOUS_SWEEPS, cautious=True)
     return connected_pieces(matrix, vote.labels)
@@ -125,13 +126,13 @@ class _Vote:
     def _best_moves(self, nodes: Array) -> tuple[Array, Array]:
         """The nodes that another cluster attracts more than their own, and where they want to go."""
         entries, counts = row_entries(self.indptr, nodes)
-        own, neighbor_labels = self.labels.take(nodes), self.labels.take(self.indices.take(entries))
+        homes, neighbor_labels = self.labels.take(nodes), self.labels.take(self.indices.take(entries))
         weights = None if self.weights is None else self.weights.take(entries)
-        at_home = neighbor_labels == own.repeat(counts)
+        at_home = neighbor_labels == homes.repeat(counts)
         home_votes = at_home if weights is None else weights * at_home
-        own_weight = np.add.reduceat(home_votes, counts.cumsum() - counts)
+        home_weight = np.add.reduceat(home_votes, counts.cumsum() - counts)
         # A node with half its weight at home cannot be outvoted.
-        open_votes = np.flatnonzero((2 * own_weight < self.strengths.take(nodes)).repeat(counts) & ~at_home)
+        open_votes = np.flatnonzero((2 * home_weight < self.strengths.take(nodes)).repeat(counts) & ~at_home)
         rows, targets, attraction = tally(
             np.arange(len(nodes)).repeat(counts).take(open_votes),
             neighbor_labels.take(open_votes),
@@ -139,12 +140,12 @@ class _Vote:
             len(nodes),
             self.n,
         )
-        stronger = np.flatnonzero(attraction > (own_weight * MARGIN).take(rows))
+        stronger = np.flatnonzero(attraction > (home_weight * MARGIN).take(rows))
         rows, targets, attraction = rows.take(stronger), targets.take(stronger), attraction.take(stronger)
         jitter = 1 - 1e-11 * (1 + self.generator.random(len(attraction)))  # breaks ties at random
-        gain = attraction * jitter - own_weight.take(rows)
+        gain = attraction * jitter - home_weight.take(rows)
         if self.volumes is not None:
-            left_behind = self.volumes.take(own) - self.strengths.take(nodes)
+            left_behind = self.volumes.take(homes) - self.strengths.take(nodes)
             gain -= self.shares.take(nodes).take(rows) * (self.volumes.take(targets) - left_behind.take(rows))
         best = best_of_rows(rows, gain)
         best = best[gain.take(best) > 0]
@@ -199,7 +200,7 @@ def _join_fragments(matrix: csr_array, labels: Array, node_shares: Array) -> Arr
         allowed = np.flatnonzero(upward & (gain > 0))
         if not len(allowed):
             break
-        gain = np.round(gain[allowed] / volumes[source[allowed]], 10)
+        gain = np.round(gain[allowed] / volumes[source[allowed]], 10)  # so that rounding breaks no tie
         best = allowed[best_of_rows(source[allowed], gain)]
         best = best[~np.isin(target[best], source[best], kind="table")]  # nobody joins a cluster that leaves
         joined = linked(source[best], target[best], len(sizes))

@@ -89,6 +89,7 @@ def as_fitness(fitness: Any, nodes: Nodes | None = None) -> Fitness:
         raise InputError(
             f"fitness has {counted(len(values), 'row')} for {counted(len(nodes), 'node')}. Give one a node."
         )
+    # A weighted mean of ones may be rounded to just above 1.
     if len(bad := np.argwhere(~((values >= 0) & (values <= 1 + 1e-9)))):
         row, column = bad[0]
         raise InputError(

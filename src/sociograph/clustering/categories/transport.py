@@ -84,7 +84,7 @@ def _rough_prices(values: Array, least: Array, most: Array, report: Report) -> A
             limited = not least[column] <= wanted <= most[column] and place < n
             price = -np.partition(-offers, place)[place] if limited else 0.0
             prices[column] = price if np.isfinite(price) else 0.0
-        if np.allclose(prices, before, rtol=0, atol=0.1 / n):
+        if np.allclose(prices, before, rtol=0, atol=0.1 / n):  # n values from 0 to 1 lie about 1/n apart
             break
     return prices
 

@@ -40,7 +40,7 @@ def beam_matches(first: Pattern, seconds: list[Pattern], steps: Iterator[object]
 def _beam(first: Pattern, seconds: list[Pattern], size: int, steps: Iterator[object]) -> list[list[int]]:
     """The search itself, on arrays of graph x partial match x partner, with ``size`` partners."""
     nobody = size - 1  # the column for no partner, which any number of nodes may take
-    width = max(min(_WIDTH, _CELLS // size), 8)
+    width = max(min(_WIDTH, _CELLS // size), 8)  # but some alternatives are always kept
     unit = (first.graph.weights if first.edges else np.append(first.graph.node_weights, [1.0])).mean()
     hints, worth = _hints(first, seconds, size), _node_worth(first, seconds, size)
     channels = first.layers.keys() & {channel for second in seconds for channel in second.layers}

@@ -18,8 +18,8 @@ from ...kernels.components import directed_components
 from ...kernels.paths.brandes.credits import edge_credits
 from .dense_betweenness import dense_edge_credits
 
-DENSE_NODES = 400
-_MOST_DENSE_LEVELS = 100
+DENSE_NODES = 400  # beyond, the n^3 of a level seldom beats a sparse search
+_MOST_DENSE_LEVELS = 100  # each level keeps a matrix, and depths must fit a byte
 _TIE_BITS = 32  # scores that agree in this many binary digits tie
 
 
@@ -147,6 +147,7 @@ def positions_by_label(labels: Array, count: int) -> list[Array]:
 
 def _dense_levels(n_nodes: int, n_edges: int) -> int:
     """About the depth at which the dense kernel, at n^3 a level, gets slower than a sparse search."""
+    # In dense multiplications, the search costs a fixed amount and more for each node and edge.
     return min(int((4e7 + 400 * n_nodes * n_edges) / n_nodes**3) + 2, _MOST_DENSE_LEVELS)
 
 

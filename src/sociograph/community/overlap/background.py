@@ -56,6 +56,7 @@ class Background:
 
     def _by_rank(self) -> Array:
         """Without clusters, the best guess is that the heaviest tenth or so of the edges are in groups."""
+        # The power leaves little to all ranks but that top tenth, and the heaviest edge gets even odds.
         return ((self._class_sizes.cumsum() / self._class_sizes.sum()) ** 8 / 2).take(self._weight_class)
 
     def at_nodes(self, values: Array) -> Array:
@@ -80,7 +81,7 @@ class Background:
         if len(self._class_sizes) > 1:
             sizes = self._class_sizes
             outside = (np.bincount(self._weight_class, stray) + _SHRINKAGE * mean) / (sizes + _SHRINKAGE)
-            outside = outside.clip(1e-3, 1 - 1e-3)
+            outside = outside.clip(1e-3, 1 - 1e-3)  # no weight alone settles where an edge belongs
             self._inside = 1 - outside
             # How much more common each class is among stray edges, and in groups, than among all edges.
             outside, inside = (part * sizes.sum() / (part @ sizes) for part in (outside, self._inside))

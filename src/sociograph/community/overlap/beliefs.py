@@ -20,7 +20,7 @@ from .prior import SHARES, Prior, summing
 
 _DAMPING = 0.85  # the part of a message that is new; undamped, the two sides of a group can take turns
 _BLOCK = 1 << 15  # edges whose messages stay in the processor's cache
-_SUREST = 27.0  # log-odds
+_SUREST = 27.0  # log-odds: as good as certain, and the odds stay well within float32
 
 
 class Beliefs:
@@ -30,7 +30,7 @@ class Beliefs:
         self.background, self.prior, self.members = background, prior, members
         n_nodes, n_edges = background.n_nodes, background.ends.shape[1]
         self._by_node, self._reach = summing(members.node, n_nodes), background.reach.take(members.node)
-        self._odds = members.chance / (1 - members.chance).clip(1e-4)
+        self._odds = members.chance / (1 - members.chance).clip(1e-4)  # finite for a sure member
         self._spread = np.zeros_like(self._odds)
         numbered = members.numbered(n_nodes)
         self._blocks = [
@@ -51,6 +51,7 @@ class Beliefs:
         for block in self._blocks:
             block.add_moments(sums)
         at_current, first, second = sums
+        # The small terms here and below keep divisions and logarithms finite in float32.
         typical = (second / (first + np.float32(1e-20))).clip(1e-6, 1 - 1e-6)
         options = SHARES[:, None] * self._reach
         log_likelihoods = np.log1p(options * (typical / ties) - typical)

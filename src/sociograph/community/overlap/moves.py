@@ -60,6 +60,7 @@ def with_candidates(background: Background, members: Members) -> Members:
     places = np.arange(len(new))
     new = new[places - np.maximum.accumulate(places * run_starts(node.take(new))) < _MOST_NEW]
     ties = np.maximum(count.take(new), SHARES[0] * background.reach.take(node.take(new)))
+    # A candidate starts faint, so that it sways nobody before its edges have spoken for it.
     return members.joined(node.take(new), group.take(new), np.full(len(new), 1e-3), ties)
 
 
@@ -67,6 +68,7 @@ def from_labels(background: Background, labels: Array, weights: Array) -> Member
     """The clusters of a partition as groups, in which each edge counts with its weight."""
     ties = background.at_nodes(weights * np.equal(*labels.take(background.ends)))
     node = np.flatnonzero(ties)
+    # A member starts as likely but not sure, so that its edges can still overrule the partition.
     return Members.of(node, labels.take(node), np.full(len(node), 0.85), ties.take(node))
 
 
@@ -119,6 +121,7 @@ def split(
         members.by_group(degrees * side) / 2 / n_edges,
         members.by_group((degrees > 0) & side) / sizes,
     )
+    # At 0 or 1 the divergence would be infinite.
     expected = (2 * volume * (1 - volume) * sizes / (sizes - 1)).clip(1e-9, 0.999)
     gain = n_edges * (rel_entr(cut, expected) + rel_entr(1 - cut, 1 - expected)) * (cut < expected)
     gain /= 1 - (2 * n_edges / sizes**2).clip(max=_DENSEST)  # a pair has one edge at most

@@ -34,6 +34,7 @@ class Prior:
 
     def __init__(self, degree_class: Array) -> None:
         self._class, n_kinds = degree_class, len(_TYPICAL_SHARES) + 1
+        # A bell round each kind's typical share, on a floor that rules no share out.
         near = np.exp(-2 * np.log(SHARES / _TYPICAL_SHARES) ** 2) + 0.003
         self._start = near / near.sum(axis=1, keepdims=True) * 0.85 / _TYPICAL_SHARES
         self._rates = _poisson_rates(self._start)
@@ -51,6 +52,7 @@ class Prior:
         likelihoods = np.exp(log_likelihoods.clip(-_LARGEST_LOG, out=log_likelihoods), out=log_likelihoods)
         odds = self._rates @ likelihoods  # a row for each kind, if memberships were independent
         gains = np.log1p(odds)
+        # The small terms here and below keep divisions and logarithms finite in float32.
         totals = np.stack([by_node @ row for row in gains]) + np.float32(1e-25)
         in_some = -np.expm1(-totals)
         kinds = np.log(self._kinds, dtype=np.float32).take(self._class, axis=1)
@@ -89,5 +91,5 @@ def summing(labels: Array, n_labels: int) -> csc_array:
 def _poisson_rates(means: Array) -> Array:
     """The rates that give about these mean counts in a row, given that the row's total is not 0."""
     totals = means.sum(axis=1, keepdims=True)
-    wanted = totals.clip(1.01)
+    wanted = totals.clip(1.01)  # at 1 the rate would be 0, and could never grow
     return (means / totals * (wanted - 1 / wanted)).astype(np.float32)

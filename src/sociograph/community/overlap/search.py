@@ -16,7 +16,7 @@ _FADED = 0.04  # the probability under which a membership is dropped; it can be 
 _GROWTH = 1.02  # a round that multiplies the number of groups by less has stalled
 _MANY_GROUPS = 100  # among fewer, a round may stall by bad luck, so a second is tried
 _RETRY = 0.15  # of the background's rates, for a second try at the end
-_MOST_LAST_ROUNDS = 6
+_MOST_LAST_ROUNDS = 6  # a cap on the time, for evidence that keeps creeping up
 _SETTLED = 0.01  # the last rounds end when the evidence grows by less than this share
 
 

@@ -27,7 +27,7 @@ from .mining import Goal, ordered_items, search
 if TYPE_CHECKING:
     import pandas
 
-_MEMBERS_AT_ONCE = 1 << 18
+_MEMBERS_AT_ONCE = 1 << 18  # bounds the memory, and the wait for the first result
 
 
 class Biclique(Result):
@@ -222,10 +222,10 @@ def pruned(matrix: csr_array, s: int, t: int) -> csr_array:
         touched = [
             side.indices[row_entries(side.indptr, gone)[0]] for side, gone in zip(sides, dropped, strict=True)
         ]
-        for own, hit in enumerate(reversed(touched)):
-            np.subtract.at(spare[own], hit, 1)
-            dropped[own] = np.unique(hit[alive[own][hit] & (spare[own][hit] < 0)])
-            alive[own][dropped[own]] = False
+        for which, hit in enumerate(reversed(touched)):
+            np.subtract.at(spare[which], hit, 1)
+            dropped[which] = np.unique(hit[alive[which][hit] & (spare[which][hit] < 0)])
+            alive[which][dropped[which]] = False
     return keep_entries(matrix, alive[0][entry_rows(matrix)] & alive[1][matrix.indices])
 
 

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from ...core.arrays import entry_rows
 from ...core.types import Array
 
-_WORDS_IN_CACHE = 1 << 15
+_WORDS_IN_CACHE = 1 << 15  # 256 kB, which a core's own cache holds
 
 
 def spans(costs: Array, budget: int) -> Iterator[slice]:

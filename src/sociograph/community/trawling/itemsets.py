@@ -25,7 +25,7 @@ from .mining import Goal, ordered_items, search
 if TYPE_CHECKING:
     import pandas
 
-_SETS_AT_ONCE = 4096  # made into Python objects
+_SETS_AT_ONCE = 4096  # made into Python objects; a loop that stops early pays for no more
 
 
 class Itemsets(Result, Mapping[frozenset[Any], int]):
@@ -220,7 +220,7 @@ def frequent_itemsets(
     """
     check_choice("kind", kind, ("closed", "all", "maximal"))
     name = "frequent" if kind == "all" else kind
-    advice = "Raise min_support" + ", use kind='closed'" * (kind == "all")
+    advice = "Raise min_support, use kind='closed'" if kind == "all" else "Raise min_support"
     budget = SearchLimit(limit, f"{name} itemsets", advice)
     matrix, items = as_baskets(baskets)
     with metering(progress, "itemsets"):

@@ -6,7 +6,7 @@ from ...core.arguments.options import check_integer
 from ...core.errors import LimitError
 
 _EFFORT = 25  # sets that a search may visit, and items that it may store, for each result allowed
-_LEAST_EFFORT = 25_000_000
+_LEAST_EFFORT = 25_000_000  # so that a low limit on the results does not cut a short search off
 
 
 class SearchLimit:

@@ -23,8 +23,8 @@ from ...core.threads.meter import advance
 from ...core.types import Array
 from .bitsets import bit_positions, common_counts, conditional_bits, spans
 
-PAIRS_A_BATCH = 1 << 18  # of a set and an item to try beside it
-WORDS_A_BATCH = 1 << 19  # of bitsets
+PAIRS_A_BATCH = 1 << 18  # of a set and an item to try beside it. Each level of the search holds one batch,
+WORDS_A_BATCH = 1 << 19  # of bitsets, so batches are kept to some megabytes
 ENTRIES_A_BATCH = 1 << 20  # of baskets read by a sparse step
 MOST_WORDS = 1 << 22  # a first item whose bitsets would take more gets another sparse step,
 WORDS_AN_ENTRY = 1  # unless the baskets are as large themselves
@@ -104,6 +104,7 @@ def _sparse_steps(matrix: csr_array, baskets: Array, prefix: csr_array, first_it
     items = np.flatnonzero(supports[first_item:] >= goal.min_support) + first_item
     items = items[np.argsort(supports[items], kind="stable")]  # so that a batch has bitsets of one length
     costs = (by_item @ np.diff(matrix.indptr).astype(np.int64))[items]
+    # The least cost keeps a batch to about a thousand items.
     for span in spans(np.maximum(costs, ENTRIES_A_BATCH >> 10), ENTRIES_A_BATCH):
         chosen = items[span]
         holders = by_item[chosen]
@@ -145,18 +146,18 @@ def _first_bit_steps(matrix: csr_array, holders: csr_array, found: Found, lists:
         for span in spans(words[alike], WORDS_A_BATCH):
             sets = alike[span]
             entries, counts = row_entries(lists.indptr, sets)
-            own_lists = _Lists(
+            chosen_lists = _Lists(
                 np.append([0], counts.cumsum()),
                 lists.items[entries],
                 lists.supports[entries],
                 lists.later[entries],
             )
-            table = conditional_bits(matrix, holders[sets], counts, own_lists.items)
+            table = conditional_bits(matrix, holders[sets], counts, chosen_lists.items)
             every_basket = np.broadcast_to(~np.uint64(0), (len(sets), table.shape[1]))
             parents = replace(
                 found, members=found.members[sets], offsets=found.offsets[sets], bits=every_basket
             )
-            steps = _bit_steps(parents, own_lists, np.arange(len(table), dtype=np.int32), table, goal)
+            steps = _bit_steps(parents, chosen_lists, np.arange(len(table), dtype=np.int32), table, goal)
             yield None, steps, share * len(sets)
 
 
@@ -174,22 +175,22 @@ def _bit_steps(parents: Found, lists: _Lists, rows: Array, table: Array, goal: G
         tried = ranges(starts[span], lengths[span])
         counts = common_counts(bits, lengths[span], table, rows.take(tried))
         indptr = np.append([0], lengths[span].cumsum())
-        kept, added, own = _close_sets(
+        kept, added, new_lists = _close_sets(
             indptr, tried, counts, entry, lists.supports[entry], goal, item_names=lists.items
         )
         found = Found(
             parents.members[owner[kept]] + added,
             lists.supports[entry[kept]],
-            np.diff(own.indptr) == 0,
+            np.diff(new_lists.indptr) == 0,
             parents.baskets,
             parents.offsets[owner[kept]],
             bits[kept],
         )
         share = len(entry) / len(entries)
-        if not own.later.any():
+        if not new_lists.later.any():
             return found, None, share
-        named = replace(own, items=lists.items[own.items])
-        return found, _bit_steps(found, named, rows[own.items], table, goal), share
+        named = replace(new_lists, items=lists.items[new_lists.items])
+        return found, _bit_steps(found, named, rows[new_lists.items], table, goal), share
 
     return map(extend, spans(np.maximum(lengths, least_cost), PAIRS_A_BATCH))
 
@@ -223,18 +224,18 @@ def _close_sets(
     """
     lengths = np.diff(indptr)
     owners = np.arange(len(lengths), dtype=np.int32).repeat(lengths)
-    own_item = newest.repeat(lengths)
+    new_item = newest.repeat(lengths)
     listed = counts >= goal.min_support
     stays = np.ones(len(lengths), dtype=bool)
     if goal.closed:
         joining = np.flatnonzero(counts == supports.repeat(lengths))
-        stays[owners[joining[tried[joining] < own_item[joining]]]] = False
+        stays[owners[joining[tried[joining] < new_item[joining]]]] = False
         listed[joining] = False
         listed &= stays.repeat(lengths)
         joining = joining[stays[owners[joining]]]
     else:
-        joining = np.flatnonzero(tried == own_item)
-        listed &= tried > own_item
+        joining = np.flatnonzero(tried == new_item)
+        listed &= tried > new_item
     kept, entries = np.flatnonzero(stays), np.flatnonzero(listed)
     gained = tried[joining] if item_names is None else item_names[tried[joining]]
     added = from_sorted_entries(
@@ -245,7 +246,7 @@ def _close_sets(
     )
     items = tried[entries]
     starts = np.append(entries.searchsorted(indptr[kept]), [len(entries)])
-    return kept, added, _Lists(starts, items, counts[entries], items > own_item[entries])
+    return kept, added, _Lists(starts, items, counts[entries], items > new_item[entries])
 
 
 def ordered_items(matrix: csr_array, min_support: int, merge_twins: bool) -> tuple[csr_array, csr_array]:

@@ -12,7 +12,7 @@ from .labels import as_amounts
 Types: TypeAlias = Hashable | Iterable[Hashable]  # one type of node or edge, or several
 EdgeTypes: TypeAlias = Types | Mapping[Any, float]
 
-_GRAPHS_KEPT = 4
+_GRAPHS_KEPT = 4  # enough to go to and fro between a few weightings; each holds a copy of the edges
 
 
 def as_type_weights(graph: Graph, given: EdgeTypes) -> Array:

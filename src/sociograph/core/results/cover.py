@@ -296,6 +296,7 @@ def _check_shares(shares: Any, nodes: Nodes) -> None:
     if shares.ndim != 2 or shares.shape[0] != len(nodes):
         raise InputError(f"memberships needs a row for each of {len(nodes):,} names, but is {shares.shape}.")
     sums = shares.sum(axis=1)
+    # Shares that were stored as float32 miss 1 by rounding.
     usable = ((np.abs(sums - 1) < 1e-5) | (sums == 0)) & ((shares < 0).sum(axis=1) == 0)
     if not usable.all():
         raise InputError(

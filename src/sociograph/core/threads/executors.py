@@ -19,7 +19,9 @@ from .stopping import result_of, until
 Kernel = Callable[[Any, Any], Any]
 
 _TASK_SECONDS = 0.25  # long beside the cost of a task, short beside the wait after an interrupt
-_IDLE_SECONDS = 10.0  # how long a process of a pool keeps shared data that no task asks for
+_IDLE_SECONDS = (
+    10.0  # that a pool's process keeps shared data unasked: more than the usual pause between tasks
+)
 _PIECE_BYTES = 1 << 22  # Dask warns of a task above 10 MB
 
 

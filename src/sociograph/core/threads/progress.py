@@ -12,7 +12,7 @@ from ..extras import require
 from ..types import Progress
 from .meter import current_meter
 
-_DELAY = 2.0  # seconds before a bar that nobody asked for appears
+_DELAY = 2.0  # seconds before a bar that nobody asked for appears, so that quick calls show none
 
 
 @contextmanager

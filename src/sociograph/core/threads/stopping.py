@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.1  # too short to notice after Ctrl-C, too long to cost anything
 _stop: ContextVar[threading.Event | None] = ContextVar("stop", default=None)
 
 

@@ -68,7 +68,7 @@ def as_times(column: Column, unit: str | None, format: str | None, place: Place)
 def is_date(text: str) -> bool:
     """Whether a cell is a date in one of the forms that we read."""
     day = _CLOCK_START.split(text, 1)[0]
-    return not text.isdecimal() and (_iso(text) is not None or any(_parsed(day, own) for own in _DATES))
+    return not text.isdecimal() and (_iso(text) is not None or any(_parsed(day, form) for form in _DATES))
 
 
 def _since_1970(numbers: Array, unit: str, place: Place) -> Array:
@@ -185,12 +185,12 @@ def _days(
 ) -> tuple[dict[str, datetime | None], str | None]:
     """The dates under the format that reads the most. Two that read all, differently, are a question."""
     probes = [*texts][:3] + [*texts][-3:]
-    formats = [format] if format else [own for own in _DATES if any(_parsed(day, own) for day in probes)]
-    readings = {own: {day: _parsed(day, own) for day in texts} for own in formats}
+    formats = [format] if format else [form for form in _DATES if any(_parsed(day, form) for day in probes)]
+    readings = {form: {day: _parsed(day, form) for day in texts} for form in formats}
     if not readings:
         return dict.fromkeys(texts), None
-    best, *others = sorted(readings, key=lambda own: list(readings[own].values()).count(None))
-    for other in (own for own in others if None not in readings[own].values()):
+    best, *others = sorted(readings, key=lambda form: list(readings[form].values()).count(None))
+    for other in (form for form in others if None not in readings[form].values()):
         for day in (day for day in reversed(texts) if readings[best][day] != readings[other][day]):
             raise refusal(
                 texts[day],
@@ -198,14 +198,14 @@ def _days(
                 f"{readings[best][day]:%d %B}, pass "
                 f'time_format="{best}". For {readings[other][day]:%d %B}, pass time_format="{other}".',
             )
-    is_settled = not any(None not in readings[own].values() for own in others)
+    is_settled = not any(None not in readings[form].values() for form in others)
     return readings[best], best if is_settled else None
 
 
 def _clock(text: str) -> timedelta | None:
     if not text:
         return timedelta()
-    time = next(filter(None, (_parsed(text, own) for own in _CLOCKS)), None)
+    time = next(filter(None, (_parsed(text, form) for form in _CLOCKS)), None)
     return None if time is None else time - datetime(1900, 1, 1)
 
 

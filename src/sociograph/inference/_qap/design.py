@@ -28,8 +28,8 @@ Attributes = Hashable | Iterable[Hashable]
 
 # At each of these limits, a thousand permutations take from minutes to about an hour.
 MAX_NODES = 50_000
-MAX_LISTED = 5_000_000  # ties and missing pairs, counted each way
-MAX_TERMS = 50
+MAX_LISTED = 5_000_000  # ties and missing pairs, counted each way; a permutation looks each one up
+MAX_TERMS = 50  # each is permuted on its own, and set against all the others
 
 
 class Variable(NamedTuple):

@@ -36,7 +36,7 @@ class Linear:
         fitted = partials.basis @ sums[:p, p]
         self.coefficients = partials.to_user @ fitted
         self.r_squared = 1 - (sums[p, p] - fitted @ fitted) / (sums[p, p] - sums[0, p] ** 2 / sums[0, 0])
-        if self.r_squared > 1 - 1e3 * NEGLIGIBLE:
+        if self.r_squared > 1 - 1e3 * NEGLIGIBLE:  # residuals so near to rounding give no standard errors
             raise InputError(
                 "The predictors give the graph exactly, so nothing is left to chance. Is the graph itself, "
                 "or each of its layers, among them?"

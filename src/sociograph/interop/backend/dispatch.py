@@ -56,6 +56,7 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | 
         return "a function as the weight needs a Python call for each edge"
     if given.get("most_valuable_edge") is not None:
         return "most_valuable_edge works on NetworkX's own graph"
+    # A threshold up to NetworkX's default asks for no early stop.
     if given.get("max_level") is not None or given.get("threshold", 1e-7) > 1e-7:
         return "max_level and threshold stop at levels that only NetworkX's own Louvain has"
     if 0 < given.get("max_iter", 0) < 10:
@@ -164,6 +165,7 @@ def is_connected(graph: Graph) -> bool:
 def _checked(weights: list[Any], as_length: bool) -> Array:
     if all(issubclass(kind, Real) for kind in set(map(type, weights))):
         values = np.array(weights, dtype=np.float64)
+        # The strength of a length is its reciprocal, which must be finite.
         if np.isfinite(values).all() and (values > 1e-300 if as_length else values >= 0).all():
             return values
     raise NotImplementedError("weights must be finite numbers, not negative, and as lengths not zero")

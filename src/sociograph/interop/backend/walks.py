@@ -192,7 +192,7 @@ def _degree_shares(G: Any, degrees: Any) -> Any:
 
 
 def _tolerance(tol: float) -> float:
-    return min(max(tol, 1e-13), 1e-10)
+    return min(max(tol, 1e-13), 1e-10)  # never looser than our default, nor finer than rounding allows
 
 
 def _refuse_null_graph(G: Any) -> None:

@@ -82,6 +82,7 @@ def node_positions(numbers: Array, n: int, lines: Array) -> Array:
 
 def header_numbers(words: list[str], allowed: range, line: int, expected: str) -> list[int]:
     """The whole numbers of a header."""
+    # The length is checked because int() refuses thousands of digits with an error of its own.
     if len(words) not in allowed or not all(word.isdecimal() and len(word) < 100 for word in words):
         raise FileFormatError(
             f"line {line} should give {expected}, not {brief(' '.join(words))}. Correct it."

@@ -72,6 +72,7 @@ def _records(text: str) -> Iterator[tuple[str, Record, int]]:
     stack: list[tuple[str, Record, str, int]] = []
     role, record, prefix, opened = "file", dict[str, Any](), "", 0
     line, counted = 1, 0
+    # Gephi names itself at the top.
     by_line = _BY_GEPHI.search(text, 0, 1000) and not _SHARED_LINE.search(text)
     verbatim = ("label", "id", "source", "target") if by_line else ("label",)  # the label 007 is not 7
     for match in (_LINE_TOKEN if by_line else _TOKEN).finditer(text):

@@ -24,6 +24,7 @@ def read_metis(text: str, network: Network) -> Contents:
     words, line, body = split_header(text)
     n, n_edges, code, n_weights = [*header_numbers(words, range(2, 5), line, _HEADER), 0, 0][:4]
     check_declared_nodes(n, len(text), line)
+    # Each weight is a column, which has a cost even in a graph of few nodes.
     check_attribute_count(max(n, 1000), n_weights, len(text))
     if code not in (0, 1, 10, 11, 100, 101, 110, 111):
         raise FileFormatError(
@@ -31,7 +32,8 @@ def read_metis(text: str, network: Network) -> Contents:
             'If this is an edge list, pass format="edgelist".'
         )
     weight_keys = ["weight"] if n_weights <= 1 else [f"weight_{i + 1}" for i in range(n_weights)]
-    keys = ["size"] * (code // 100) + weight_keys * (code // 10 % 10)
+    has_sizes, has_node_weights = code // 100, code // 10 % 10
+    keys = (["size"] if has_sizes else []) + (weight_keys if has_node_weights else [])
     step = 1 + code % 10
 
     rows = _node_lines(read_numbers(body, line + 1, keep_empty=True), n, text)

@@ -91,6 +91,7 @@ def exact_names(column: Cells, sheet: Sheet) -> Cells:
     for match in filter(None, map(_EXPONENT.fullmatch, dict.fromkeys(names))):
         number, power = Decimal(match[0].replace(",", ".")), int(match[3])
         digits = len(number.as_tuple().digits)
+        # Spreadsheets write an id of 12 digits or more with an E. Other programs write e, and keep more.
         if digits <= power and (power >= 11 if match[2] == "E" else digits >= 6 or power >= 15):
             raise FileFormatError(
                 f"The name {match[0]} in {sheet.place(names.index(match[0]))} has been rounded, so nodes may "

@@ -68,7 +68,7 @@ def _is_flawed_matrix(sheet: Sheet) -> bool:
     for i in others:
         cells = as_text(sheet.columns[i][:SAMPLE])
         is_value = np.array([is_number(cell) or cell.casefold() in MARKS for cell in cells])
-        if is_value.mean() > 0.6:
+        if is_value.mean() > 0.6:  # mostly values, so the rest are flaws and not names
             cleaned[i] = np.where(is_value, cells, "0")
     if others[0] not in cleaned or len(cleaned) < 3:
         return False
@@ -129,7 +129,7 @@ def read_matrix(sheet: Sheet, options: FileOptions) -> Graph:
             graph = from_biadjacency(values, rows=rows, columns=columns, signed=True)
         else:
             graph = _one_mode(values, rows.tolist(), columns.tolist())
-        kind = f"{height:,} x {len(cells):,} {'two-mode ' * is_two_mode}matrix"
+        kind = f"{height:,} x {len(cells):,} {'two-mode ' if is_two_mode else ''}matrix"
         remarks = [f"read as a {kind}", *(remark for remark in sheet.remarks if "header" not in remark)]
         if (
             graph.directed

@@ -76,5 +76,6 @@ def _are_cells(values: Array, is_square: bool = False, may_be_dense: bool = Fals
     empty, middle = zeros.mean(axis=0), np.median(values)
     is_sparse = empty[:2].min() >= 0.2 and empty[2:].mean() >= 0.25 and np.mean(empty > 0) >= 0.75
     alike = np.mean((values.min(axis=0) <= middle) & (middle <= values.max(axis=0)))
+    # A list is far longer than wide. Few columns may span the median by chance, so more of them must.
     is_dense = may_be_dense and 2 < height < 25 * width and alike > (0.8 if width < 8 else 0.5)
     return bool(is_sparse or is_dense)

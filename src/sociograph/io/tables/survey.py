@@ -15,15 +15,14 @@ from ...core.types import Array
 from ..text.cells import MISSING, as_attribute, as_cells, as_text, is_number
 from ..text.declarations import Preamble
 from ..text.dialect import find_dialect
-from ..text.headers import ROW_NUMBERS, names_ends
+from ..text.headers import ROW_NUMBERS, TITLE_ROWS, names_ends
 from ..text.lines import Dialect, Row, blanked, filled, offset_of
 from ..text.sheet import Sheet, read_sheet
 from .columns import exact_names
 from .node_table import named_ends
 from .options import FileOptions
 
-_TOP = 2**16  # characters in which the header is looked for
-_TITLE_ROWS = 30
+_TOP = 2**16  # characters in which the header is looked for, so that a huge file is not split for it
 
 
 @dataclass(frozen=True)
@@ -95,7 +94,7 @@ def _survey_sheet(preamble: Preamble, file: str, options: FileOptions, is_listed
         return filled(cells) > 2 and bool(heading_series(cells)) and not any(map(is_number, cells))
 
     # A typed file may have so many short rows that only its header shows the separator.
-    top = text[: text.find("\n", _TOP) + 1 or len(text)].split("\n")[: 4 * _TITLE_ROWS]
+    top = text[: text.find("\n", _TOP) + 1 or len(text)].split("\n")[: 4 * TITLE_ROWS]
     marks = (
         [declared] if (declared := options.delimiter or preamble.delimiter) else ["\t", ";", ",", "|", " "]
     )
@@ -123,13 +122,15 @@ def _survey_sheet(preamble: Preamble, file: str, options: FileOptions, is_listed
         )
     width = len(sample[0].cells) if has_header else max(len(row.cells) for row in sample)
     sheet = read_sheet(text, _Padded(**vars(dialect), width=width), has_header, min_width=1)
-    return replace(sheet, remarks=(*[f"title above line {start} skipped"] * has_title, *sheet.remarks))
+    if has_title:
+        sheet = replace(sheet, remarks=(f"title above line {start} skipped", *sheet.remarks))
+    return sheet
 
 
 def _is_below_title(above: list[str], head: Row, mark: str | None) -> bool:
     """Whether the lines above a row are a title, rather than the top of a table that it is a row of."""
     lines = [line for line in above if line.strip() and line[0] not in "#%"]
-    if len(lines) >= _TITLE_ROWS or any(
+    if len(lines) >= TITLE_ROWS or any(
         names_ends(re.split("[\t;,| ]", line.replace('"', ""))) for line in lines
     ):
         return False

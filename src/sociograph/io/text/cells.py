@@ -42,6 +42,7 @@ def all_numbers(texts: Iterable[str]) -> bool:
 
 def as_cells(texts: Sequence[str], known: dict[str, str]) -> Array:
     """Text as a column. Through ``known``, a name that occurs a million times is stored once."""
+    # A look at the first few spares a column of text the full test.
     if all_numbers(texts[:9]) and (integers := name_array(integers_or_text(texts))).dtype != object:
         return integers
     return object_array(map(known.setdefault, texts, texts))

@@ -16,7 +16,7 @@ _SNAP = re.compile(r'(?:[\s,;]*+"?#.*+)*?[\s,;]*+"?#[ \t]*(un)?directed (?:\w+ )
 _KONECT = re.compile(r"\s*%[ \t]*(sym|asym|bip)(?:[ \t]+([\w-]+))?[ \t]*$", re.MULTILINE)
 _EXCEL = re.compile(r'"?sep=(.)"?[,;\t]*$', re.MULTILINE | re.IGNORECASE)
 _TNTP_END = "<END OF METADATA>"
-_TOP = 10_000  # characters
+_TOP = 10_000  # characters; formats declare themselves at the top, and a huge file is not searched
 _OTHER_FORMATS = {
     r"%+MatrixMarket": 'a Matrix Market file. Use read_graph(path, format="mtx")',
     r"(?i:(?:%.*+\s++)*+\*(vertices|network)\s)": 'a Pajek file. Use read_graph(path, format="pajek")',

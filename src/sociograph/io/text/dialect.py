@@ -13,7 +13,7 @@ from .lines import BLANKS, DICT_START, SAMPLE, Dialect, filled, line_at, lines_o
 
 _DELIMITERS = ("\t", ";", ",", "|", "::")
 _MARKS = "#%"
-_MOST_MARKED = 10_000  # lines looked at
+_MOST_MARKED = 10_000  # lines looked at, which bounds the time for a huge file
 _QUOTED = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"(?<=[\t; ])[+-]?\d[\d.]*(,\d{3})*,\d+(\.\d+)?([eE][+-]?\d+)?(?=[\t; ]|$)")
 

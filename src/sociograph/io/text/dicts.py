@@ -9,7 +9,7 @@ from ...core.nodes import number_names, object_array
 from .cells import as_text
 from .sheet import Sheet
 
-MAX_KEYS = 1_000
+MAX_KEYS = 1_000  # each becomes a column as long as the file
 _ONE_NUMBER = re.compile(r"\{'(\w+)': ([\d.e+-]+)\}")
 _NUMPY_SCALAR = re.compile(r"(?<=[{ ])np\.\w+(?=\()")  # the start of np.float64(0.5)
 

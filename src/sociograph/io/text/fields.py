@@ -10,9 +10,9 @@ from ...core.types import Array
 from .lines import BLANKS, TRAILING_COMMENT, Dialect
 
 _MOST_COLUMNS = 100  # with more, a block has too few rows for arrays to pay
-_LONGEST_NUMBER = 40
+_LONGEST_NUMBER = 40  # characters: a float needs 24, and each cell is padded to the longest
 _LONGEST_INTEGER = 19  # digits that are sure to fit an unsigned 64-bit integer
-_MOST_BLANKS = 40  # on one side of a field
+_MOST_BLANKS = 40  # on one side of a field; each costs a pass over the block
 _IN_NUMBERS = b"0123456789+-.eE\0"
 _OTHER_SPACES = [character for character in map(chr, range(0x80, 0x3001)) if character.isspace()]
 

@@ -12,8 +12,8 @@ from .cells import MISSING, all_numbers, is_number
 from .lines import BLANKS, Dialect, Row, blocks, filled, offset_of
 
 ROW_NUMBERS = re.compile(r"|#|index|Unnamed: 0(\.\d)?|\.\.\.1")  # as pandas and R head them
-_TITLE_ROWS = 30
-_COLUMNS_JUDGED = 50
+TITLE_ROWS = 30  # that may stand above a header: about a screenful of notes
+_COLUMNS_JUDGED = 50  # bounds the time spent on a very wide table
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 _SERIAL_LETTER = re.compile(r"(?<![^\W_])[A-Za-z]$|(?<=[a-z])[A-Z]$")
 _ENDING = re.compile("(?<=...)(id|name|e[der]|or|ing)$")  # of userid, and of roles: follower, followee
@@ -134,7 +134,7 @@ def _heads_numbers(text: str, column: list[str]) -> bool:
     if text.casefold() in MISSING | {"inf", "infinity"} or not _WORD.match(text.lstrip("#%:_( ")):
         return False
     present = [cell for cell in column if cell.casefold() not in MISSING]
-    return bool(present) and sum(map(is_number, present)) >= 0.9 * len(present)
+    return bool(present) and sum(map(is_number, present)) >= 0.9 * len(present)  # a few may be flawed
 
 
 def _heads_row_labels(cells: list[str], below: list[list[str]]) -> bool:
@@ -194,7 +194,7 @@ def _first_row(top: Top, width: int, seek_header: bool) -> int:
     """The position of a header that is plain to see, or else of the first full row."""
     first = None
     is_numeric = top.dialect.delimiter == BLANKS and all_numbers(top.rows[-1].cells)
-    for i, (_, cells) in enumerate(top.rows[:_TITLE_ROWS]):
+    for i, (_, cells) in enumerate(top.rows[:TITLE_ROWS]):
         table, above = top._replace(rows=top.rows[i:]), top.rows[:i]
         is_named = len(cells) <= width + 1 and names_ends(cells)  # a longer row is prose
         if seek_header and (is_named or (first is None and lacks_corner(table))):

@@ -12,7 +12,7 @@ from ...core.errors import FileFormatError
 
 BLANKS = " "  # as a delimiter: any run of spaces and tabs
 BLOCK = 2**18  # characters worked on at a time, so that the arrays for them stay in the cache
-SAMPLE = 300  # rows from which the layout is judged
+SAMPLE = 300  # rows from which the layout is judged: enough to show a pattern, and quick in Python
 DICT_START = re.compile(r"[ \t,;|]\{(?=['\"}\d])")
 TRAILING_COMMENT = re.compile(r"[ \t]#[ \t]")
 _STAND_IN = "\x1f"  # the csv module takes a delimiter of one character only

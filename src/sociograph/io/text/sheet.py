@@ -18,7 +18,7 @@ from .headers import Top, lacks_corner, table_start
 from .lines import BLANKS, Dialect, Row, blocks, filled, lines_of, offset_of
 
 MAX_COLUMNS = 20_000  # more than a spreadsheet holds
-_BATCH = 100_000  # cells that exist as separate strings at one time
+_BATCH = 100_000  # cells that exist as separate strings at one time, which is some megabytes
 _RULE = re.compile(r"(:?[-=]{2}[-=+]*:?)?")  # a cell of the line under a header, as in Markdown
 
 
@@ -121,7 +121,7 @@ def _parts(
             for number, cells in dialect.rows(lines_of(text, start) if is_open else lines, line):
                 (repeats if cells == header else kept).append(number)
                 flat += () if cells == header else _fitted(number, cells, model, dialect)
-                if len(flat) >= max(_BATCH, 100 * width):
+                if len(flat) >= max(_BATCH, 100 * width):  # a part costs calls for each column
                     yield part(kept, flat)
                     kept, flat = [], []
             yield part(kept, flat)

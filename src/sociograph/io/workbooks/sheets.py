@@ -7,13 +7,12 @@ from typing import Any
 from ...building.headings import NODE_NAMES
 from ...building.surveys.recognition import heading_series
 from ...core.errors import FileFormatError, InputError
-from ..text.headers import names_ends
+from ..text.headers import TITLE_ROWS, names_ends
 from ..values import brief
 from .excel import Worksheet
 
 _OF_NODES = re.compile(r"\b(node|vertex|vertice|attribute|actor|people|person)s?(list)?\b", re.I)
 _OF_EDGES = re.compile(r"\b(edge|link|tie|arc|matrix|adjacency)s?(list)?\b", re.I)
-_TITLE_ROWS = 30
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class _Table:
     @classmethod
     def of(cls, sheet: Worksheet) -> "_Table":
         rows = [row for row in sheet.top if row]
-        counts = [sum(map(bool, row)) for row in rows[:_TITLE_ROWS]]
+        counts = [sum(map(bool, row)) for row in rows[:TITLE_ROWS]]
         least = max(min(2, max(counts, default=0)), max(counts, default=0) - 1)
         rows = rows[next((i for i, count in enumerate(counts) if count >= least), 0) :] or [[]]
         margin = min(next((i for i, cell in enumerate(row) if cell), 0) for row in rows)
@@ -58,8 +57,8 @@ class _Table:
 
     def shares(self, position: int, names: set[str]) -> bool:
         """Whether a column holds mostly these names."""
-        own = set(self.column(position))
-        return 2 * len(own & names) > len(own)
+        cells = set(self.column(position))
+        return 2 * len(cells & names) > len(cells)
 
     def links(self, names: set[str]) -> bool:
         """Whether its first two columns hold such names. Small numbers, such as ages, meet ids by chance."""

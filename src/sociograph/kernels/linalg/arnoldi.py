@@ -33,22 +33,24 @@ def arnoldi(multiply: Multiply, start: Array, tol: float, restarts: int) -> tupl
                 image -= overlaps @ known
                 projected[: step + 1, step] += overlaps
                 projected[step + 1, step] = beta = np.sqrt(dot(image, image))
-                if beta > 0.3 * before:
+                if beta > 0.3 * before:  # little cancelled, so one pass was enough
                     break
+            # The small eigenproblem is solved only now and then, or when the basis is about to close.
             if step % 5 == 4 or step == size - 1 or beta < 1e-7 * projected[0, 0]:
                 values, vectors = np.linalg.eig(projected[: step + 1, : step + 1])
                 top = values.real.argmax()
                 gap = np.abs(np.delete(values, top) - values[top]).min(initial=abs(values[top]))
                 residual = beta * abs(vectors[-1, top])
-                allowed = max(tol * gap / 10, ROUNDING * values[top].real)
+                allowed = max(tol * gap / 10, ROUNDING * values[top].real)  # the gap is only an estimate
                 convergence.note(residual, allowed)
                 if not values[top].imag and residual <= allowed:
                     vector = vectors[:, top].real @ known
-                    mixed_signs = min(vector.max(), -vector.min()) > 1e-6
+                    mixed_signs = min(vector.max(), -vector.min()) > 1e-6  # beyond rounding
                     return None if mixed_signs else (float(values[top].real), unit(vector))
             if not beta:
                 return None
             basis[step + 1] = image / beta
+        # A restart keeps the best third of the basis. The margin keeps equal values together.
         cutoff = np.sort(values.real)[-size // 3] - 1e-9 * abs(values[top])
         triangle, rotation, kept = scipy.linalg.schur(
             projected[:size], sort=lambda real, _, c=cutoff: real > c

@@ -16,11 +16,11 @@ from .direct import Elimination
 from .operator import Operator
 
 _TIE = 1e-10  # bounds as near as this have met, once they come no nearer
-_FLOOR = 1e-290  # of an entry, beside the largest of its component
+_FLOOR = 1e-290  # of an entry, beside the largest of its component; a little lower, floats lose digits
 _JUDGED = 1e-250  # smaller entries are not waited for, once they are shown not to matter
-_PRODUCTS = 40  # before each run of Arnoldi's method
+_PRODUCTS = 40  # before each run of Arnoldi's method, which cannot correct entries far below the largest
 _RESTARTS = 30  # of Arnoldi's method. If it needs more, rescaling helps more than going on
-_ROUNDS_BEFORE_FACTORING = 8  # where that is possible, but not cheap
+_ROUNDS_BEFORE_FACTORING = 8  # where that is possible but not cheap, products get a short try first
 _MAX_ROUNDS = 200  # a guard only: each round gains digits
 _MAX_FACTORINGS = 1000  # likewise, though the first ones gain little on very uneven weights
 
@@ -70,6 +70,7 @@ def _by_elimination(elimination: Elimination, labels: Array) -> Pair | None:
             break
         convergence.note(bounds.width, _TIE)
         met, previous = bounds.have_met(previous), bounds.width
+        # Just above the upper bound, so that the system is not singular.
         factor = (bounds.leading / (bounds.high * (1 + 1e-13) + _FLOOR))[labels]
         # Only below the eigenvalue does the series diverge, and leave a solution that is not positive.
         if met and not (elimination.solve(factor * (1 + 10 * _TIE), ones) > 0).all():
@@ -89,6 +90,7 @@ def _by_products(operator: Operator, labels: Array, rounds: int) -> Pair | None:
             break
         if bounds.have_met(previous):
             return bounds.value, vector * bounds.leading[labels]
+        # Components that are three digits ahead of the worst sit this round out.
         previous, unsettled = bounds.width, (bounds.widths > bounds.width / 1000)[labels]
         with portion(0.2):
             vector = _levelled(labels, _krylov_round(operator, labels, vector, unsettled))
@@ -106,6 +108,7 @@ def _krylov_round(operator: Operator, labels: Array, vector: Array, unsettled: A
     pair = arnoldi(lambda x: operator.multiply(vector * x) / (vector * size), 1.0 * unsettled, 0.0, _RESTARTS)
     if pair is None or not np.isfinite(pair[1]).all():
         return vector
+    # Where Arnoldi's vector is faint, it is mostly the solver's error.
     found = (_largest(labels, pair[1]) > 1e-3 * pair[1].max())[labels]
     return np.where(found, vector * pair[1].clip(min=ROUNDING * pair[1].max()), vector)
 

@@ -21,11 +21,11 @@ Result = TypeVar("Result")
 Plan = tuple[Array, float, float]  # an order, and bounds on its work and its fill
 
 _MAX_WORK = 4e9  # multiplications: a few seconds
-_MAX_FILL = 3e7  # entries of the factors, beyond four for each of the matrix
-_CHEAP_WORK = 300  # multiplications for each entry of the matrix
-_FEW_TIES = 2  # edges that a node may add, for each that goes with it
-_WORTH_A_ROUND = 0.03  # as a share of the nodes
-_SMALL = 1e6  # work that needs no thread of its own
+_MAX_FILL = 3e7  # entries of the factors, beyond four for each of the matrix: about 360 MB
+_CHEAP_WORK = 300  # multiplications for each entry of the matrix: no more than a slow iteration takes
+_FEW_TIES = 2  # edges that a node may add for each that goes with it, so the graph stays sparse
+_WORTH_A_ROUND = 0.03  # as a share of the nodes; each round copies the whole matrix
+_SMALL = 1e6  # work of milliseconds, which needs no thread of its own
 
 
 def interruptibly(job: Callable[[], Result]) -> Result:
@@ -35,7 +35,7 @@ def interruptibly(job: Callable[[], Result]) -> Result:
         future = pool.submit(job)
         while True:
             try:
-                return future.result(0.2)
+                return future.result(0.2)  # in spells: on Windows, Ctrl-C does not end a wait
             except TimeoutError:
                 continue
     finally:
@@ -80,6 +80,7 @@ class Elimination:
                 return np.full(n, np.nan)
 
         solution = np.empty(n)
+        # Setting up costs SuperLU something for each entry, even where there is no fill.
         solution[self.order] = interruptibly(job) if self.work + 10 * system.nnz > _SMALL else job()
         return solution
 

@@ -21,8 +21,8 @@ from ...core.types import Array
 from .operator import Operator
 
 _MAX_STEPS = 100_000  # a guard only: thin graphs, which need the most, are eliminated instead
-_SLOW_STEPS = 100  # after which elimination is considered
-_PATIENCE = 40  # BiCGSTAB steps without a new least residual
+_SLOW_STEPS = 100  # after which elimination is considered; sooner, its plan would cost more than it saves
+_PATIENCE = 40  # BiCGSTAB steps without a new least residual; it may rise for a while and still converge
 
 Steps = Iterator[tuple[Array, Array]]
 

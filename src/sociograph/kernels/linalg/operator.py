@@ -65,7 +65,7 @@ class Operator(ABC):
         with np.errstate(over="ignore"):
             largest = self.row_sums().max(initial=0.0)
         if largest == np.inf:
-            return 1024
+            return 1024  # the exponent at which floats end
         return 0 if 1 / ORDINARY < largest < ORDINARY else int(np.frexp(largest)[1])
 
     def scaled(self, exponent: int) -> Operator:

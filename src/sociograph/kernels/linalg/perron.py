@@ -21,8 +21,8 @@ from .operator import MatrixOperator, Operator
 
 _TIE = 1e-11  # eigenvalues as near as this are equal, unless a product's rounding can be larger
 _ROUGH = 1e-3  # the tolerance for a vector that only checks another
-_SLOW_STEPS = 200  # of Lanczos' method, after which elimination is considered
-_MOSTLY_EMPTY = 0.5  # the share of rows with entries below which the others are cut out
+_SLOW_STEPS = 200  # of Lanczos' method, after which planning an elimination is worth its cost
+_MOSTLY_EMPTY = 0.5  # the share of rows with entries below which shorter vectors repay cutting them out
 _MAX_LANCZOS_STEPS = 200_000  # a guard only: thin graphs, which need the most, are factored instead
 _BASIS_BYTES = 1 << 28  # a larger basis is made twice, which costs time and not memory
 _RESTARTS = 12  # of Arnoldi's method, after which bracketing is the better way
@@ -50,6 +50,7 @@ def largest_eigenpair(operator: Operator, tol: float) -> Pair:
         if right is None:
             break
         with portion(0.5):
+            # No residual is asked for that rounding would not allow.
             if _is_trusted(operator, *right, max(tol, 1e-12) * finer, _ROUGH * finer):
                 return right
         start = right[1]
@@ -91,7 +92,7 @@ def _is_trusted(operator: Operator, value: float, vector: Array, tol: float, rou
     if value <= 0 or np.abs(operator.multiply(vector) - value * vector).max() > value * tol:
         return False
     left = arnoldi(operator.transposed().multiply, vector, rough, _RESTARTS)
-    return left is not None and dot(left[1], vector) > 10 * rough
+    return left is not None and dot(left[1], vector) > 10 * rough  # well above the left vector's error
 
 
 def _if_thin(operator: Operator, n: int) -> Pair | None:
@@ -113,7 +114,7 @@ def _lanczos(multiply: Multiply, start: Array, tol: float, shortcut: Callable[[]
     once the top pair has converged; a copy of the pair then grows, and only a new start can do better. If
     the basis outgrows its memory, it is made twice.
     """
-    tie = max(_TIE, 1e-16 * len(start))
+    tie = max(_TIE, 1e-16 * len(start))  # a sum may gather one rounding error for each node
     basis: list[Array] = []
     diagonal, beside, next_look, least = [], [], 0, np.inf
     review, reviewed, convergence = _SLOW_STEPS // 2, np.inf, Convergence()
@@ -123,11 +124,12 @@ def _lanczos(multiply: Multiply, start: Array, tol: float, shortcut: Callable[[]
             if is_slow and (pair := shortcut()) is not None:
                 return pair
             review, reviewed = 0 if is_slow else 2 * step, least
+        # However large the graph, a quick run keeps its whole basis.
         if (step + 1) * vector.nbytes <= max(_BASIS_BYTES, 32 * vector.nbytes):
             basis.append(vector)
         diagonal.append(alpha)
         beside.append(beta)
-        if step < next_look and beta > 1e-7 * diagonal[0]:
+        if step < next_look and beta > 1e-7 * diagonal[0]:  # a tiny beta shows that the basis has closed
             continue
         values, vectors = scipy.linalg.eigh_tridiagonal(
             diagonal, beside[:-1], select="i", select_range=(max(step - 3, 0), step), check_finite=False
@@ -144,7 +146,7 @@ def _lanczos(multiply: Multiply, start: Array, tol: float, shortcut: Callable[[]
         is_good = residual <= allowed
         if is_good or (tied.sum() > 1 and least < tie):
             break
-        next_look = step + 2 + step // 24
+        next_look = step + 2 + step // 24  # a look costs more as the basis grows; few steps are wasted
     else:
         raise no_convergence()
     again = basis if len(basis) >= len(weights) else (made[0] for made in _lanczos_steps(multiply, start))

@@ -10,7 +10,7 @@ from .linear_systems import entrywise, solve
 from .operator import ORDINARY, Operator
 from .perron import largest_singular_pair, spectral_radius
 
-_DEFAULT_SHARE = 0.5  # of the bound on the discount
+_DEFAULT_SHARE = 0.5  # of the bound on the discount: long walks then fade by half at each step
 
 
 def walk_sums(operator: Operator, name: str, discount: float | None, start: Array, tol: float) -> Array:
@@ -39,7 +39,7 @@ def walk_sums(operator: Operator, name: str, discount: float | None, start: Arra
 
 
 def _check_bound(name: str, discount: float, radius: float, exponent: int) -> None:
-    if radius and np.ldexp(abs(discount), exponent) * radius > 1 - 1e-9:
+    if radius and np.ldexp(abs(discount), exponent) * radius > 1 - 1e-9:  # a margin for the radius's error
         raise InputError(
             f"With {name}={discount:g} the sum over walks diverges: its size must be below "
             f"1/{np.ldexp(radius, exponent):.6g} = {np.ldexp(1 / radius, -exponent):.6g}, one over the "

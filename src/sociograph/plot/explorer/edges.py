@@ -19,7 +19,7 @@ from .fields import hex_colors, texts_of
 from .steps import time_content
 
 MAX_RECORDS = 500_000  # about 7 MB of the page
-_BETWEEN_COMMUNITIES = 10  # edges between each two that are drawn before the rest
+_BETWEEN_COMMUNITIES = 10  # edges between each two that are drawn first, so that weak links between them show
 
 
 def published_columns(graph: Graph, edge_data: bool | Hashable | Iterable[Hashable]) -> list[Any]:

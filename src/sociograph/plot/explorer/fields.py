@@ -26,9 +26,9 @@ from ..colors import Coloring, by_number, cluster_colors, node_coloring, partiti
 from ..palettes import GREY, PALETTE
 from ..values import named_values
 
-MAX_ATTRIBUTES = 50
-LONGEST_VALUE = 300  # characters
-_MOST_GROUPS = 100  # classes with a checkbox of their own
+MAX_ATTRIBUTES = 50  # each adds a value for every node to the page
+LONGEST_VALUE = 300  # characters; whole documents would swell the page
+_MOST_GROUPS = 100  # classes with a checkbox of their own; nobody looks through a longer list
 _ID_HEADING = re.compile(r"(^|[^A-Za-z])[iI][dD]$|[a-z]I[dD]$")  # id, user_id, movieId; but not paid
 
 
@@ -86,15 +86,15 @@ class Field:
         )
         alone = np.append(isolated, False)[present]
         named = np.flatnonzero((present >= 0) & ~alone)
-        own = np.sort(named[np.argsort(-sizes[named], kind="stable")[:_MOST_GROUPS]])
+        listed = np.sort(named[np.argsort(-sizes[named], kind="stable")[:_MOST_GROUPS]])
         groups = [
             {"name": _text(classes.names[present[at]]), "color": colors[first[at]], "cluster": self.clusters}
-            for at in own
+            for at in listed
         ]
         group = np.zeros(len(present), dtype=int)
-        group[own] = np.arange(len(own))
+        group[listed] = np.arange(len(listed))
         for name, members in (
-            (f"{len(named) - len(own):,} more", np.setdiff1d(named, own)),
+            (f"{len(named) - len(listed):,} more", np.setdiff1d(named, listed)),
             ("isolated nodes", np.flatnonzero(alone)),
             ("in no group" if self.clusters else "no value", np.flatnonzero(present < 0)),
         ):
@@ -150,7 +150,7 @@ def attribute_fields(graph: Graph, asked: list[str]) -> tuple[list[Field], list[
     names = [name for name in graph.node_data if name not in asked]
     fields = [_attribute_field(graph, name) for name in names[:MAX_ATTRIBUTES]]
     more = len(names) - len(fields)
-    return fields, [f"Left out: the last {counted(more, 'node attribute')}."] * bool(more)
+    return fields, [f"Left out: the last {counted(more, 'node attribute')}."] if more else []
 
 
 def shown_edges_field(part: Graph) -> Field:

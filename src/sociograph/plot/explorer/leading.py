@@ -13,9 +13,9 @@ from ...kernels.components import components
 from ..classes import has_neighbors
 from .fields import Field
 
-MAX_NODES = 20_000
+MAX_NODES = 20_000  # the browser must draw them all for each new view
 MAX_EDGES = 250_000  # an edge of several types counts once for each
-LEADING_NODES = 3_000
+LEADING_NODES = 3_000  # of a larger graph: few enough to tell apart on a screen
 _THROUGH_LEADER = 0.01  # the cost of a step to a leading node, which takes no extra room; others cost 1
 _LEAST_LEADERS = 1 / 3  # of the part. With fewer, as in a road map, it is mostly thin paths between them.
 

@@ -19,9 +19,9 @@ from ...core.types import Array
 from ...kernels.coarsening import contracted, strongest_neighbor_groups
 from .stress import jitter, stress_positions
 
-_COARSEST = 100  # nodes
+_COARSEST = 100  # nodes; few enough for a layout with dense matrices
 _MOST_UNSTACKED = 20_000  # nodes; more are too small to tell apart
-_MOMENTUM = 0.85
+_MOMENTUM = 0.85  # carries nodes through shallow dips; below 1, so that swings die down
 _STEPS_PER_STIFFNESS = 4  # the springs' stiffness changes slowly, and costs more than a step
 
 
@@ -59,12 +59,14 @@ def force_positions(
         parents.append(_merge_neighbours(springs, masses, generator))
         levels.append((without_loops(contracted(springs, parents[-1])), np.bincount(parents[-1], masses)))
 
+    # A few cells for each node, in a multiple of 16 for the FFT, whose cost sets the cap.
     n_cells = int(np.clip(16 * round(len(share) ** 0.5 / 6), 48, 128))
     positions = _coarsest_positions(*levels.pop(), generator)
     done, total = 0, sum(len(masses) for _, masses in levels) * _GATHER.n_steps + len(share) * _SPREAD.n_steps
     while levels:
         springs, masses = levels.pop()
         spacing = (positions.std() or 1.0) / len(positions) ** 0.5
+        # Nodes that were one start a little apart, but nearer to each other than to the rest.
         positions = positions[parents.pop()] + 0.3 * spacing * jitter(len(masses), generator)
         for phase in [_GATHER] if levels else [_GATHER, _SPREAD]:
             for share_done in _relax(
@@ -110,6 +112,7 @@ def _relax(
         force = stiffness @ positions.real + 1j * (stiffness @ positions.imag) - total_stiffness * positions
         force += phase.gravity * _matched(masses * positions, force, positions)
         force -= _matched(_repulsion(positions, masses, width, n_cells, phase), force, positions)
+        # A full step to where its springs balance would overshoot, as its neighbours move too.
         velocity = _MOMENTUM * velocity + 0.7 * force / total_stiffness
         longest = width * phase.first_move * (1 - step / n_steps) ** 2
         velocity *= longest / np.maximum(np.abs(velocity), longest)
@@ -123,12 +126,13 @@ def _unstacked(springs: csr_array, positions: Array, generator: "np.random.Gener
 
     usual_edge = (positions[entry_rows(springs)] - positions[springs.indices]).std()
     room = 0.8 * min(positions.std() / len(positions) ** 0.5, usual_edge)
+    # Nodes on the very same spot need a direction to part in.
     positions = positions + 0.01 * room * jitter(len(positions), generator)
     for _ in range(8):
         points = positions[:, None].view(np.float64)
         gaps, nearest = KDTree(points).query(points, [2, 3, 4])
         pushes = (positions[:, None] - positions[nearest]) * (room - gaps).clip(min=0) / (gaps + 1e-9 * room)
-        positions = positions + 0.35 * pushes.sum(axis=1)
+        positions = positions + 0.35 * pushes.sum(axis=1)  # under half, as both nodes of a pair move
     return positions
 
 
@@ -144,7 +148,7 @@ def _repulsion(positions: Array, masses: Array, width: float, n_cells: int, phas
     """Share each mass among four mesh points, convolve with the force law, and read back the same way."""
     from scipy import fft
 
-    scale = (n_cells - 1.001) / width
+    scale = (n_cells - 1.001) / width  # keeps the farthest node inside the last cell
     right, column = np.modf((positions.real - positions.real.min()) * scale)
     up, row = np.modf((positions.imag - positions.imag.min()) * scale)
     corners = (column * n_cells + row).astype(np.intp) + np.array([[0], [1], [n_cells], [n_cells + 1]])

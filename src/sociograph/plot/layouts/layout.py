@@ -22,10 +22,10 @@ from .positions import Positions
 from .stress import small_positions
 
 METHODS = ("force", "circular", "two-mode")
-MAX_NODES = 1_000_000
-MAX_EDGES = 10_000_000
-_SMALL = 200  # nodes; a component up to this size is laid out with dense matrices
-_BATCH_ENTRIES = 200_000  # of those matrices, at a time
+MAX_NODES = 1_000_000  # about one for each pixel of a figure
+MAX_EDGES = 10_000_000  # every step of the layout passes over them all
+_SMALL = 200  # nodes; up to this size, dense matrices and their n^3 steps are affordable
+_BATCH_ENTRIES = 200_000  # of those matrices at a time, which keeps each array to a few megabytes
 
 
 def layout(
@@ -131,7 +131,7 @@ def _attractions(graph: Graph, weighted: bool) -> csr_array:
     matrix = without_loops(graph.adjacency)
     if graph.signed:
         matrix = keep_entries(matrix, matrix.data > 0)
-    logs = np.log(matrix.data) * bool(weighted)
+    logs = np.log(matrix.data) if weighted else np.zeros(matrix.nnz)
     typical = np.median(logs) if matrix.nnz else 0.0
     tempered = with_values(matrix, np.exp((0.5 * (logs - typical)).clip(-2, 2)))
     return tempered.maximum(tempered.T).tocsr()

@@ -15,7 +15,7 @@ from ...core.types import Array
 from ...kernels.components import components
 from ..classes import node_classes
 
-_SWEEPS = 12
+_SWEEPS = 12  # a fixed number, as sorting by the neighbours' places need not come to rest
 _COLUMN = 0.6  # the distance of each column from the middle, where its length is 2
 
 
@@ -23,6 +23,7 @@ def circular_positions(strengths: csr_array, start: Array, groups: Array) -> Arr
     """Complex positions on the unit circle, with each group on one arc and a gap after it."""
     rows, n = entry_rows(strengths), len(start)
     groups = np.unique(groups, return_inverse=True)[1]
+    # A gap is wide enough to see, but all together get at most a fifth of the room that the nodes do.
     gap = min(max(1.0, n / 80), 0.2 * n / (groups.max() + 1)) * (groups.max() > 0)
 
     def spaced(wanted: Array) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...core.types import Array
 
-_ASPECT = 1.15  # width over height of the whole
+_ASPECT = 1.15  # width over height of the whole, as figures are a little wider than high
 _GAP = 1.4  # between components, where each node has about one unit of area
 
 
@@ -50,6 +50,7 @@ def _box_centres(boxes: Array) -> Array:
     def size_of_whole(centres: Array) -> float:
         return max((centres.real + widths / 2).max() / _ASPECT, (heights / 2 - centres.imag).max())
 
+    # From just under the side of a square to well over it, as shelves waste some room.
     limits = np.maximum(np.sqrt(widths @ heights) * np.linspace(0.9, 1.6, 15), widths.max())
     centres = np.empty_like(boxes)
     centres[order] = min((_shelved(widths, heights, limit) for limit in limits), key=size_of_whole)
@@ -70,6 +71,7 @@ def _shelved(widths: Array, heights: Array, limit: float) -> Array:
         if widths[first] > width or heights[first] > height:
             continue
         fitting = ends.searchsorted(ends[first] + width, side="right") - 1
+        # A much lower box starts a new row, or it would waste the room above it.
         last = max(first + 1, min(fitting, rising.searchsorted(0.6 * rising[first])))
         row, row_width, row_height = slice(first, last), ends[last] - ends[first], heights[first]
         centres[row] = left + ends[row] - ends[first] + widths[row] / 2 + 1j * (top - row_height / 2)

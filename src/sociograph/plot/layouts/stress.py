@@ -33,7 +33,7 @@ def stress_positions(lengths: Array, n_steps: int, generator: "np.random.Generat
 
 
 def jitter(n: int, generator: "np.random.Generator") -> Array:
-    """Random offsets of about unit length."""
+    """Random offsets of about unit length: 0.7 is near the root of a half, for each of two axes."""
     return generator.normal(scale=0.7, size=2 * n).view(np.complex128)
 
 
@@ -49,6 +49,7 @@ def _edge_lengths(strengths: Array) -> Array:
     tightness = similarity.mean(axis=(1, 2), where=linked, keepdims=True)
     busy = np.minimum(degrees[:, :, None], degrees[:, None, :]) ** (0.7 * tightness)
     lengths = busy * (1 - 0.85 * similarity)
+    # The low power keeps weights from ruling the picture.
     return np.divide(lengths, strengths**0.3, out=np.full(linked.shape, np.inf), where=linked)
 
 
@@ -60,6 +61,7 @@ def _pushed_apart(positions: Array, linked: Array, n_steps: int) -> Array:
     for _ in range(n_steps):
         offsets = positions[:, :, None] - positions[:, None, :]
         gaps = np.abs(offsets) + 1e-9
+        # Both nodes of a pair move, so each goes under half of the way.
         positions = positions + 0.3 * (offsets * ((room - gaps).clip(min=0) / gaps)).sum(axis=2)
     return positions
 

@@ -28,7 +28,7 @@ from .shapes import node_shaping
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_IN_A_ROW = 150  # nodes that are all named by default, round a circle or in two columns
+_MOST_IN_A_ROW = 150  # nodes whose names all fit round a circle or in two columns
 
 
 def draw(

@@ -27,7 +27,7 @@ from ..values import as_numbers, round_values
 EdgeValues: TypeAlias = str | Mapping[Any, Any] | Iterable[Any]
 
 SIGN_COLORS = {"positive": POSITIVE, "negative": NEGATIVE}
-_MOST_TYPES = 8  # that are coloured without being asked for
+_MOST_TYPES = 8  # that are coloured without being asked for; more colours of thin lines blur
 
 
 class Widths(NamedTuple):
@@ -63,7 +63,9 @@ class _Rows:
 
     def __init__(self, graph: Graph, typed: bool, shown: list[GivenEdgeValues]) -> None:
         self.graph, self.types = graph, None
-        by_type = bool(graph.layers) and (typed or not all(_is_even(graph.listing(), own) for own in shown))
+        by_type = bool(graph.layers) and (
+            typed or not all(_is_even(graph.listing(), column) for column in shown)
+        )
         if by_type:
             table = graph.edge_table()
         else:
@@ -72,7 +74,7 @@ class _Rows:
         if shown:
             listing = graph.listing(by_type=by_type)
             self._records = listing.first_of
-            if not all(_is_even(listing, own) for own in shown):
+            if not all(_is_even(listing, column) for column in shown):
                 self._records = np.flatnonzero(listing.edge_of >= 0)
                 table = table.take(listing.edge_of[self._records])
         self.source, self.target, self.strengths = table.source, table.target, table.strengths()
@@ -176,7 +178,7 @@ def _scaled_widths(numbers: Array, title: str) -> Widths:
     logs = np.log(numbers[numbers > 0])
     if not len(logs) or (np.ptp(logs) < 1e-6 and numbers.all()):
         return Widths(np.ones(len(numbers)), [])
-    low, high = np.quantile(logs, 0.05, method="lower"), logs.max()
+    low, high = np.quantile(logs, 0.05, method="lower"), logs.max()  # a few tiny ones must not set the scale
     if high - low < 1e-6:  # nearly all have the highest value
         low = logs.min() if np.ptp(logs) >= 1e-6 else high - 1
     ratio = np.exp(np.clip(high - low, np.log(3), np.log(10)))

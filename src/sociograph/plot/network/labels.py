@@ -17,10 +17,10 @@ from ...core.types import Array
 from ..canvas import short_text
 from ..values import named_values
 
-_ALL_UP_TO = 40  # nodes
-_ALWAYS_ALL = 20
-_ROOM_PER_LABEL = 3_000  # square points
-_USUAL_COUNT = 12
+_ALL_UP_TO = 40  # nodes; so few can all be named without hiding the picture
+_ALWAYS_ALL = 20  # nodes that are named even on small axes, where a choice would look arbitrary
+_ROOM_PER_LABEL = 3_000  # square points, several times what a name covers
+_USUAL_COUNT = 12  # enough to find one's way by, and few enough to leave the picture clear
 _MOST_TRIED = 2_000  # more than any page holds
 
 

@@ -14,15 +14,16 @@ from .marks import add_polygons, on_page
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_CELL = 40  # points
-_LOOP = np.exp(2j * np.pi * np.linspace(0, 1, 17))
-_ALONG = np.linspace(0, 1, 13)
-_MOST_AVOIDED = 300
+_CELL = 40  # points; wide enough to hold several lines, so that their ink can be averaged
+_LOOP = np.exp(2j * np.pi * np.linspace(0, 1, 17))  # enough corners to look round at a node's size
+_ALONG = np.linspace(0, 1, 13)  # enough corners for a shallow bend to look smooth
+_MOST_AVOIDED = 300  # edges; among more, a label finds no place that is free of them
 _MOST_TRACED = 3_000  # edges; among more, nobody follows a single line
 
 
 def usual_width(n_edges: int, room: Array) -> float:
     """The width of an ordinary edge: thinner where more must share the page."""
+    # The bounds keep a line visible in print, and lighter than the nodes.
     return float(np.clip(0.2 * (room.prod() / max(n_edges, 1)) ** 0.22, 0.25, 1.1))
 
 

@@ -20,9 +20,9 @@ from .marks import off_page
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-PADDING = 6  # points
+PADDING = 6  # points, so that an outline is seen to pass outside its nodes
 _ALL_UP_TO = 30  # members; a larger outline leaves out those that lie far from the rest
-_ROUND = np.exp(2j * np.pi * np.arange(24) / 24)
+_ROUND = np.exp(2j * np.pi * np.arange(24) / 24)  # enough corners to look round
 
 
 class Outline(NamedTuple):
@@ -50,7 +50,7 @@ def chosen_outlines(
     sizes = np.bincount(classes.labels + 1, minlength=len(classes.names) + 1)[1:]
     largest = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist()
     if names is None:
-        least = max(2, graph.n_nodes / 100)
+        least = max(2, graph.n_nodes / 100)  # outlines round smaller classes would only clutter
         prefix = f"{classes.title} " if classes.are_numbered else ""
         texts = {at: f"{prefix}{classes.names[at]}" for at in largest[: len(PALETTE)] if sizes[at] >= least}
     else:
@@ -82,7 +82,7 @@ def add_outline(ax: Axes, outline: Outline, centres: Array, radii: Array) -> Arr
     places, radii = centres[outline.members], radii[outline.members]
     if len(places) > _ALL_UP_TO:
         distances = np.abs(places - np.median(places.real) - 1j * np.median(places.imag))
-        near = distances <= 1.3 * np.quantile(distances, 0.75)
+        near = distances <= 1.3 * np.quantile(distances, 0.75)  # keeps at least three quarters
         places, radii = places[near], radii[near]
     # Only the member that reaches farthest in a direction can be on the hull.
     outer = np.unique(

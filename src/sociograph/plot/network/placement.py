@@ -18,14 +18,14 @@ from .marks import add_polygons, off_page, on_page
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-FONT_SIZE = 8.5
+FONT_SIZE = 8.5  # small, but still legible in print
 _MARGIN = 1.5  # round each label
 _STYLE: dict[str, Any] = {"size": FONT_SIZE, "ha": "center", "va": "center", "zorder": 6, **LITERAL}
-_SIDES = np.exp(1j * np.radians([90, 270, 0, 180, 45, 135, 315, 225]))
-_AROUND = np.exp(2j * np.pi * np.arange(24) / 24)
+_SIDES = np.exp(1j * np.radians([90, 270, 0, 180, 45, 135, 315, 225]))  # in order of preference
+_AROUND = np.exp(2j * np.pi * np.arange(24) / 24)  # the directions tried for a line to a label
 _LEADERS = np.array([7, 13, 20, 30, 45, 65, 90, 120])  # the lengths tried for a line to a label
-_MOST_LEADERS = 40  # the labels that may get one
-_MOST_OBSTACLES = 2_000
+_MOST_LEADERS = 40  # the labels that may get one; more lines would be taken for edges
+_MOST_OBSTACLES = 2_000  # the largest nodes; the rest are dots, which a label may cover
 
 
 class Page:
@@ -113,6 +113,8 @@ class Page:
         lengths, rims, tips, middles = lengths[free], rims[free], tips[free], middles[free]
         others = np.union1d(self.obstacles, wanted)
         others = others[(others != node) & (np.abs(self.centres[others] - self.centres[node]) < 300)]
+        # The costs rank the faults. A name that could be another node's is worst, then a leader that
+        # crosses something, then having a leader at all, and last hiding a node or an edge.
         is_wanted = np.isin(others, wanted)
         costs = self._hidden(middles, half, others) @ np.where(is_wanted, 8.0, 1.0) + np.arange(
             len(lengths)

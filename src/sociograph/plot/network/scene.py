@@ -26,12 +26,12 @@ from .spacing import radius_scale, separating_moves
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-FIGURE_SIZE = (8.5, 6.5)
-MAX_EDGES_DRAWN = 200_000
+FIGURE_SIZE = (8.5, 6.5)  # inches: a square for the network, and room beside it for the key
+MAX_EDGES_DRAWN = 200_000  # more only darken the picture, and matplotlib makes an object for each
 _NOTE_HEIGHT = 12  # points
-_CROWD = 100  # nodes
-_ROOM_PER_ARROW = 250  # square points
-_ALWAYS_ARROWS = 150  # edges
+_CROWD = 100  # nodes; among more, those that are named get a ring
+_ROOM_PER_ARROW = 250  # square points; with less, the heads would bury the lines
+_ALWAYS_ARROWS = 150  # edges; so few keep their heads even on small axes
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def render(ax: Axes, scene: Scene, max_edges: int, generator: np.random.Generato
     if notes:
         ax.text(1, 0, "; ".join(notes), transform=ax.transAxes, ha="right", va="bottom", size=8, **LITERAL)
 
-    key, bottom = Key(ax, whole), _NOTE_HEIGHT * bool(notes)
+    key, bottom = Key(ax, whole), _NOTE_HEIGHT if notes else 0
     unit = 1.0 if edges.widths.in_points else usual_width(len(edges.ends), room)
     if scene.legend:
         key.add_nodes(scene.coloring, scene.shaping)
@@ -117,7 +117,8 @@ def _radii(scene: Scene, room: Array, key: Key) -> Array:
 
 def _placed(ax: Axes, scene: Scene, whole: Array, corners: Array, radii: Array) -> Array:
     """Fit the axes to the nodes and their names, and give the nodes' final positions."""
-    margin = np.full(2, radii.max() + 3 + (PADDING + 14 if scene.outlines else 12 * bool(scene.labels)))
+    for_names = PADDING + 14 if scene.outlines else 12 if scene.labels else 0  # a line of text
+    margin = np.full(2, radii.max() + 3 + for_names)
     if scene.outward is not None:
         extent = np.array([np.abs(scene.outward.real).max(), np.abs(scene.outward.imag).max()])
         margin = np.maximum(margin, radii.max() + 5 + extent * text_width(ax, scene.labels.values()))

@@ -68,7 +68,9 @@ def node_shaping(graph: Graph, shape: Any) -> Shaping:
     for index, marker in zip(shaped, SHAPES.values(), strict=False):
         markers[index] = marker
     entries = [(markers[index], short_text(classes.names[index])) for index in present]
-    return Shaping(classes.labels, markers, entries + [("h", "none")] * bool(-1 in classes.labels), classes)
+    if -1 in classes.labels:
+        entries = [*entries, ("h", "none")]
+    return Shaping(classes.labels, markers, entries, classes)
 
 
 def marker_path(marker: str) -> Any:

@@ -9,7 +9,7 @@ from ...core.types import Array
 from ..canvas import MOST_SHAPES
 
 _MOST_MOVED = 3_000  # the largest nodes; the rest are dots
-_ROUNDS, _STEPS = 12, 8
+_ROUNDS, _STEPS = 12, 8  # the search for near pairs is the dear part, so each serves several steps
 
 
 def radius_scale(points: Array, sizes: Array | None, room: Array, fixed: bool) -> Callable[[Array], Array]:
@@ -18,6 +18,8 @@ def radius_scale(points: Array, sizes: Array | None, room: Array, fixed: bool) -
     If the nodes are ``fixed`` in a row, even the largest must fit between its neighbours.
     """
     n = len(points)
+    # A radius is a share of the even spacing, between a visible dot and a modest disc. It shrinks a
+    # little further where nodes crowd.
     spacing, gap = room.min() / n**0.5, _typical_gap(points, room)
     usual = np.clip(0.14 * spacing * (1 + np.log10(n) / 8), 0.3, 5 + 0.015 * room.min())
     usual = min(usual, max(0.38 * gap, 1.5))
@@ -44,15 +46,16 @@ def separating_moves(centres: Array, radii: Array, corners: Array) -> Array:
         tree = KDTree(places[:, None].view(np.float64))
         first, second = tree.query_pairs(2 * radii.max(), output_type="ndarray").T
         overlaps = radii[first] + radii[second] - np.abs(places[first] - places[second])
-        if overlaps.max(initial=0) < 0.2:
+        if overlaps.max(initial=0) < 0.2:  # too little to see
             break
         near = overlaps > -2 * np.median(radii)
         first, second = np.append(first[near], second[near]), np.append(second[near], first[near])
         shares = radii[second] ** 2 / (radii[first] ** 2 + radii[second] ** 2)
         for _ in range(_STEPS):
-            offsets = places[first] - places[second] + 1e-6 * (first - second)
+            offsets = places[first] - places[second] + 1e-6 * (first - second)  # parts equal places
             pushes = offsets * shares * ((radii[first] + radii[second]) / np.abs(offsets) - 1).clip(min=0)
             x, y = (
+                # Short of the whole push, as those of several neighbours add up.
                 (along + 0.8 * np.bincount(first, push, len(places))).clip(low + radii, high - radii)
                 for along, push, (low, high) in zip(
                     (places.real, places.imag), (pushes.real, pushes.imag), corners.T, strict=True

@@ -17,16 +17,16 @@ from ...kernels.paths.sources import Sample
 
 _EXACT_COST = 2e9  # roughly the nanoseconds that exact distances may take
 _SAMPLE_COST = 4e8  # and a sample of them
-_SOURCES = 16, 1024  # the least and the most in a sample
+_SOURCES = 16, 1024  # the least and the most in a sample: for each group, from two to two words of bits
 _GROUPS = 8  # of sources, whose spread gives the error; with 1,024 sources each still fills two words of bits
 _BATCH_GAIN = 8  # of searching from all nodes together, over Dijkstra's method from each
-_EXACT_PAIRS = 2e8  # of edges at a node that a count of triangles may look at
-_SAMPLED_PAIRS = 1_000_000
+_EXACT_PAIRS = 2e8  # of edges at a node that a count of triangles may look at: some seconds
+_SAMPLED_PAIRS = 1_000_000  # give a share with a standard error of at most 0.0005
 
 
 def sampled_triangles(graph: Graph, generator: "np.random.Generator") -> Array | None:
     """For random paths of two edges, the product of their triangle's signs, or 0. None if exact is cheap."""
-    if graph.n_edges**1.5 <= _EXACT_PAIRS:
+    if graph.n_edges**1.5 <= _EXACT_PAIRS:  # which bounds the pairs in any graph
         return None
     links = without_loops(graph.matrix("both", False))
     degrees = np.diff(links.indptr).astype(np.int64)

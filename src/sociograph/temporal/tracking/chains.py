@@ -33,8 +33,10 @@ def refined(
 ) -> list[Array]:
     """The likeliest label of each node in each layer. ``numbers`` has the lasting number of each label."""
     steps = _steps(layers, labels, numbers, n)
-    beliefs = [(step.candidates == own[:, None]) * 1.0 for step, own in zip(steps, labels, strict=True)]
-    fits = [fit(layer, own, own.max() + 1) for layer, own in zip(layers, labels, strict=True)]
+    beliefs = [
+        (step.candidates == clusters[:, None]) * 1.0 for step, clusters in zip(steps, labels, strict=True)
+    ]
+    fits = [fit(layer, clusters, clusters.max() + 1) for layer, clusters in zip(layers, labels, strict=True)]
     for _ in range(_ROUNDS):
         likelihoods = list(map(_likelihoods, layers, fits, steps, beliefs))
         forward, message = [], np.ones((n, _CANDIDATES))
@@ -74,12 +76,12 @@ def _candidates(layer: Layer, labels: Array) -> Array:
 
 def _steps(layers: Sequence[Layer], labels: Sequence[Array], numbers: Sequence[Array], n: int) -> list[_Step]:
     steps, last = [], np.full((n, _CANDIDATES), -1)  # each node's last candidates, by lasting number
-    for layer, own, lasting in zip(layers, labels, numbers, strict=True):
-        candidates, earlier = _candidates(layer, own), last[layer.nodes]
+    for layer, clusters, lasting in zip(layers, labels, numbers, strict=True):
+        candidates, earlier = _candidates(layer, clusters), last[layer.nodes]
         origins, earlier = np.unique(earlier, return_inverse=True)
         earlier = earlier.reshape(candidates.shape)
-        counts = one_hot(earlier[:, 0], len(origins)).T @ one_hot(own, len(lasting))
-        shape = (len(own), _CANDIDATES, _CANDIDATES)
+        counts = one_hot(earlier[:, 0], len(origins)).T @ one_hot(clusters, len(lasting))
+        shape = (len(clusters), _CANDIDATES, _CANDIDATES)
         rows, columns = (
             np.broadcast_to(earlier[:, :, None], shape),
             np.broadcast_to(candidates[:, None], shape),
@@ -89,7 +91,7 @@ def _steps(layers: Sequence[Layer], labels: Sequence[Array], numbers: Sequence[A
         moves[:, 0, 0] -= 1  # a node is no evidence for its own move
         totals[:, 0] -= 1
         stays = origins[rows] == lasting[columns]
-        anywhere = (np.bincount(own) / len(own))[columns]
+        anywhere = (np.bincount(clusters) / len(clusters))[columns]
         moves = (moves + _PRIOR_MOVES * (stays + anywhere)) / (totals[:, :, None] + 2 * _PRIOR_MOVES)
         steps.append(_Step(candidates, moves))
         last[layer.nodes] = np.where(candidates < 0, -1, lasting[candidates])

@@ -24,12 +24,14 @@ def numbered(layers: Sequence[Layer], labels: Sequence[Array], n: int) -> list[N
     A node that is alone is in no community, and gets -1.
     """
     last, n_numbers, result = np.full(n, -1), 0, []
-    last_sizes = np.zeros(sum(int(own.max()) + 1 for own in labels), dtype=np.intp)
-    for layer, own in zip(layers, labels, strict=True):
-        sizes = np.bincount(own)
+    last_sizes = np.zeros(sum(int(clusters.max()) + 1 for clusters in labels), dtype=np.intp)
+    for layer, clusters in zip(layers, labels, strict=True):
+        sizes = np.bincount(clusters)
         sizes[sizes == 1] = 0
-        links = continuations(last[layer.nodes], np.where(sizes[own] > 0, own, -1), last_sizes, sizes)
-        by_size = largest_first(own)[0]  # new numbers go to the largest first
+        links = continuations(
+            last[layer.nodes], np.where(sizes[clusters] > 0, clusters, -1), last_sizes, sizes
+        )
+        by_size = largest_first(clusters)[0]  # new numbers go to the largest first
         ranks = by_size.argsort()
         numbers, n_numbers = passed_on(
             np.column_stack([links[:, 0], ranks[links[:, 1]]]), sizes[by_size], n_numbers
@@ -40,6 +42,6 @@ def numbered(layers: Sequence[Layer], labels: Sequence[Array], n: int) -> list[N
             heirs = np.append(np.arange(n_numbers), [-1])
             heirs[absorbed[:, 0]] = absorbed[:, 1]
             last = heirs[last]
-        last[layer.nodes], last_sizes[numbers[sizes > 0]] = numbers[own], sizes[sizes > 0]
+        last[layer.nodes], last_sizes[numbers[sizes > 0]] = numbers[clusters], sizes[sizes > 0]
         result.append(Numbering(numbers, links))
     return result

@@ -96,10 +96,10 @@ def track_communities(
         if step not in found:
             partitions.append(_partition(graph, np.full(len(graph), -1), n_numbers=n_numbers))
             continue
-        layer, own, (numbers, links), ended = found[step]
+        layer, clusters, (numbers, links), ended = found[step]
         if not n_numbers:  # the first communities continue themselves, since nothing shows their birth
             links = np.column_stack([numbers, numbers])[numbers >= 0]
-        last[layer.nodes], n_numbers = numbers[own], max(n_numbers, int(numbers.max()) + 1)
+        last[layer.nodes], n_numbers = numbers[clusters], max(n_numbers, int(numbers.max()) + 1)
         # A node without ties stays where it was, as long as that community is there.
         now = np.where(np.isin(last[places], numbers), last[places], -1)
         partitions.append(_partition(graph, now, ended, links, n_numbers))
@@ -127,9 +127,9 @@ def _labels(
     done = count(1)
 
     def communities(matrices: list[csr_array], resolution: float) -> Iterator[Array]:
-        for own in divided(matrices, resolution, generator):
+        for clusters in divided(matrices, resolution, generator):
             report(next(done))
-            yield own
+            yield clusters
 
     blurred = [layer._replace(ties=layer.near) for layer in layers]
     labels = list(communities([layer.wide for layer in layers], resolution))

@@ -41,7 +41,7 @@ def _list_lines(key: str, records: Iterator[Record], count: int, end: str) -> It
     yield f'"{key}": ['
     for i, record in enumerate(records, 1):
         present = {key: _finite(value) for key, value in record.items() if value is not None}
-        yield f"  {json.dumps(present)}{',' * (i < count)}"
+        yield f"  {json.dumps(present)}{',' if i < count else ''}"
     yield f"]{end}"
 
 

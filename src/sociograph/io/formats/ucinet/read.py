@@ -120,7 +120,9 @@ def _has_labels(header: Header, axis: str, ends: Ends) -> bool:
 
 def _numbered(words: Array, lines: Array, size: int) -> Array:
     numbers = np.array(
-        [int(word) if word.isdecimal() and len(word) < 19 else 0 for word in words], dtype=np.int64
+        # A longer number might not fit 64 bits.
+        [int(word) if word.isdecimal() and len(word) < 19 else 0 for word in words],
+        dtype=np.int64,
     )
     if (wrong := (numbers < 1) | (numbers > size)).any():
         raise FileFormatError(
