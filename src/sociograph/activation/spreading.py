@@ -14,6 +14,7 @@ from ..core.arguments.unknown import Unknown
 from ..core.errors import ConvergenceError, InputError, InputTypeError
 from ..core.graph import Graph
 from ..core.nodes import Nodes
+from ..core.threads.meter import reporting_to
 from ..core.threads.percent import metering
 from ..core.types import Direction, GraphLike, NodeValues, Progress, Sources
 from ..kernels.linalg.operator import RemoteGraph, as_operable
@@ -28,6 +29,7 @@ from .engine.sparse_vectors import EMPTY, SparseVector
 from .engine.stopping import NO_LIMIT, Stop
 from .result import Activation
 
+_FEW_STEPS = 10  # need no bar, and making one ready would add about a sixth to a small query
 _RETENTION = 0.5  # the default, and what a node keeps if a mapping leaves it out
 
 
@@ -336,7 +338,8 @@ def _run(
 ) -> Activation:
     run = query.begin()
     walked = Walked(graph, direction, query.flow.type_weights) if isinstance(graph, Graph) else None
-    with metering(progress, "activation"):
+    is_brief = progress in (None, False) and stop.steps is not None and stop.steps <= _FEW_STEPS
+    with reporting_to(None) if is_brief else metering(progress, "activation"):
         scores = run.finish(stop)
     return Activation(graph.nodes, scores, query, run.steps, walked, returned, skipped)
 
