@@ -13,7 +13,8 @@ from ..core.arrays import entry_rows, with_values
 from ..core.errors import InputError, LimitError
 from ..core.nodes import Nodes
 from ..core.results.scores import Scores
-from ..core.types import Array, Direction, GraphLike, Sources
+from ..core.threads.percent import metering
+from ..core.types import Array, Direction, GraphLike, Progress, Sources
 from ..kernels.linalg.linear_systems import solve
 from ..kernels.linalg.operator import (
     ORDINARY,
@@ -40,6 +41,7 @@ def pagerank(
     weighted: bool = True,
     tol: float = 1e-9,
     workers: int | None = None,
+    progress: Progress = None,
 ) -> Scores:
     """The share of its time that a random walk spends at each node (Brin and Page, 1998).
 
@@ -66,6 +68,8 @@ def pagerank(
         A bound on the errors of all scores together.
     workers : int, optional
         The number of threads; by default the available cores.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -101,13 +105,14 @@ def pagerank(
     outward, strength = _in_range(given, workers)
     # A sink's factor meets no edge. Its walkers restart, which the final scaling accounts for.
     factor = damping / np.where(strength > 0, strength, strength.max() or 1.0)
-    allowed = max(tol * (1 - damping) / 2, 4e-15)
+    allowed = max(tol * (1 - damping) / 2, 4e-15)  # rounding allows no less
 
     def visits_of(inward: Operator, factor: Array, start: Array, elsewhere: float = 0.0) -> Array:
         def excess(visits: Array, residual: Array) -> float:
             return np.abs(residual).sum() / (allowed * (abs(visits.sum()) + elsewhere))
 
-        return solve(inward, factor, start, excess, "PageRank").clip(min=0)
+        with metering(progress, "PageRank"):
+            return solve(inward, factor, start, excess, "PageRank").clip(min=0)
 
     if not damping:
         visits = restart
@@ -136,7 +141,7 @@ def _in_range(outward: Operator, workers: int | None) -> tuple[Operator, Array]:
     if ((strength == 0) | ((strength > 1 / ORDINARY) & (strength < ORDINARY))).all():
         return outward, strength
     if isinstance(outward, MatrixOperator):
-        exponents = np.frexp(strength.clip(max=1e308))[1][entry_rows(outward.matrix)]
+        exponents = np.frexp(strength.clip(max=1e308))[1][entry_rows(outward.matrix)]  # a sum may be infinite
         matrix = with_values(outward.matrix, np.ldexp(outward.matrix.data, -exponents))
         outward = MatrixOperator(matrix, False, workers)
         return outward, outward.row_sums()

@@ -19,6 +19,7 @@ import numpy as np
 from scipy.sparse import block_diag, csr_array
 
 from ...core.arrays import entry_rows, row_entries, with_values
+from ...core.threads.meter import portion
 from ...core.types import Array
 from ...kernels.coarsening import contracted
 from ...kernels.components import components, connected_pieces, linked
@@ -26,12 +27,12 @@ from ...kernels.votes import best_of_rows, tally
 from ..scaling import summable
 from .arrays import MARGIN, batches, in_turns
 
-_CAUTIOUS_SWEEPS = 20
+_CAUTIOUS_SWEEPS = 20  # a cap: this phase only gives a start, which the plain sweeps finish
 _PATIENCE = 100  # sweeps; networks of millions of edges settle in well under half as many
-_JOINING_ROUNDS = 12
-_LOOSE = 0.4  # a fragment's link to its neighbour passes this share of the weight inside it
+_JOINING_ROUNDS = 12  # a cap, as each round is a pass over the links between all clusters
+_LOOSE = 0.4  # a fragment's link must pass this share of the weight inside it, so a stray edge joins nothing
 _SIDE_BY_SIDE = 50_000  # entries: restarts on a smaller graph run at once, as copies of it
-_RESTARTS = 10
+_RESTARTS = 10  # at most; on a small graph they run side by side, and so cost few calls
 
 
 def majority_labels(matrix: csr_array, generator: "np.random.Generator", n_restarts: int | None) -> Array:
@@ -52,12 +53,13 @@ def majority_labels(matrix: csr_array, generator: "np.random.Generator", n_resta
     for done in range(0, n_restarts, at_once):
         copies = min(at_once, n_restarts - done)
         stacked = csr_array(block_diag([matrix] * copies, format="csr")) if copies > 1 else matrix
-        runs = _run(stacked, np.tile(totals[component], copies), generator)
+        with portion(copies / (n_restarts - done)):
+            runs = _run(stacked, np.tile(totals[component], copies), generator)
         if n_restarts == 1:
             return runs
         for labels in runs.reshape(copies, n):
             quality = _modularities(matrix, labels, component, totals)
-            better = quality > best_quality + 1e-12
+            better = quality > best_quality + 1e-12  # rounding must not choose the run
             best_quality[better] = quality[better]
             best = np.where(better[component], labels, best)
     return connected_pieces(matrix, best)
@@ -66,6 +68,7 @@ def majority_labels(matrix: csr_array, generator: "np.random.Generator", n_resta
 def cautious_labels(matrix: csr_array, generator: "np.random.Generator") -> Array:
     """The clusters of the first phase alone, in which moves must raise modularity and none can flood."""
     component = components(matrix)
+    # A node without ties has a component of volume 0.
     vote = _Vote(matrix, np.bincount(component, matrix.sum(axis=1)).clip(1e-300)[component], generator)
     vote.settle(np.arange(matrix.shape[0]), _CAUTIOUS_SWEEPS, cautious=True)
     return connected_pieces(matrix, vote.labels)
@@ -74,7 +77,8 @@ def cautious_labels(matrix: csr_array, generator: "np.random.Generator") -> Arra
 def _run(matrix: csr_array, totals: Array, generator: "np.random.Generator") -> Array:
     """One run from single nodes. ``totals`` is the volume of each node's component."""
     vote = _Vote(matrix, totals, generator)
-    vote.settle(np.arange(matrix.shape[0]), _CAUTIOUS_SWEEPS, cautious=True)
+    with portion(0.7):
+        vote.settle(np.arange(matrix.shape[0]), _CAUTIOUS_SWEEPS, cautious=True)
     labels = _join_fragments(matrix, connected_pieces(matrix, vote.labels), vote.shares)
     for _ in range(matrix.shape[0]):  # each turn but the last leaves fewer clusters
         if vote.settle(labels, _PATIENCE):
@@ -112,22 +116,23 @@ class _Vote:
             queue = np.flatnonzero(self.active)
             if not len(queue):
                 break
-            for part in in_turns(queue, self.turn, 4):
-                for nodes in batches(part, self.degrees[part]):
-                    self.active[nodes] = False
-                    self._move(*self._best_moves(nodes))
+            with portion(0.2):
+                for part in in_turns(queue, self.turn, 4):
+                    for nodes in batches(part, self.degrees[part]):
+                        self.active[nodes] = False
+                        self._move(*self._best_moves(nodes))
         return not self.active.any()
 
     def _best_moves(self, nodes: Array) -> tuple[Array, Array]:
         """The nodes that another cluster attracts more than their own, and where they want to go."""
         entries, counts = row_entries(self.indptr, nodes)
-        own, neighbor_labels = self.labels.take(nodes), self.labels.take(self.indices.take(entries))
+        homes, neighbor_labels = self.labels.take(nodes), self.labels.take(self.indices.take(entries))
         weights = None if self.weights is None else self.weights.take(entries)
-        at_home = neighbor_labels == own.repeat(counts)
+        at_home = neighbor_labels == homes.repeat(counts)
         home_votes = at_home if weights is None else weights * at_home
-        own_weight = np.add.reduceat(home_votes, counts.cumsum() - counts)
+        home_weight = np.add.reduceat(home_votes, counts.cumsum() - counts)
         # A node with half its weight at home cannot be outvoted.
-        open_votes = np.flatnonzero((2 * own_weight < self.strengths.take(nodes)).repeat(counts) & ~at_home)
+        open_votes = np.flatnonzero((2 * home_weight < self.strengths.take(nodes)).repeat(counts) & ~at_home)
         rows, targets, attraction = tally(
             np.arange(len(nodes)).repeat(counts).take(open_votes),
             neighbor_labels.take(open_votes),
@@ -135,12 +140,12 @@ class _Vote:
             len(nodes),
             self.n,
         )
-        stronger = np.flatnonzero(attraction > (own_weight * MARGIN).take(rows))
+        stronger = np.flatnonzero(attraction > (home_weight * MARGIN).take(rows))
         rows, targets, attraction = rows.take(stronger), targets.take(stronger), attraction.take(stronger)
         jitter = 1 - 1e-11 * (1 + self.generator.random(len(attraction)))  # breaks ties at random
-        gain = attraction * jitter - own_weight.take(rows)
+        gain = attraction * jitter - home_weight.take(rows)
         if self.volumes is not None:
-            left_behind = self.volumes.take(own) - self.strengths.take(nodes)
+            left_behind = self.volumes.take(homes) - self.strengths.take(nodes)
             gain -= self.shares.take(nodes).take(rows) * (self.volumes.take(targets) - left_behind.take(rows))
         best = best_of_rows(rows, gain)
         best = best[gain.take(best) > 0]
@@ -195,7 +200,7 @@ def _join_fragments(matrix: csr_array, labels: Array, node_shares: Array) -> Arr
         allowed = np.flatnonzero(upward & (gain > 0))
         if not len(allowed):
             break
-        gain = np.round(gain[allowed] / volumes[source[allowed]], 10)
+        gain = np.round(gain[allowed] / volumes[source[allowed]], 10)  # so that rounding breaks no tie
         best = allowed[best_of_rows(source[allowed], gain)]
         best = best[~np.isin(target[best], source[best], kind="table")]  # nobody joins a cluster that leaves
         joined = linked(source[best], target[best], len(sizes))

@@ -16,7 +16,8 @@ from ...core.errors import InputError, UnknownNodeError
 from ...core.extras import require
 from ...core.nodes import Nodes, sorted_names
 from ...core.results.base import Preview, Result
-from ...core.types import Array, GraphLike
+from ...core.threads.percent import metering
+from ...core.types import Array, GraphLike, Progress
 from .baskets import as_baskets
 from .limits import SearchLimit
 from .mining import Goal, ordered_items, search
@@ -24,7 +25,7 @@ from .mining import Goal, ordered_items, search
 if TYPE_CHECKING:
     import pandas
 
-_SETS_AT_ONCE = 4096  # made into Python objects
+_SETS_AT_ONCE = 4096  # made into Python objects; a loop that stops early pays for no more
 
 
 class Itemsets(Result, Mapping[frozenset[Any], int]):
@@ -178,6 +179,7 @@ def frequent_itemsets(
     *,
     kind: Literal["closed", "all", "maximal"] = "closed",
     limit: int | None = 5_000_000,
+    progress: Progress = None,
 ) -> Itemsets:
     """The sets of items that at least ``min_support`` baskets hold, each with its count.
 
@@ -195,6 +197,8 @@ def frequent_itemsets(
     limit : int or None, default 5,000,000
         More results than this raise ``LimitError``. So does a search that tries 25 times as many sets (at
         least 25 million), or stores that many items. None lifts these caps.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -216,10 +220,11 @@ def frequent_itemsets(
     """
     check_choice("kind", kind, ("closed", "all", "maximal"))
     name = "frequent" if kind == "all" else kind
-    advice = "Raise min_support" + ", use kind='closed'" * (kind == "all")
+    advice = "Raise min_support, use kind='closed'" if kind == "all" else "Raise min_support"
     budget = SearchLimit(limit, f"{name} itemsets", advice)
     matrix, items = as_baskets(baskets)
-    members, counts = _mine(matrix, _least_count(min_support, matrix.shape[0]), kind, budget)
+    with metering(progress, "itemsets"):
+        members, counts = _mine(matrix, _least_count(min_support, matrix.shape[0]), kind, budget)
     return Itemsets(items, members, counts, name, matrix.shape[0])
 
 

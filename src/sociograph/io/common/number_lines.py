@@ -10,6 +10,7 @@ import numpy as np
 
 from ...core.display import counted
 from ...core.errors import FileFormatError
+from ...core.threads.meter import advance
 from ...core.types import Array
 from ..text.lines import line_at
 from ..values import brief
@@ -81,6 +82,7 @@ def node_positions(numbers: Array, n: int, lines: Array) -> Array:
 
 def header_numbers(words: list[str], allowed: range, line: int, expected: str) -> list[int]:
     """The whole numbers of a header."""
+    # The length is checked because int() refuses thousands of digits with an error of its own.
     if len(words) not in allowed or not all(word.isdecimal() and len(word) < 100 for word in words):
         raise FileFormatError(
             f"line {line} should give {expected}, not {brief(' '.join(words))}. Correct it."
@@ -106,6 +108,7 @@ def _blocks(text: str) -> Iterator[str]:
     """Runs of whole lines, without the line break between two runs."""
     start = 0
     while (end := text.find("\n", start + _BLOCK)) >= 0:
+        advance(start / len(text))
         yield text[start:end]
         start = end + 1
     yield text[start:]
