@@ -6,7 +6,7 @@ import pytest
 
 import sociograph as sg
 from benchmarks import labelled
-from sociograph.community import consensus
+from sociograph.community._leiden import ensemble
 
 
 def test_consensus_runs_disagree_far_less_than_leiden_runs():
@@ -20,12 +20,10 @@ def test_consensus_runs_disagree_far_less_than_leiden_runs():
 
 
 def test_confidence_is_how_often_the_runs_put_a_node_with_its_community(monkeypatch):
-    graph, labellings, run = labelled.random_graph("uniform", 40, 3), [], consensus.maximize
-    monkeypatch.setattr(
-        consensus, "maximize", lambda *given, **more: labellings.append(run(*given, **more)) or labellings[-1]
-    )
+    graph, runs, shaken = labelled.random_graph("uniform", 40, 3), [], ensemble.Ensemble.shaken
+    monkeypatch.setattr(ensemble.Ensemble, "shaken", lambda *given: runs.extend(shaken(*given)) or runs)
     found = sg.consensus_communities(graph, n_runs=5)
-    runs = labellings[-5:]
+    assert len(runs) == 5
     for node in graph.nodes:
         others = found.groups()[found[node]] - {node}
         together = [run[other] == run[node] for run in runs for other in others]
@@ -42,6 +40,28 @@ def test_a_node_torn_between_two_cliques_joins_one_with_little_confidence():
     assert found.sizes.tolist() == [6, 5]
     assert isinstance(found.confidence, sg.Scores)
     assert found.confidence["m"] < 0.8 < min(found.confidence[node] for node in "abcdevwxyz")
+
+
+@pytest.mark.parametrize("batch_entries", [1, 2_000, 10**6])
+def test_runs_are_as_good_and_varied_in_any_batches_and_on_any_threads(batch_entries, monkeypatch):
+    monkeypatch.setattr(ensemble, "_BATCH_ENTRIES", batch_entries)
+    graph = labelled.random_graph("uniform", 150, 4)
+    runs, threaded = (
+        ensemble.Ensemble([graph.adjacency], False, 1.0, workers).runs(7, np.random.default_rng(0))
+        for workers in (1, 3)
+    )
+    assert np.array_equal(runs, threaded)
+    assert len({tuple(run) for run in runs}) == 7
+    single = np.mean([sg.leiden(graph, rng=seed).objective for seed in range(7)])
+    assert np.mean([sg.modularity(graph, run) for run in runs]) == pytest.approx(single, rel=0.02)
+
+
+def test_layers_stay_apart_as_in_leiden():
+    rows = [(u, v, "team") for u, v in combinations(range(30), 2) if u // 5 == v // 5]
+    rows += [(u, v, f"chat {k}") for u, v in combinations(range(0, 30, 5), 2) for k in range(4)]
+    graph, teams = sg.from_edges(rows, edge_type=2), np.arange(30) // 5
+    assert sg.adjusted_rand(sg.consensus_communities(graph).labels, teams) == 1
+    assert sg.adjusted_rand(sg.consensus_communities(graph.combine_layers()).labels, teams) < 1
 
 
 def test_options():

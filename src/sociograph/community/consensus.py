@@ -1,25 +1,23 @@
 """The communities on which many runs of Leiden agree."""
 
-from functools import partial
-
 import numpy as np
-from scipy.sparse import csr_array, diags_array
 
 from ..building.as_graph import as_graph
 from ..core.arguments.options import as_generator, check_integer, check_number
-from ..core.arrays import entry_rows, with_values
 from ..core.nodes import Nodes
 from ..core.results.partition import Partition
 from ..core.results.scores import Scores
-from ..core.threads.percent import stepping
+from ..core.threads.meter import portion
+from ..core.threads.percent import metering
 from ..core.types import Array, GraphLike, Progress, Seed
-from ..kernels.coarsening import contracted
+from ..kernels.coarsening import coarse_graph
 from ..kernels.components import linked
 from ..kernels.votes import best_of_rows
-from ._leiden.maximize import maximize
+from ._leiden.ensemble import Ensemble
+from ._leiden.layers import layer_matrices
 from ._modularity import modularity
 
-_FRAGMENT = 4  # times its own size
+_FRAGMENT = 4  # times its own size; a group that is over a quarter of its community can stand alone
 
 
 class Consensus(Partition):
@@ -58,7 +56,7 @@ def consensus_communities(
     Parameters
     ----------
     graph : Graph, sparse matrix or NetworkX graph
-        Directed or undirected.
+        Directed or undirected, and possibly with layers.
     n_runs : int, default 16
         How many times Leiden runs. The time grows in proportion.
     resolution : float, default 1
@@ -68,7 +66,7 @@ def consensus_communities(
     rng : int, Generator or None, default 0
         The seed of the random choices.
     workers : int, optional
-        The number of threads of each run. It does not change the result.
+        The number of threads. It does not change the result.
     progress : bool or callable, optional
         Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
@@ -95,34 +93,24 @@ def consensus_communities(
     ([12, 11, 6, 5], 1.0)
     """
     graph, generator = as_graph(graph), as_generator(rng)
-    n_runs, matrix = check_integer("n_runs", n_runs, 1), graph.matrix("out", weighted)
+    n_runs = check_integer("n_runs", n_runs, 1)
     resolution = check_number("resolution", resolution, at_least=0)
-    run = partial(maximize, generator=generator, resolution=resolution, workers=workers)
-    runs = []
-    with stepping(progress, n_runs, "consensus") as step:  # these runs are three quarters of the work
-        for _ in range(n_runs):
-            runs.append(run(matrix, graph.directed))
-            step()
-    labels, (source, target, _) = runs[0], graph.pairs()
-    if graph.n_edges and n_runs > 1:
-        cores = _cores(runs, source, target)
-        # Read as directed, a symmetric matrix counts its diagonal once, and an undirected loop counts twice.
-        merged = contracted(matrix if graph.directed else matrix + diags_array(matrix.diagonal()), cores)
-        more = [run(merged, True) for _ in runs]
-        labels = _agreed(runs + [found.take(cores) for found in more], cores, source, target)
-    # Leiden settles a tie the same way in most runs, which steadies the result but is no ground for trust.
-    runs = [
-        run(_shaken(matrix, generator), graph.directed, initial=found, n_iterations=1, refining=False)
-        for found in runs
-    ]
+    layers = layer_matrices(graph, weighted) or [graph.matrix("out", weighted)]
+    ensemble = Ensemble(layers, graph.directed, resolution, workers)
+    with metering(progress, "consensus"):
+        with portion(0.75):
+            runs = ensemble.runs(n_runs, generator)
+        labels, (source, target, _) = runs[0], graph.pairs()
+        if graph.n_edges and n_runs > 1:
+            cores = _cores(runs, source, target)
+            merged = [coarse_graph(layer, cores, graph.directed) for layer in layers]
+            with portion(0.5):
+                more = ensemble._replace(layers=merged).runs(n_runs, generator)
+            labels = _agreed(runs + [found.take(cores) for found in more], cores, source, target)
+        # Leiden settles a tie alike in most runs, which steadies the result but is no ground for trust.
+        confidence = _confidence(ensemble.shaken(runs, generator), labels)
     objective = modularity(graph, labels, resolution=resolution, weighted=weighted)
-    return Consensus(graph.nodes, labels, _confidence(runs, labels), objective)
-
-
-def _shaken(matrix: csr_array, generator: "np.random.Generator") -> csr_array:
-    """The matrix with a trace of noise, which lets chance decide where a node has equal ties."""
-    noise = 1 - 1e-7 * generator.random(matrix.shape[0])
-    return with_values(matrix, matrix.data * (noise.take(entry_rows(matrix)) * noise.take(matrix.indices)))
+    return Consensus(graph.nodes, labels, confidence, objective)
 
 
 def _cores(runs: list[Array], source: Array, target: Array) -> Array:

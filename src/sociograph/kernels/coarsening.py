@@ -17,11 +17,15 @@ def contracted(matrix: csr_array, labels: Array) -> csr_array:
     return members_of(labels, n_labels) @ merged_columns(matrix, labels, n_labels)
 
 
-def as_coarse_graph(merged: csr_array, directed: bool) -> csr_array:
-    """A ``contracted`` matrix as that of a graph, in which an undirected self-loop counts twice."""
+def coarse_graph(matrix: csr_array, labels: Array, directed: bool) -> csr_array:
+    """The matrix of the graph with a node for each label, whose self-loop weighs as the edges inside it."""
+    merged = contracted(matrix, labels)
     if directed:
         return merged
-    return with_values(merged, np.where(entry_rows(merged) == merged.indices, merged.data / 2, merged.data))
+    # An edge inside a label was added from both ends, and a self-loop once.
+    rows, loops = entry_rows(merged), np.bincount(labels, matrix.diagonal())
+    inside = (merged.data + loops.take(rows)) / 2
+    return with_values(merged, np.where(rows == merged.indices, inside, merged.data))
 
 
 def members_of(labels: Array, n_labels: int) -> csr_array:

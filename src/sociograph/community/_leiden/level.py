@@ -183,7 +183,7 @@ def totals_of(masses: Array, labels: Array, n_labels: int) -> Array:
 
 def compact(labels: Array) -> tuple[Array, int]:
     """The labels renumbered from 0 without gaps, and how many there are."""
-    used = np.zeros(labels.max() + 1, dtype=bool)
+    used = np.zeros(labels.max(initial=0) + 1, dtype=bool)
     used[labels] = True
     number = used.cumsum()
     return number.take(labels) - 1, int(number[-1])

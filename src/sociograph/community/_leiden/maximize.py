@@ -72,11 +72,12 @@ def maximize(
     ties = positive_ties(matrix, directed) if level.signed else level.links
     # One community of all nodes says nothing, and no single move may lead out of it.
     start = None if initial is None else _start(initial, min(max_size or n, n - 1))
+    n_parts = 1 if groups is None else groups.max() + 1
     with threads as each:
 
         def passes(level: Level, labels: Array | None) -> Array:
             for _ in range(n_iterations - 1):
-                if labels is None and refining and level.links.nnz > _SKETCHED_ENTRIES:
+                if labels is None and refining and level.links.nnz > n_parts * _SKETCHED_ENTRIES:
                     labels = sketch(level, generator, each, step)
                 else:
                     labels = improve(level, labels, refining, generator, each, step)

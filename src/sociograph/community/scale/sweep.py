@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 
 from ...core.arrays import entry_rows
 from ...core.types import Array
-from ...kernels.coarsening import as_coarse_graph, contracted
+from ...kernels.coarsening import contracted
 from .._leiden.level import compact
 from .._leiden.maximize import first_groups, maximize
 from .evidence import Fit, Judge
@@ -135,14 +135,9 @@ class Sweep:
     def _merges(self, merged: csr_array, parts: Array, resolution: float) -> Array:
         if resolution < _LOWEST:
             return compact(parts)[0]
+        # Read as directed, a symmetric matrix counts its diagonal once, as a contracted one needs.
         return maximize(
-            as_coarse_graph(merged, self.directed),
-            self.directed,
-            self.generator,
-            resolution=resolution,
-            groups=parts,
-            n_iterations=1,
-            refining=False,
+            merged, True, self.generator, resolution=resolution, groups=parts, n_iterations=1, refining=False
         )
 
     def combined(self, choices: Array) -> Array:
