@@ -73,7 +73,11 @@ def sklearn_neighbors(rows: Any) -> Any:
 
 
 def against_ours(what: str) -> Callable[[Any, Any], str]:
-    return lambda answer, ours: f"{what} {answer:.6g}" + f" ({answer / ours - 1:+.2%})" * bool(answer != ours)
+    def judge(answer: Any, ours: Any) -> str:
+        text = f"{what} {answer:.6g}"
+        return text if answer == ours else f"{text} ({answer / ours - 1:+.2%})"
+
+    return judge
 
 
 def vector_cases() -> Iterator[Case]:
@@ -145,7 +149,8 @@ def agreement(results: list[Any], classes: list[Any]) -> str:
         )
     nmi, ari, count = np.mean(rows, axis=0)
     used = sorted({getattr(result, "fuzziness", None) for result in results} - {None})
-    return f"NMI {nmi:.3f}, ARI {ari:.3f}, {count:.3g} clusters" + f", fuzziness {used}" * bool(used)
+    text = f"NMI {nmi:.3f}, ARI {ari:.3f}, {count:.3g} clusters"
+    return f"{text}, fuzziness {used}" if used else text
 
 
 def topic_entry(prepare: Callable[[], Any], method: Any) -> Entry:

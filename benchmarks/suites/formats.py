@@ -94,7 +94,7 @@ def _igraph_counts(peer: Any) -> tuple[int, int]:
 @cache
 def _folder(names: str) -> TemporaryDirectory[str]:
     """One graph as an edge list and as an .npz file. The folder goes when the process ends."""
-    folder, prefix = TemporaryDirectory(), "user" * (names == "text")
+    folder, prefix = TemporaryDirectory(), "user" if names == "text" else ""
     rows = (f"{prefix}{u},{prefix}{v}\n" for u, v in social_edges(200_000, 1_000_000).tolist())
     Path(folder.name, "edges.csv").write_text("source,target\n" + "".join(rows))
     sg.write_graph(sg.read_graph(Path(folder.name, "edges.csv")), Path(folder.name, "graph.npz"))

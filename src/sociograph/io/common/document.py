@@ -14,7 +14,7 @@ from ...core.nodes import is_missing
 from ..values import fits_json, floats_if_mixed, kind_of, literal
 from .hints import Hints
 
-_EDGES_AT_A_TIME = 2**16
+_EDGES_AT_A_TIME = 2**16  # as Python objects they take some megabytes
 _NOT_IN_A_WORD = re.compile(r"[^A-Za-z0-9_]+")
 
 
@@ -41,10 +41,8 @@ class Document:
     def __init__(self, graph: Graph, format: str, each_record: bool) -> None:
         """In JSON, lists, dicts and mixed values stay as they are, if it can hold them."""
         is_json, records = format == "json", exported_records(graph, each_record)
-        if (
-            format == "paj" and (codes := records.ties().type_codes) is not None
-        ):  # it has a section for each type
-            records = records.take(codes.argsort(kind="stable"))
+        if format == "paj" and (codes := records.ties().type_codes) is not None:
+            records = records.take(codes.argsort(kind="stable"))  # it has a section for each type
         self._export = export = Export(graph, records, one_number=format in ("pajek", "paj", "mtx"))
         self.records, self.directed, self.has_repeats = records, graph.directed, export.has_repeats
         self.is_multigraph = export.has_repeats or bool(graph.layers)

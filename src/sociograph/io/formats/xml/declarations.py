@@ -1,11 +1,10 @@
 """The names and types that GraphML and GEXF declare for attributes, and values that do not fit them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import Any
 
-from ...values import READERS, brief, number_or_text
+from ...values import READERS, brief, number_or_text, to_int
 
 _KINDS = {
     **dict.fromkeys(["boolean", "bool"], "bool"),
@@ -15,18 +14,23 @@ _KINDS = {
 _MISSING = ("", "null", "none", "na", "<na>", "nan")  # as Java, Python, R and pandas print it
 
 
-@dataclass(frozen=True)
+def _integer(text: str) -> int:
+    return int(text) if text.isdecimal() else to_int(text)
+
+
+_READERS = READERS | {"float": float, "int": _integer}  # these save calls for each value
+
+
+@dataclass(slots=True)
 class Declaration:
-    """The name and the type of an attribute."""
+    """The name and the type of an attribute, and what turns text into a value of that type."""
 
     name: str
     type: str = "string"
+    reader: Callable[[str], Any] = field(init=False)
 
-    @cached_property
-    def reader(self) -> Callable[[str], Any]:
-        """What turns text into a value of this type."""
-        kind = _KINDS.get(self.type.lower(), "text")
-        return float if kind == "float" else READERS[kind]  # the built-in saves a call for each weight
+    def __post_init__(self) -> None:
+        self.reader = _READERS[_KINDS.get(self.type.lower(), "text")]
 
 
 class Declarations:

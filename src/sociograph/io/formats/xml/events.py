@@ -6,61 +6,63 @@ from typing import Any
 from ....core.errors import FileFormatError, LimitError, SociographError
 from ...common.contents import Contents, Items, Network, Record, add_value, choose_network
 from ...common.hints import MARK, Hints, parse_hints
-from ...limits import MAX_DEPTH, too_deep
 from ...text.lines import line_at
 from ...values import brief
 from .declarations import Declarations
 
-_BLOCK = 2**24
+_BLOCK = 2**24  # characters in one call of the parser, which takes under a second
 _ENTITY = re.compile(
     r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!amp;|lt;|gt;|quot;|apos;)([^\s#&;<]+);", re.S
 )
 GENERATED_ID = re.compile(r"n[0-9]+(::n[0-9]+)*")  # as igraph, yEd and graph-tool number their nodes
 
 
-class Item:
-    """An open node or edge. ``plain`` holds the XML attributes of the element itself."""
+def without_namespaces(attributes: dict[str, str]) -> dict[str, str]:
+    """An element's XML attributes, less those that belong to XML itself or to another vocabulary."""
+    return {key: value for key, value in attributes.items() if ":" not in key and key != "xmlns"}
 
-    __slots__ = ("id", "plain", "record", "tag")
 
-    def __init__(self, tag: str, node: str | None, plain: dict[str, str]) -> None:
-        self.tag, self.id, self.plain = tag, node, plain
-        self.record: Record = plain.copy()
+def add_beside(record: Record, plain: dict[str, str], tag: str, name: str, text: str, value: Any) -> None:
+    """Add a value to a node or an edge, whose record began as its XML attributes, ``plain``.
 
-    def add(self, name: str, text: str, value: Any) -> None:
-        """Add a value. The element's XML attribute of that name stays, as ``node.name``, if it differs."""
-        if name in self.plain:
-            del self.record[name]
-            if (plain := self.plain.pop(name)) != text:
-                self.record[f"{self.tag}.{name}"] = plain
-        add_value(self.record, name, value)
+    One of those that has the same name stays, as ``node.name``, if it differs.
+    """
+    if name in plain:
+        del record[name]
+        if (written := plain.pop(name)) != text:
+            record[f"{tag}.{name}"] = written
+    add_value(record, name, value)
 
 
 class XmlReader:
-    """Calls ``start`` and ``end`` for each element, without its namespace prefix."""
+    """Has the parser call ``start`` and ``end`` for each element inside the root.
+
+    Calls of Python functions are most of the time that a file takes, so those two see to the usual elements
+    themselves, with as few further calls as they can.
+    """
 
     root = ""
 
     def __init__(self, declarations: Declarations) -> None:
         from xml.parsers import expat
 
-        self.parser = expat.ParserCreate()
+        self.parser = expat.ParserCreate(intern=None)  # looking names up costs more than it saves
         self.parser.buffer_text = True
-        self.parser.StartElementHandler = self._start
+        self.parser.StartElementHandler = self._start_root
         self.parser.EndElementHandler = self.end
         self.parser.CommentHandler = self._comment
         self.parser.StartDoctypeDeclHandler = self._doctype
         self.path: list[str] = []  # the open elements, without the current one
         self.graphs: list[Items] = []
-        self.items: list[Item] = []
         self.declarations = declarations
         self.defaults: dict[str, Record] = {"node": {}, "edge": {}}
         self._hints: Hints | None = None
-        self._text: list[str] = []
+        self.text: list[str] = []
+        self.add_text = self.text.append
         self._has_doctype = False
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        """An element opens."""
+        """An element opens, and must be put on ``path``, unless that is ``MAX_DEPTH`` long."""
         raise NotImplementedError
 
     def end(self, _: str) -> None:
@@ -118,36 +120,22 @@ class XmlReader:
             raise self.error(tag, f"has {key}={brief(value)}. Use {' or '.join(meanings)}.")
         return meaning
 
-    def open_item(self, tag: str, node: str | None, attributes: dict[str, str]) -> Record:
-        """Start a node or an edge with the values on its element, and give its record."""
-        if attributes:
-            attributes = {
-                key: value for key, value in attributes.items() if ":" not in key and key != "xmlns"
-            }
-        self.items.append(item := Item(tag, node, attributes))
-        return item.record
-
     def collect_text(self) -> None:
         """Start to gather text. Between the values there is only white space, which needs no call."""
-        self._text = []
-        self.parser.CharacterDataHandler = self._text.append
+        self.text.clear()
+        self.parser.CharacterDataHandler = self.add_text
 
     def collected_text(self) -> str:
         """Stop gathering text, and give it."""
         self.parser.CharacterDataHandler = None
-        return "".join(self._text)
+        return "".join(self.text)
 
-    def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        if ":" in tag:
-            tag = tag.rpartition(":")[2]
-        if path := self.path:
-            if len(path) >= MAX_DEPTH:
-                raise too_deep(self.line)
-            self.start(tag, attributes)
-        elif tag != self.root:
+    def _start_root(self, tag: str, _attributes: dict[str, str]) -> None:
+        if (tag := tag.rpartition(":")[2]) != self.root:
             advice = f'Pass format="{tag}"' if tag in ("graphml", "gexf") else "Export it as GraphML or GEXF"
             raise self.error(tag, f"should be <{self.root}>. {advice}.")
-        path.append(tag)
+        self.path.append(tag)
+        self.parser.StartElementHandler = self.start
 
     def _comment(self, text: str) -> None:
         if text.strip().startswith(f"{MARK} {{"):

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...common.contents import Contents, Items, Network, add_value
+from ...common.contents import Contents, Items, Network, Record, add_value
 from ...common.document import Document
+from ...limits import MAX_DEPTH, too_deep
 from .declarations import Declaration, Declarations
 from .dynamic import SPANS, TIMES, Span, spans_of, with_times, written_spans
-from .events import GENERATED_ID, XmlReader
+from .events import GENERATED_ID, XmlReader, add_beside, without_namespaces
 from .text import xml_head, xml_key, xml_type, xml_value
 from .viz import VIZ_TAGS, drawn_columns, viz_elements, viz_values
 
@@ -101,6 +102,16 @@ def _optional(key: str, value: Any) -> str:
     return "" if value is None else f' {key}="{xml_value(value)}"'
 
 
+class _Item:
+    """An open node or edge. ``plain`` holds the XML attributes of the element itself."""
+
+    __slots__ = ("id", "plain", "record", "tag")
+
+    def __init__(self, tag: str, node: str | None, attributes: dict[str, str]) -> None:
+        self.tag, self.id, self.plain = tag, node, without_namespaces(attributes)
+        self.record: Record = self.plain.copy()
+
+
 class _Reader(XmlReader):
     root = "gexf"
 
@@ -112,25 +123,30 @@ class _Reader(XmlReader):
             for owner, declaration in owners.items()
         }
         self._class, self._last = "node", Declaration("")
+        self._items: list[_Item] = []
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if len(self.path) >= MAX_DEPTH:
+            raise too_deep(self.line)
+        if ":" in tag:
+            tag = tag.rpartition(":")[2]
         if tag == "edge" or tag == "node":
             if not self.graphs:
                 raise self.error(tag, "is outside any <graph>. Move it inside.")
             (self._start_edge if tag == "edge" else self._start_node)(attributes)
         elif tag == "attvalue":
             self._add_attvalue(attributes)
-        elif tag in VIZ_TAGS and self.items:
-            item = self.items[-1]
+        elif tag in VIZ_TAGS and self._items:
+            item = self._items[-1]
             for key, value in viz_values(tag, attributes, self.declarations).items():
                 item.record[f"viz.{key}" if (item.tag, key) in self._titles else key] = value
-        elif tag == "parent" and self.items:
-            add_value(self.items[-1].record, "parent", attributes.get("for"))
-        elif tag == "spell" and self.items and self.items[-1].tag == "edge":
+        elif tag == "parent" and self._items:
+            add_value(self._items[-1].record, "parent", attributes.get("for"))
+        elif tag == "spell" and self._items and self._items[-1].tag == "edge":
             self._spans().extend(spans_of(attributes))
-        elif tag == "spell" and self.items:
+        elif tag == "spell" and self._items:
             for key in filter(attributes.__contains__, TIMES):
-                add_value(self.items[-1].record, key, attributes[key])
+                add_value(self._items[-1].record, key, attributes[key])
         elif tag == "graph":
             default = attributes.get("defaultedgetype", "undirected")
             self.graphs.append(Items("", self.choice(tag, "defaultedgetype", default, _DIRECTED)))
@@ -145,21 +161,23 @@ class _Reader(XmlReader):
             self.collect_text()
         elif tag.lower() in ("node", "edge", "attvalue"):
             raise self.error(tag, "must be in lower case.")
+        self.path.append(tag)
 
     def end(self, _: str) -> None:
         tag = self.path.pop()
         if tag == "edge" or tag == "node":
-            self.items.pop()
+            self._items.pop()
         elif tag == "default":
             value = self.declarations.value(self._last, self.collected_text())
             self.defaults.get(self._class, {})[self._last.name] = value
 
     def _start_node(self, attributes: dict[str, str]) -> None:
         node = attributes.pop("id", None)
-        parent = attributes.pop("pid", self.items[-1].id if self.items else None)
+        parent = attributes.pop("pid", self._items[-1].id if self._items else None)
         if parent is not None:
             attributes["parent"] = parent
-        self.graphs[-1].add_node(node, self.open_item("node", node, attributes), self.line)
+        self._items.append(item := _Item("node", node, attributes))
+        self.graphs[-1].add_node(node, item.record, self.parser.CurrentLineNumber)
 
     def _start_edge(self, attributes: dict[str, str]) -> None:
         source, target = attributes.pop("source", None), attributes.pop("target", None)
@@ -170,22 +188,24 @@ class _Reader(XmlReader):
         if "kind" in attributes:
             attributes["edge_type"] = attributes.pop("kind")
         spans = spans_of(attributes)
-        self.graphs[-1].add_edge(source, target, arc, self.open_item("edge", None, attributes), self.line)
+        self._items.append(item := _Item("edge", None, attributes))
+        self.graphs[-1].add_edge(source, target, arc, item.record, self.parser.CurrentLineNumber)
         if spans:
             self._spans().extend(spans)
 
     def _spans(self) -> list[Span]:
-        return self.items[-1].record.setdefault(SPANS, [])
+        return self._items[-1].record.setdefault(SPANS, [])
 
     def _add_attvalue(self, attributes: dict[str, str]) -> None:
-        if not self.items or "value" not in attributes:
+        if not self._items or "value" not in attributes:
             return  # a value of the graph itself, or a missing one
-        item, text = self.items[-1], attributes["value"]
+        item, text = self._items[-1], attributes["value"]
         declaration = self.declarations.find(item.tag, attributes.get("for", attributes.get("id", "")))
-        if (item.tag, declaration) == ("edge", Declaration("weight")):  # Gephi does not declare this one
+        # Gephi does not declare this one.
+        if (item.tag, declaration.name, declaration.type) == ("edge", "weight", "string"):
             declaration = Declaration("weight", "double")
         value = self.declarations.value(declaration, text)
-        if item.tag == "edge" and (spans := spans_of(attributes)):
+        if item.tag == "edge" and len(attributes) > 2 and (spans := spans_of(attributes)):
             self._spans().extend(span._replace(key=declaration.name, value=value) for span in spans)
         else:
-            item.add(declaration.name, text, value)
+            add_beside(item.record, item.plain, item.tag, declaration.name, text, value)

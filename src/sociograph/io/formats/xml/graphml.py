@@ -1,15 +1,18 @@
 """GraphML (Brandes, Eiglsperger, Herman, Himsolt and Marshall): XML, with typed attributes."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from ...common.contents import Contents, Items, Network, Record
 from ...common.document import Document
+from ...limits import MAX_DEPTH, too_deep
 from .declarations import Declaration, Declarations
-from .events import GENERATED_ID, XmlReader
+from .events import GENERATED_ID, XmlReader, add_beside, without_namespaces
 from .text import xml_head, xml_key, xml_type, xml_value
 
 _EDGE_DEFAULTS = {"directed": True, "undirected": False}
 _DIRECTED = {"true": True, "false": False, "1": True, "0": False}
+_LABELS = ("NodeLabel", "EdgeLabel")  # in a drawing of yEd
 
 
 def read_graphml(data: bytes | str, network: Network) -> Contents:
@@ -19,6 +22,9 @@ def read_graphml(data: bytes | str, network: Network) -> Contents:
     from_cytoscape = list(map(str, contents.node_columns.get("SUID", [])))[: len(ids)] == ids
     if contents.hints is None and (from_cytoscape or all(map(GENERATED_ID.fullmatch, ids))):
         contents.label_keys = ("name", "label")
+        # igraph keeps the ids of a GraphML file that it read in this attribute. Those of GML are numbers.
+        if "id" in (columns := contents.node_columns) and set(map(type, columns["id"])) == {str}:
+            contents.label_keys += ("id",)
     return contents
 
 
@@ -65,19 +71,86 @@ class _Reader(XmlReader):
         super().__init__(declarations)
         self._last_key = "", Declaration("")
         self._directions: list[bool] = []  # the edgedefault of each open graph
+        self._items: list[tuple[Record, dict[str, str], str | None]] = []  # record, XML attributes, node id
+        self._found: dict[str, dict[str, Declaration]] = {"node": {}, "edge": {}}  # by key
         self._data_depth = 0  # how many elements lie round the open <data> or <default>, if there is one
         self._data: Declaration | None = None
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
+        path = self.path
+        if len(path) >= MAX_DEPTH:
+            raise too_deep(self.line)
+        if ":" in tag:
+            tag = tag.rpartition(":")[2]
         if self._data_depth:  # a drawing, or other XML that is not GraphML
             self._data = None
-            if tag in ("NodeLabel", "EdgeLabel"):
+            if tag in _LABELS:
                 self.collect_text()
         elif tag == "data":
-            self._start_data(attributes.get("key", ""))
-        elif tag == "edge" or tag == "node":
-            self._start_item(tag, attributes)
-        elif tag == "graph":
+            self._data_depth = len(path)
+            try:
+                self._data = self._found[path[-1]][attributes["key"]]
+            except KeyError:
+                self._data = self._find(path[-1], attributes.get("key", ""))
+            self.text.clear()
+            self.parser.CharacterDataHandler = self.add_text
+        elif tag == "edge" and self._directions:
+            arc = self._directions[-1]
+            source, target = attributes.pop("source", None), attributes.pop("target", None)
+            attributes.pop("id", None)
+            if attributes:
+                attributes = without_namespaces(attributes)
+                if "directed" in attributes:
+                    arc = self.choice(tag, "directed", attributes.pop("directed"), _DIRECTED)
+            record = {**attributes}
+            self._items.append((record, attributes, None))
+            self.graphs[-1].add_edge(source, target, arc, record, self.parser.CurrentLineNumber)
+        elif tag == "node" and self._directions:
+            self._start_node(attributes)
+        else:
+            self._start_other(tag, attributes)
+        path.append(tag)
+
+    def end(self, _: str) -> None:
+        path = self.path
+        tag = path.pop()
+        if not self._data_depth:
+            if tag == "edge" or tag == "node":
+                self._items.pop()
+            elif tag == "graph":
+                self._directions.pop()
+        elif self._data_depth == len(path):
+            self._data_depth, self.parser.CharacterDataHandler = 0, None
+            if (declaration := self._data) is None:
+                return
+            name, text = declaration.name, "".join(self.text)
+            try:
+                value = declaration.reader(text)
+            except ValueError:
+                value = self.declarations.value(declaration, text)
+            if tag == "default":
+                self._set_default(name, value)
+            elif path[-1] == "graph":
+                self.graphs[-1].data[name] = value
+            elif name not in (record := self._items[-1][0]):
+                record[name] = value
+            elif record[name] != value:  # Neo4j says its labels twice
+                add_beside(record, self._items[-1][1], path[-1], name, text, value)
+        elif tag in _LABELS and (label := self.collected_text().strip()) and self._items:
+            self._items[-1][0].setdefault("label", label)
+
+    def _start_node(self, attributes: dict[str, str]) -> None:
+        node = attributes.pop("id", None)
+        if attributes:
+            attributes = without_namespaces(attributes)
+        if self._items and (parent := self._items[-1][2]) is not None:
+            attributes["parent"] = parent
+        record = {**attributes}
+        self._items.append((record, attributes, node))
+        self.graphs[-1].add_node(node, record, self.parser.CurrentLineNumber)
+
+    def _start_other(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "graph":
             default = attributes.get("edgedefault", "undirected")
             directed = self.choice(tag, "edgedefault", default, _EDGE_DEFAULTS)
             if not self._directions:
@@ -88,68 +161,32 @@ class _Reader(XmlReader):
         elif tag == "default":
             self._data_depth, self._data = len(self.path), self._last_key[1]
             self.collect_text()
+        elif tag in ("node", "edge"):
+            raise self.error(tag, "is outside any <graph>. Move it inside.")
         elif tag in ("hyperedge", "locator"):
             raise self.error(tag, "cannot be read: a graph holds only listed edges between two nodes.")
         elif tag.lower() in ("node", "edge", "data"):
             raise self.error(tag, "must be in lower case.")
-
-    def end(self, _: str) -> None:
-        tag = self.path.pop()
-        if not self._data_depth:
-            if tag == "edge" or tag == "node":
-                self.items.pop()
-            elif tag == "graph":
-                self._directions.pop()
-        elif self._data_depth == len(self.path):
-            self._end_data(tag)
-        elif tag in ("NodeLabel", "EdgeLabel") and (label := self.collected_text().strip()) and self.items:
-            self.items[-1].record.setdefault("label", label)
 
     def _declare(self, attributes: dict[str, str]) -> None:
         key, domain = attributes.get("id", ""), attributes.get("for", "all").lower()
         declaration = Declaration(attributes.get("attr.name", key), attributes.get("attr.type", "string"))
         self.declarations.declare(domain, key, declaration)
         self._last_key = domain, declaration
+        for found in self._found.values():
+            found.pop(key, None)
 
-    def _start_item(self, tag: str, attributes: dict[str, str]) -> None:
-        if not self._directions:
-            raise self.error(tag, "is outside any <graph>. Move it inside.")
-        node = attributes.pop("id", None)
-        if tag == "node":
-            if self.items and self.items[-1].id is not None:
-                attributes["parent"] = self.items[-1].id
-            self.graphs[-1].add_node(node, self.open_item(tag, node, attributes), self.line)
-        else:
-            arc = self._directions[-1]
-            if "directed" in attributes:
-                arc = self.choice(tag, "directed", attributes.pop("directed"), _DIRECTED)
-            source, target = attributes.pop("source", None), attributes.pop("target", None)
-            record = self.open_item(tag, None, attributes)
-            self.graphs[-1].add_edge(source, target, arc, record, self.parser.CurrentLineNumber)
+    def _find(self, owner: str, key: str) -> Declaration | None:
+        """The declaration for a <data> of a node, an edge or the outermost graph. Others are not read."""
+        if owner not in self._found and (owner != "graph" or len(self._directions) > 1):
+            return None
+        # Cytoscape uses the keys of nodes for edges too.
+        declaration = self.declarations.find(owner, key, any_domain=True)
+        if owner in self._found:
+            self._found[owner][key] = declaration
+        return declaration
 
-    def _start_data(self, key: str) -> None:
-        owner = self.path[-1]
-        self._data_depth, self._data = len(self.path), None
-        if owner == "edge" or owner == "node" or (owner == "graph" and len(self._directions) == 1):
-            # Cytoscape uses the keys of nodes for edges too.
-            self._data = self.declarations.find(owner, key, any_domain=True)
-            self.collect_text()
-
-    def _end_data(self, tag: str) -> None:
-        text, self._data_depth = self.collected_text(), 0
-        if self._data is None:
-            return
-        name, value = self._data.name, self.declarations.value(self._data, text)
-        if tag == "data" and self.path[-1] == "graph":
-            self.graphs[-1].data[name] = value
-            return
-        if tag == "data":
-            item = self.items[-1]
-            if name not in item.record:
-                item.record[name] = value
-            elif item.record[name] != value:  # Neo4j says its labels twice
-                item.add(name, text, value)
-            return
+    def _set_default(self, name: str, value: Any) -> None:
         for owner, defaults in self.defaults.items():
             if self._last_key[0] in (owner, "all"):
                 defaults[name] = value
