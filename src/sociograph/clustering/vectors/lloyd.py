@@ -9,7 +9,6 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
 
 from ...core.arrays import one_hot
 from ...core.display import counted
@@ -56,9 +55,7 @@ def lloyd(space: Space, centers: Array, max_iter: int, report: Report = unreport
         movers, targets = _find_movers(space, centers, labels, margins, drifts, 1.0 if exact else share)
         report(1 - math.log1p(len(movers)) / math.log1p(len(space)))  # movers dwindle by a steady factor
         if len(movers):
-            transfer = transfer_matrix(labels[None, movers], targets[None], n_clusters)
-            sums += space.take(movers).sums(transfer)
-            sizes = sizes + np.bincount(transfer.row, transfer.data, n_clusters)
+            move_points(space.take(movers), labels[None, movers], targets[None], sums, sizes)
             labels[movers] = targets
         elif exact:
             break
@@ -116,20 +113,20 @@ def _find_movers(
     return doubtful[moving], targets[moving]
 
 
-def transfer_matrix(sources: Array, targets: Array, n_clusters: int) -> coo_array:
-    """A column for each point, with -1 for the cluster it leaves and 1 for the one it joins.
+def move_points(space: Space, sources: Array, targets: Array, sums: Array, sizes: Array) -> None:
+    """Bring the clusters' sums and sizes from one labelling to another, in place.
 
-    The labels have a row for each run, and each run has rows of its own in the result. -1 is no cluster.
+    The labels have a row for each run, and each run has its block of clusters. A source of -1 is no cluster.
     """
-    movers = np.flatnonzero(sources != targets)
-    runs, points = np.divmod(movers, sources.shape[1])
-    left, joined = sources.take(movers), targets.take(movers)
-    leaving = left >= 0
-    rows = np.append(runs * n_clusters + joined, (runs * n_clusters + left)[leaving])
-    signs = np.ones(len(rows))
-    signs[len(movers) :] = -1.0
-    shape = len(sources) * n_clusters, sources.shape[1]
-    return coo_array((signs, (rows, np.append(points, points[leaving]))), shape=shape)
+    n_runs = len(sources)
+    points, runs = np.divmod(np.flatnonzero((sources != targets).T), n_runs)
+    movers = runs * len(space) + points
+    clusters = np.column_stack([targets.take(movers), sources.take(movers)]).ravel()
+    changes = np.flatnonzero(clusters >= 0)  # the even ones join, and the odd ones leave
+    mover, signs = changes >> 1, 1.0 - 2 * (changes & 1)
+    clusters = clusters[changes] + runs[mover] * (len(sizes) // n_runs)
+    space.add_to(sums, clusters, points[mover], signs)
+    sizes += np.bincount(clusters, signs, len(sizes)).astype(sizes.dtype)
 
 
 def _fill_empty(space: Space, centers: Array, labels: Array) -> list[int]:

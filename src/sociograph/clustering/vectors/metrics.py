@@ -9,13 +9,13 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csc_array, csr_array, issparse
 
 from ...core.arguments.options import check_choice
-from ...core.arrays import entry_rows, with_values
+from ...core.arrays import entry_rows, row_entries, with_values
 from ...core.types import Array
 from .rows import Matrix
 
@@ -78,9 +78,14 @@ class Space:
         points = self.points.take(rows, axis=0) if gather else self.points[rows]
         return replace(self, points=points, squares=self.squares[rows], kept=self.kept[rows])
 
-    def dense(self, rows: Any) -> Array:
+    def dense(self, rows: Array) -> Array:
         """A few points as a new dense array."""
-        return self.points[rows].toarray() if issparse(self.points) else self.points[rows]
+        if not issparse(self.points):
+            return self.points[rows]
+        entries, counts = row_entries(self.points.indptr, rows)
+        dense = np.zeros((len(rows), self.points.shape[1]), order="F")
+        dense[np.arange(len(rows)).repeat(counts), self.points.indices[entries]] = self.points.data[entries]
+        return dense
 
     def blocks(
         self, n_centers: int, n_points: int | None = None, cells: int = _BLOCK_CELLS
@@ -133,8 +138,23 @@ class Space:
 
     def sums(self, weights: Matrix) -> Array:
         """A weighted sum of the points for each row of ``weights``."""
-        sums = (weights.tocsr() if issparse(weights) and weights.format == "coo" else weights) @ self.points
+        sums = weights @ self.points
         return sums.toarray() if issparse(sums) else sums
+
+    def add_to(self, sums: Array, rows: Array, points: Array, weights: Array) -> None:
+        """Add points, in rising order and times their weights, to rows of a contiguous array, in place."""
+        if not issparse(self.points):
+            starts = points.searchsorted(np.arange(len(self) + 1))
+            sums += csc_array((weights, rows, starts), shape=(len(sums), len(self))) @ self.points
+            return
+        row_step, column_step = np.array(sums.strides) // sums.itemsize
+        size = _BLOCK_CELLS // (self.points.nnz // len(self) + 1) + 1
+        for start in range(0, len(points), size):
+            block = slice(start, start + size)
+            entries, counts = row_entries(self.points.indptr, points[block])
+            cells = (rows[block] * row_step).repeat(counts) + self.points.indices[entries] * column_step
+            values = self.points.data[entries] * weights[block].repeat(counts)
+            np.add.at(sums.ravel("K"), cells, values)
 
     def means(self, sums: Array, totals: Array, before: Array) -> Array:
         """The centres for weighted sums of points. One that these leave undefined stays where it was."""

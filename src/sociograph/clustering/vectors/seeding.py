@@ -109,14 +109,22 @@ def _best_start(
     report: Report,
 ) -> tuple[float, Array]:
     space, best = trials.space, (np.inf, np.zeros(0))
-    for done in range(0, n_restarts, trials.at_once(n_clusters)):
-        n_runs = min(trials.at_once(n_clusters), n_restarts - done)
-        rows = kmeans_plusplus(trials.costs_to, len(space), n_clusters, n_runs, generator, space.noun)
-        costs, centers = trials.run(space.dense(rows.ravel()).reshape(n_runs, n_clusters, -1))
+    # A step of k-means++ compares few centres, so more runs can share it than can share a round.
+    batches = [
+        kmeans_plusplus(trials.costs_to, len(space), n_clusters, len(runs), generator, space.noun)
+        for runs in _batches(np.arange(n_restarts), trials.at_once(1))
+    ]
+    done = 0
+    for rows in _batches(np.vstack(batches), trials.at_once(n_clusters)):
+        costs, centers = trials.run(space.dense(rows.ravel()).reshape(*rows.shape, -1))
         if costs.min() < best[0]:
             best = costs.min(), centers[costs.argmin()]
-        report((done + n_runs) / n_restarts)
+        report((done := done + len(rows)) / n_restarts)
     return best
+
+
+def _batches(items: Array, size: int) -> list[Array]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def _relocate(
@@ -132,10 +140,10 @@ def _relocate(
         losses = np.bincount(labels, (np.sqrt(costs) + margins) ** 2 - costs, n_clusters)
         by_cost = np.argsort(-np.bincount(labels, costs, n_clusters), kind="stable")
         attempts = by_cost[: min(_ATTEMPTS, n_clusters - 1)]
-        for first in range(0, len(attempts), at_once):
+        for batch in _batches(attempts, at_once):
             starts = [
                 _split(space, centers, crowded, costs * (labels == crowded), losses, generator)
-                for crowded in attempts[first : first + at_once].tolist()
+                for crowded in batch.tolist()
             ]
             totals, results = trials.run(np.array(starts))
             if totals.min() < cost * (1 - ROUGH):
@@ -152,7 +160,7 @@ def _split(
     """The centres, with the one of least loss moved into a cluster, whose members have ``costs``."""
     spare = int(np.where(np.arange(len(centers)) == crowded, np.inf, losses).argmin())
     chances = costs.cumsum()
-    member = space.dense([chances.searchsorted((1 - generator.random()) * chances[-1])])[0]
+    member = space.dense(chances.searchsorted((1 - generator.random(1)) * chances[-1]))[0]
     moved = centers.copy()
     # Two centres close together cut the cluster through its middle.
     moved[[crowded, spare]] = centers[crowded] + np.outer([-0.01, 0.01], member - centers[crowded])
