@@ -81,8 +81,10 @@ def _sparse_pairs(
     matrix: csr_array, count: int, size: int, normalized: bool, tolerance: float, report: Report
 ) -> tuple[Array, Array]:
     n, generator = matrix.shape[0], np.random.default_rng(0)
-    laplacian = laplacian_of(matrix, normalized)
+    laplacian = laplacian_of(matrix, False)
     roots = np.sqrt(matrix.sum(axis=1))[:, None] if normalized else np.ones((n, 1))
+    if normalized:  # the weights of a component are scaled already, so these products stay in range
+        laplacian.data /= roots.repeat(np.diff(laplacian.indptr)) * roots.take(laplacian.indices)
     trivial, floor = roots / np.linalg.norm(roots), _ROUNDING * laplacian.diagonal().max()
 
     def report_digits(excess: Array) -> None:
@@ -132,23 +134,17 @@ def _lobpcg(
     operator: csr_array,
     precondition: Callable[[Array], Array],
     trivial: Array,
-    basis: Array,
+    vectors: Array,
     count: int,
     tolerance: float,
     report: Callable[[Array], object],
 ) -> tuple[Array, Array]:
     """Improve orthonormal vectors within their span, their last steps and their preconditioned residuals."""
-    size = basis.shape[1]
+    size = vectors.shape[1]
+    steps, among_steps = vectors[:, :0], np.zeros((0, 0))  # the second is steps.T @ operator @ steps
     scale = operator.diagonal().max()
     steps_near_zero = np.zeros(size, dtype=int)
-    projected = overlaps(basis, operator @ basis)
-    active = np.zeros(size, dtype=bool)
     for _ in range(MAX_ITERATIONS):
-        rotation = _heeding(np.linalg.eigh, projected)[1]
-        best, others = rotation[:, :size], rotation[:, size:]
-        # The steps just taken, made orthonormal in the small space, where it is cheap and stable.
-        steps = others @ np.linalg.qr(others[size:].T @ best[size:, active])[0]
-        vectors, steps = mixed(basis, best), mixed(basis, steps)
         images = operator @ vectors
         values = np.einsum("ij,ij->j", vectors, images)
         residuals = images - vectors * values
@@ -160,13 +156,21 @@ def _lobpcg(
         report(excess[:count])
         active = excess > 1
         if not active[:count].any():
-            return values, vectors
+            order = values.argsort(kind="stable")
+            return values[order], vectors.take(order, axis=1)
         known = np.hstack([vectors, steps])
         fresh = _orthonormal(precondition(residuals.compress(active, axis=1)), [trivial, known])
         basis = np.hstack([known, fresh])
-        projected = np.hstack(
-            [overlaps(basis, block) for block in (images, operator @ steps, operator @ fresh)]
-        )
+        projected = np.zeros((basis.shape[1],) * 2)  # of which eigh reads the lower triangle
+        projected[:, :size] = overlaps(basis, images)
+        projected[size : known.shape[1], size : known.shape[1]] = among_steps
+        projected[known.shape[1] :] = overlaps(operator @ fresh, basis)
+        heights, rotation = _heeding(np.linalg.eigh, projected)
+        best, others = rotation[:, :size], rotation[:, size:]
+        # The steps just taken, made orthonormal in the small space, where it is cheap and stable.
+        turn = np.linalg.qr(others[size:].T @ best[size:, active])[0]
+        vectors, steps = mixed(basis, best), mixed(basis, others @ turn)
+        among_steps = turn.T * heights[size:] @ turn
     raise ConvergenceError(
         f"The eigenvectors still have a residual of {errors[:count].max():.1e} after {MAX_ITERATIONS:,} "
         "iterations. The lowest eigenvalues are almost equal, so no split stands out. Try leiden()."

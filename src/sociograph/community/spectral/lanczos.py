@@ -13,8 +13,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import eigh_tridiagonal
-from scipy.sparse import csr_array, eye_array
+from scipy.sparse import csr_array
 
+from ...core.arrays import entry_rows, with_values
 from ...core.threads.stopping import checkpoint
 from ...core.types import Array
 from ...kernels.linalg.linear_systems import dot
@@ -24,9 +25,10 @@ from .bands import mixed
 _SURVEY_STEPS = (24, 36, 54, 80, 120, 180, 270)  # a graph that needs more is long, and multigrid is quicker
 _RESOLVED = 3  # Ritz values below the cutoff, for its place to be trusted
 _CROWDED = 8  # times the eigenvalues sought. A cutoff above more would leave them too close together
+_ABOVE = 1.01  # times the last Ritz value, which is a little under the largest eigenvalue
 _LIFT = 7.0  # the logarithm of the polynomial at the lowest eigenvalue: more wastes products, less vectors
 _TRIVIAL_LIFT = 20.0  # the same at 0, where it magnifies the rounding errors along the trivial vector
-_LOOK_WORK = 4_000_000  # multiplications between tests of convergence, which then add about a tenth
+_MINOR = 0.1  # of the work of a step's products. Orthogonalisation that is less need not be quick
 _FLOAT32 = 1e-6  # of the largest eigenvalue: a residual that products in float32 still reach
 _TIE = 0.1  # of the residual allowed. Eigenvalues closer than this are copies of one
 _SPARE_CELLS = 2**26  # half a gigabyte
@@ -89,9 +91,19 @@ def lanczos_vectors(
     return None
 
 
+def _part_along(rows: Array, vector: Array, with_blas: bool) -> Array:
+    """The part of a vector in the span of orthonormal rows.
+
+    BLAS is quicker, but its threads then spin on the cores that the next sparse products need.
+    """
+    if with_blas:
+        return (rows @ vector) @ rows
+    return np.einsum("i,ij->j", np.einsum("ij,j->i", rows, vector), rows)
+
+
 def _random_start(locked: Array, generator: "np.random.Generator") -> Array:
     vector: Array = generator.standard_normal(locked.shape[1:])
-    vector -= (locked @ vector) @ locked
+    vector -= _part_along(locked, vector, with_blas=False)
     return vector / math.sqrt(dot(vector, vector))
 
 
@@ -102,14 +114,17 @@ def _fitted_filter(
 
     A random vector's weight on a Ritz vector, times n, estimates how many eigenvalues lie near its value.
     """
-    n = len(vector)
+    n, operator = len(vector), MatrixOperator(laplacian, symmetric=True)
     spare = 1.5 * count + 12  # an estimate so high is seldom reached by only ``count`` eigenvalues
+    # A block method with multigrid costs about so many products a vector, most where rows are short.
+    rival = (1.25 * count + 2) * (200 + 3000 * n / laplacian.nnz)
+    highest_degree = rival / (3 * count + 25)  # a run takes about so many steps
     diagonal: list[float] = []
     couplings, previous = [0.0], np.zeros(n)
     for steps in _SURVEY_STEPS:
         while len(diagonal) < steps:
             checkpoint()
-            image = laplacian @ vector - couplings[-1] * previous
+            image = operator.multiply(vector) - couplings[-1] * previous
             diagonal.append(dot(vector, image))
             image -= diagonal[-1] * vector
             image -= dot(trivial, image) * trivial  # or rounding would bring it back
@@ -123,23 +138,28 @@ def _fitted_filter(
         # On a long graph the lowest value falls as 1 / steps^2, and its count at best as 1 / steps^3.
         if values[0] * steps**2 < 5 * values[-1] and counts[0] * (steps / _SURVEY_STEPS[-1]) ** 3 > spare:
             return None
+        # More steps would only lower the cutoff, and so raise the degree.
+        if _degree(values[0], values[max(below, _RESOLVED)], values[-1]) > highest_degree:
+            return None
         if below >= _RESOLVED and counts[below] <= _CROWDED * spare:
             break
     if not _RESOLVED <= below < steps - 1:
         return None
-    cutoff, top = values[below], 1.01 * values[-1]  # the last Ritz value is a little under the largest
-    if cutoff - values[0] < 1e-6 * top:  # too close to tell apart, and the degree would have no bound
-        return None
-    lowest, trivial = np.arccosh(1 + 2 * (cutoff - np.array([values[0], 0.0])) / (top - cutoff))
-    degree = int(min(_LIFT / lowest, _TRIVIAL_LIFT / trivial)) | 1
-    # A block method with multigrid costs about so many products a vector, most where rows are short.
-    rival = (1.25 * count + 2) * (250 + 3000 * n / laplacian.nnz)
-    if degree * (3 * count + 25) > rival:
-        return None
-    doubled = (eye_array(n, format="csr") * ((top + cutoff) / 2) - laplacian) * (4 / (top - cutoff))
+    cutoff, top = values[below], _ABOVE * values[-1]
+    degree = int(_degree(values[0], cutoff, values[-1])) | 1
+    doubled = laplacian.data * (-4 / (top - cutoff))
+    doubled[entry_rows(laplacian) == laplacian.indices] += 2 * (top + cutoff) / (top - cutoff)
     if allowed(values[:1])[0] > _FLOAT32 * top:
         doubled = doubled.astype(np.float32)
-    return _Filter(MatrixOperator(doubled, symmetric=True), degree, cutoff, top)
+    return _Filter(MatrixOperator(with_values(laplacian, doubled), symmetric=True), degree, cutoff, top)
+
+
+def _degree(lowest: float, cutoff: float, highest: float) -> float:
+    """The degree that lifts the lowest of three Ritz values enough, and 0 not too much."""
+    if cutoff - lowest < 1e-6 * highest:  # too close to tell apart
+        return math.inf
+    growths = np.arccosh(1 + 2 * (cutoff - np.array([lowest, 0.0])) / (_ABOVE * highest - cutoff))
+    return float(min(_LIFT / growths[0], _TRIVIAL_LIFT / growths[1]))
 
 
 def _run(
@@ -161,7 +181,8 @@ def _run(
     basis = np.empty((first + most_steps + 1, n))
     basis[:first], basis[first] = locked, start
     diagonal, couplings = np.zeros((2, most_steps))
-    look_every = min(_LOOK_WORK // (polynomial.degree * polynomial.doubled.matrix.nnz) + 1, 4)
+    work = polynomial.degree * polynomial.doubled.matrix.nnz  # multiplications in the products of a step
+    next_look = count - len(known)  # the step at which to test for convergence
     known_values = polynomial.eigenvalues(known)
     favored = known_values - _TIE * allowed(known_values)  # of two copies, the known one stays
     for step in range(most_steps):
@@ -169,12 +190,12 @@ def _run(
         image = polynomial.apply(basis[row])
         diagonal[step] = dot(image, basis[row])
         image -= diagonal[step] * basis[row] + couplings[step - 1] * basis[row - 1]
-        image -= (basis[: row + 1] @ image) @ basis[: row + 1]
+        image -= _part_along(basis[: row + 1], image, with_blas=row * n > _MINOR * work)
         couplings[step] = math.sqrt(dot(image, image))
         if couplings[step] < 1e-6:  # the space has closed, as only much repeated eigenvalues make it
             return None
         basis[row + 1] = image / couplings[step]
-        if step % (look_every + step // 64) or len(known) + step < count:
+        if step < next_look:
             continue
         lifted, rotation = eigh_tridiagonal(diagonal[: step + 1], couplings[:step])
         lifted, rotation = lifted[::-1], rotation[:, ::-1]
@@ -190,6 +211,8 @@ def _run(
         residuals = couplings[step] * np.abs(rotation[-1]) * polynomial.top / lifted.clip(min=1.0)
         excess = residuals / allowed(values)
         report(excess[:wanted])
+        # A step seldom gains two digits, and in a long run a test costs more than a step.
+        next_look = step + 1 + int(np.log10(excess[:wanted].max(initial=1.0)) / 2) + step // 64
         if excess[:wanted].max() <= 1 < lifted[wanted - 1]:
             done = (excess <= 1) & (lifted > 1)
             return lifted[done], mixed(basis[first : row + 1].T, rotation[:, done]).T
