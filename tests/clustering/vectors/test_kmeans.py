@@ -102,6 +102,23 @@ def test_trials_side_by_side_end_where_single_runs_do(metric, form, in_float32):
     assert_allclose(found, [lloyd(space, start, 100).centers for start in centers], atol=1e-9)
 
 
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+def test_sparse_rows_in_small_blocks_give_the_clusters_of_dense_ones(metric, monkeypatch):
+    monkeypatch.setattr("sociograph.clustering.vectors.trials._BAND_POINTS", 70)
+    monkeypatch.setattr("sociograph.clustering.vectors.metrics._BLOCK_CELLS", 500)
+    rows = blobs(6, 50, 20, spread=6.0)[0].clip(min=0)
+    found, expected = (sg.kmeans(form(rows), 9, metric=metric) for form in (sparse.csr_array, np.array))
+    assert_array_equal(found.labels, expected.labels)
+    assert_allclose(found.centers, expected.centers, atol=1e-12)
+
+
+def test_progress_is_told_while_the_first_starts_are_chosen():
+    shown = []
+    sg.kmeans(blobs(20, 10, 3)[0], 20, progress=lambda done, total: shown.append(done))
+    assert shown == sorted(shown) and shown[-1] == 100
+    assert len([done for done in shown if 0 < done <= 10]) >= 5
+
+
 def test_trials_on_a_sample_lose_no_small_far_group(monkeypatch):
     monkeypatch.setattr(starts, "_SAMPLE", 100)
     monkeypatch.setattr(starts, "_SAMPLE_PER_CLUSTER", 10)

@@ -16,7 +16,7 @@ from .metrics import squared_lengths
 
 _TILE = 2**18  # scores worked on at once: they stay in the processor's cache
 _TILE_POINTS = 512  # the side of a square tile
-_STRIP = 64  # columns of one call into BLAS
+_STRIP = 64  # columns of one call into BLAS, which leaves room for rows under _SMALL_PRODUCT
 _SMALL_PRODUCT = 2**18  # multiplications that OpenBLAS does on the calling thread
 _TRAINING_ROWS = 32  # for each cell: enough to place its centre roughly
 _TRAINING_ROUNDS = 5  # cells need only be compact, and later rounds gain little

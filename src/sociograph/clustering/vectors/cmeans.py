@@ -18,7 +18,7 @@ from .metrics import Space
 
 # Each step takes about a third off the excess over 1, which is what the shares depend on.
 FUZZINESS_LADDER = (2.0, 1.7, 1.5, 1.3, 1.2, 1.15, 1.1, 1.07, 1.05, 1.03, 1.02, 1.01, 1.005, 1.002, 1.001)
-_LEAST_CRISPNESS = 1 / 3  # of the way from equal shares to crisp ones
+_LEAST_CRISPNESS = 1 / 3  # of the way from equal shares to crisp ones. Less tells little of a row's cluster
 _LEAST_SEPARATION = 1 / 9  # of the cost between the two closest crisp centres: a third of their distance
 _LONG_RUN = 1_000  # rounds. Most fits settle in a tenth of them
 _NOISE = 1e-13  # changes in shares and costs below this are rounding
@@ -97,7 +97,7 @@ def _iterate(
     report: Report,
 ) -> Fit | None:
     first = _round(space, centers, fuzziness)
-    longest, slowness = 4.0, 1.0
+    longest, slowness = 4.0, 1.0  # leaps start short, and may grow fourfold after each that holds
     for rounds in range(0, max_iter, 3):
         if give_up(first):
             return None

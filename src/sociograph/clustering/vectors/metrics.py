@@ -92,7 +92,7 @@ class Space:
     ) -> Iterator[slice]:
         """Runs of points whose costs to some centres make one block."""
         # Each product with sparse points copies the centres, so there a block must be worth that.
-        least = self.points.shape[1] if issparse(self.points) else 64
+        least = self.points.shape[1] if issparse(self.points) else 64  # or calls would outweigh work
         size = max(cells // n_centers, least)
         return (
             slice(start, start + size)
@@ -189,7 +189,7 @@ class Space:
         width = self.points.shape[1]
         if issparse(self.points):
             centers = csr_array(centers)
-            width = int(np.diff(centers.indptr).max(initial=0)) // 16
+            width = int(np.diff(centers.indptr).max(initial=0)) // 16  # sparse calls need larger blocks
         squared = np.empty(len(points))
         size = max(_BLOCK_CELLS // max(width, 1), 1)
         for start in range(0, len(points), size):
@@ -225,7 +225,7 @@ def _exponent(matrix: Matrix) -> int:
     """The power of two to divide by, which changes no digit, so that squares stay in range."""
     values = matrix.data if issparse(matrix) else matrix
     exponent = math.frexp(max(values.max(initial=0.0), -values.min(initial=0.0)))[1]
-    return exponent if abs(exponent) > 32 else 0
+    return exponent if abs(exponent) > 32 else 0  # up to there, squares fit even float32
 
 
 def _scaled(matrix: Matrix, exponent: int) -> Matrix:
@@ -237,7 +237,7 @@ def _scaled(matrix: Matrix, exponent: int) -> Matrix:
 def _centered(points: Matrix) -> tuple[Matrix, Array]:
     """The points less a typical one, and that one: products of timestamps would cancel to nothing."""
     n, width = points.shape
-    sample = points[:: max(n // 101, 1)]
+    sample = points[:: max(n // 101, 1)]  # a rough median does
     if not issparse(points):
         origin = np.median(sample, axis=0)
         if origin @ origin < _NEAR_ORIGIN * np.median(squared_lengths(sample - origin)):

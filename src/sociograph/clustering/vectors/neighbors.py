@@ -15,11 +15,13 @@ from ...core.types import Array
 from .all_pairs import AllPairs, Nearest
 from .cells import Cells
 from .metrics import Space
+from .rows import in_batches
 
 _TREE_DIMENSIONS = 8  # up to here a k-d tree beats comparing all pairs
 _ROWS_A_NEIGHBOR = 300  # with fewer, keeping shortlists costs more than cells save
 _SPARE = 4  # places on a shortlist for points that rounding puts out of order
 _BATCH_NEIGHBORS = 2**17  # sought in one batch, which bounds its memory and its time
+_BLOCK_CELLS = 2**16  # coordinates gathered at once: they stay in the processor's cache
 _TRIAL_ROWS = 128  # enough to tell whether screening settles most rows
 _SAMPLE_ROWS = 1000  # they give the recall to within about half a percent
 _RECALL = 0.95  # the promise of the approximate search
@@ -36,20 +38,14 @@ class Plan:
     recall: float | None = None
 
 
-def in_batches(rows: Array, size: int) -> list[Array]:
-    """Runs of at most ``size`` rows."""
-    return [rows[start : start + size] for start in range(0, len(rows), size)]
-
-
 def exact_plan(space: Space, k: int) -> Plan:
     """The quickest exact search for ``k`` neighbours."""
     n, pairs = len(space), AllPairs(space)
     if _suits_tree(space):
         from scipy.spatial import KDTree
 
-        return Plan(
-            partial(_from_tree, space, KDTree(space.points), k), in_batches(np.arange(n), 2**17 // k + 1)
-        )
+        batches = in_batches(np.arange(n), _BATCH_NEIGHBORS // k + 1)
+        return Plan(partial(_from_tree, space, KDTree(space.points), k), batches)
     if _suits_cells(space, k):
         cells = Cells(space.points, isqrt(n) // 2, np.float32, np.random.default_rng(0))
         # Where most rows have ties, or float32 cannot tell them apart, screening would only add work.
@@ -133,7 +129,8 @@ def _probed(space: Space, cells: Cells, k: int, n_probes: int, rows: Array) -> N
 
 def _ranked(space: Space, rows: Array, shortlists: Array) -> Nearest:
     """Shortlists by their closeness in double precision, with the row itself last."""
-    closeness, size = np.empty(shortlists.shape), 2**16 // (shortlists.shape[1] * space.points.shape[1]) + 1
+    closeness = np.empty(shortlists.shape)
+    size = _BLOCK_CELLS // (shortlists.shape[1] * space.points.shape[1]) + 1
     for start in range(0, len(rows), size):
         checkpoint()
         block = slice(start, start + size)

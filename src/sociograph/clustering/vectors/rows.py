@@ -109,6 +109,11 @@ def as_new_rows(vectors: Any, width: int, columns: list[Any] | None) -> Matrix:
     return csr_array(matrix) if issparse(matrix) else matrix
 
 
+def in_batches(rows: Array, size: int) -> list[Array]:
+    """Runs of at most ``size`` rows."""
+    return [rows[start : start + size] for start in range(0, len(rows), size)]
+
+
 def _names(nodes: Iterable[Hashable] | None, n: int, what: str) -> Nodes:
     """The given names of ``n`` rows, or their positions."""
     names = Nodes.range(n) if nodes is None else Nodes.of(nodes, what)

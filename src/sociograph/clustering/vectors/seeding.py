@@ -6,18 +6,21 @@ from contextlib import suppress
 import numpy as np
 
 from ...core.errors import InputError
-from ...core.threads.percent import Report
+from ...core.threads.percent import Report, stage, unreported
 from ...core.types import Array
 from .lloyd import nearest_centers
 from .metrics import Space
+from .rows import in_batches
 from .trials import ROUGH, Trials
 
 _MOST_RELOCATIONS = 30  # bounds the work where there are hundreds of clusters, and each gains little
 _ATTEMPTS = 3  # the costliest clusters, each of which a relocation tries to split
-_SAMPLE = 10_000  # points on which the trials of a large input run,
-_SAMPLE_PER_CLUSTER = (
-    500  # or this many for each cluster, which places its centre to a twentieth of its spread
-)
+_SAMPLE = 10_000  # points on which the trials of a large input run: enough to rank starts
+_SAMPLE_PER_CLUSTER = 500  # for many clusters. So many place a centre to a twentieth of its spread
+_FEWEST_SAMPLED = 20  # points of a cluster. A sample with fewer may have missed a like cluster
+_FAR = 12  # times the mean cost: a point that normal noise almost never gives, from two dimensions up
+_FAR_SHARE = 0.003  # of the cost. Such noise has far less in far points
+_SEEDED, _STARTED = 0.2, 0.7  # of the trials' progress, after k-means++ and after the runs from its starts
 
 
 def too_few_distinct(n_clusters: int, n_distinct: int, noun: str) -> InputError:
@@ -33,9 +36,10 @@ def kmeans_plusplus(
     n_runs: int,
     generator: "np.random.Generator",
     noun: str,
+    report: Report = unreported,
 ) -> Array:
     """A row of starts among ``n`` things for each run. ``costs_to(some)`` gives a row of costs for each."""
-    n_trials, runs = 2 + int(np.log(n_clusters)), np.arange(n_runs)
+    n_trials, runs = 2 + int(np.log(n_clusters)), np.arange(n_runs)  # as many trials as in scikit-learn
     chosen, draws = (
         np.empty((n_runs, n_clusters), dtype=np.intp),
         np.empty((n_runs, n_clusters - 1, n_trials)),
@@ -52,6 +56,7 @@ def kmeans_plusplus(
         costs = costs_to(trials.ravel()).reshape(n_runs, n_trials, n)
         best = np.minimum(costs, nearest[:, None], out=costs).sum(axis=2).argmin(axis=1)
         chosen[:, done], nearest = trials[runs, best], costs[runs, best]
+        report(done / n_clusters)
     return chosen
 
 
@@ -64,7 +69,7 @@ def best_centers(
 ) -> Array:
     """The centres of the best trial run. Trials use a sample of many points, if it stands for them."""
     size = max(_SAMPLE, _SAMPLE_PER_CLUSTER * n_clusters)
-    if len(space) > 3 * size:
+    if len(space) > 3 * size:  # or a sample would save too little
         sample = space.take(np.sort(generator.choice(len(space), size, replace=False)))
         with suppress(InputError):  # the sample may lack the rare points
             centers = _best_trial(sample, n_clusters, n_restarts, generator, report)
@@ -75,11 +80,10 @@ def best_centers(
 
 def _stands_for(space: Space, sample: Space, centers: Array) -> bool:
     """Whether no cluster rests on a few sampled points, and no few far points carry much of the cost."""
-    if np.bincount(nearest_centers(sample, centers)[0], minlength=len(centers)).min() < 20:
+    if np.bincount(nearest_centers(sample, centers)[0], minlength=len(centers)).min() < _FEWEST_SAMPLED:
         return False
     costs = nearest_centers(space, centers)[1]
-    # From two dimensions up, normal noise has far less of its cost in points at 12 times the mean.
-    return bool(costs[costs > 12 * costs.mean()].sum() <= 0.003 * costs.sum())
+    return bool(costs[costs > _FAR * costs.mean()].sum() <= _FAR_SHARE * costs.sum())
 
 
 def _best_trial(
@@ -94,11 +98,12 @@ def _best_trial(
             trials = Trials(space, in_float32=True)
             cost, centers = _best_start(trials, n_clusters, n_restarts, generator, report)
             if trials.is_precise(cost):
-                cost, centers = _relocate(trials, cost, centers, generator)
+                cost, centers = _relocate(trials, cost, centers, generator, report)
             if trials.is_precise(cost):
                 return centers
     trials = Trials(space, in_float32=False)
-    return _relocate(trials, *_best_start(trials, n_clusters, n_restarts, generator, report), generator)[1]
+    cost, centers = _best_start(trials, n_clusters, n_restarts, generator, report)
+    return _relocate(trials, cost, centers, generator, report)[1]
 
 
 def _best_start(
@@ -108,39 +113,38 @@ def _best_start(
     generator: "np.random.Generator",
     report: Report,
 ) -> tuple[float, Array]:
-    space, best = trials.space, (np.inf, np.zeros(0))
+    space, best, done = trials.space, (np.inf, np.zeros(0)), 0
+    starts = np.empty((n_restarts, n_clusters), dtype=np.intp)
     # A step of k-means++ compares few centres, so more runs can share it than can share a round.
-    batches = [
-        kmeans_plusplus(trials.costs_to, len(space), n_clusters, len(runs), generator, space.noun)
-        for runs in _batches(np.arange(n_restarts), trials.at_once(1))
-    ]
-    done = 0
-    for rows in _batches(np.vstack(batches), trials.at_once(n_clusters)):
+    for runs in in_batches(np.arange(n_restarts), trials.at_once(1)):
+        part = stage(report, *(_SEEDED * end / n_restarts for end in (runs[0], runs[-1] + 1)))
+        starts[runs] = kmeans_plusplus(
+            trials.costs_to, len(space), n_clusters, len(runs), generator, space.noun, part
+        )
+    for rows in in_batches(starts, trials.at_once(n_clusters)):
         costs, centers = trials.run(space.dense(rows.ravel()).reshape(*rows.shape, -1))
         if costs.min() < best[0]:
             best = costs.min(), centers[costs.argmin()]
-        report((done := done + len(rows)) / n_restarts)
+        done += len(rows)
+        stage(report, _SEEDED, _STARTED)(done / n_restarts)
     return best
 
 
-def _batches(items: Array, size: int) -> list[Array]:
-    return [items[start : start + size] for start in range(0, len(items), size)]
-
-
 def _relocate(
-    trials: Trials, cost: float, centers: Array, generator: "np.random.Generator"
+    trials: Trials, cost: float, centers: Array, generator: "np.random.Generator", report: Report
 ) -> tuple[float, Array]:
     """Move the centre that is least missed to split a costly cluster, while that helps (Fritzke's LBG-U).
 
     Lloyd's rounds cannot fix two centres in one group and one centre on two groups.
     """
     space, n_clusters, at_once = trials.space, len(centers), trials.at_once(len(centers))
-    for _ in range(_MOST_RELOCATIONS):
+    for done in range(_MOST_RELOCATIONS):
+        stage(report, _STARTED, 1.0)(done / _MOST_RELOCATIONS)
         labels, costs, margins = nearest_centers(space, centers)
         losses = np.bincount(labels, (np.sqrt(costs) + margins) ** 2 - costs, n_clusters)
         by_cost = np.argsort(-np.bincount(labels, costs, n_clusters), kind="stable")
         attempts = by_cost[: min(_ATTEMPTS, n_clusters - 1)]
-        for batch in _batches(attempts, at_once):
+        for batch in in_batches(attempts, at_once):
             starts = [
                 _split(space, centers, crowded, costs * (labels == crowded), losses, generator)
                 for crowded in batch.tolist()

@@ -16,12 +16,12 @@ from ...core.types import Array, Progress, Seed
 from .all_pairs import AllPairs
 from .copies import first_copies, with_copies
 from .metrics import Metric, Space
-from .neighbors import Plan, approximate_plan, exact_plan, in_batches
-from .rows import Vectors, as_rows
+from .neighbors import Plan, approximate_plan, exact_plan
+from .rows import Vectors, as_rows, in_batches
 
 _MOST_THREADS = 8  # unless asked for more, so that memory does not grow with the machine
-_MOST_LINKS = 50_000_000
-_ROUNDING = 1e-12
+_MOST_LINKS = 50_000_000  # they take 800 MB, and several times that while they are merged
+_ROUNDING = 1e-12  # of a similarity: above the error of a sum of thousands of products
 
 Links = tuple[Array, Array, Array]  # rows, their neighbours, and the similarities
 

@@ -1,7 +1,7 @@
 """Rough runs of k-means from many starts, made side by side so that they share each product.
 
-A trial only has to show which start is best, so it may work in float32. For dense points one product then gives
-the squared distances themselves, because each point is extended by 1 and its squared length.
+A trial only has to show which start is best, so it may work in float32. For dense points one product then
+gives the squared distances themselves, because each point is extended by 1 and its squared length.
 """
 
 from collections.abc import Iterator

@@ -24,9 +24,9 @@ from .multigrid import Multigrid
 
 DENSE_NODES = 400  # up to here LAPACK takes no longer than the sparse solvers
 MAX_ITERATIONS = 3000  # a guard only: most graphs need under a hundred or two
-MAX_VECTORS = 500  # from a component of more than MAX_DENSE_NODES
+MAX_VECTORS = 500  # from a component of over MAX_DENSE_NODES: the work grows as their square
 MAX_DENSE_NODES = 3000  # LAPACK finds all vectors of so many in seconds
-TOLERANCE = 1e-10  # of a residual, as a share of its eigenvalue
+TOLERANCE = 1e-10  # of a residual, as a share of its eigenvalue: vectors a percent apart are good to 1e-8
 _ROUNDING = 1e-14  # the least residual asked for, as a share of the largest diagonal entry
 _STALLED = 1e-8  # the same, for an eigenvalue that has been all but 0 for _PATIENCE iterations
 _PATIENCE = 60  # iterations, in which an eigenvalue that can be told from 0 has converged
@@ -64,7 +64,7 @@ def lowest_pairs(
     ``report`` is told what share of the work is done.
     """
     n = matrix.shape[0]
-    size = min(count + max(2, count // 4), n - 1)
+    size = min(count + max(2, count // 4), n - 1)  # spare vectors make the last wanted ones converge
     if count > MAX_VECTORS and n > MAX_DENSE_NODES:
         raise LimitError(
             f"That needs {count:,} eigenvectors of a component of {n:,} nodes; the limit is {MAX_VECTORS}. "

@@ -23,7 +23,7 @@ from ...kernels.linalg.operator import MatrixOperator
 from .bands import mixed
 
 _SURVEY_STEPS = (24, 36, 54, 80, 120, 180, 270)  # a graph that needs more is long, and multigrid is quicker
-_RESOLVED = 3  # Ritz values below the cutoff, for its place to be trusted
+_RESOLVED = 3  # Ritz values below the cutoff. With fewer, its place is a guess
 _CROWDED = 8  # times the eigenvalues sought. A cutoff above more would leave them too close together
 _ABOVE = 1.01  # times the last Ritz value, which is a little under the largest eigenvalue
 _LIFT = 7.0  # the logarithm of the polynomial at the lowest eigenvalue: more wastes products, less vectors
@@ -31,7 +31,7 @@ _TRIVIAL_LIFT = 20.0  # the same at 0, where it magnifies the rounding errors al
 _MINOR = 0.1  # of the work of a step's products. Orthogonalisation that is less need not be quick
 _FLOAT32 = 1e-6  # of the largest eigenvalue: a residual that products in float32 still reach
 _TIE = 0.1  # of the residual allowed. Eigenvalues closer than this are copies of one
-_SPARE_CELLS = 2**26  # half a gigabyte
+_SPARE_CELLS = 2**26  # for the further steps that crowded eigenvalues need: half a gigabyte
 _MISSED = 1e-8  # of a vector's mean weight in a random start. One start in 10,000 gives it less
 
 

@@ -15,9 +15,9 @@ from ...core.arrays import entry_rows, one_hot, without_loops
 from ...core.types import Array
 from ...kernels.coarsening import contracted, strongest_neighbor_groups
 
-_COARSEST = 150  # nodes, solved by a dense inverse
+_COARSEST = 150  # nodes, whose dense inverse costs less than further levels
 _FEW_TIES = 3  # eliminating a node with no more than this adds no edges
-_WORTH_ELIMINATING = 0.1  # as a share of the nodes
+_WORTH_ELIMINATING = 0.1  # of the nodes. A level that removes fewer would shrink the graph too slowly
 _LEAK = 1e-13  # of each diagonal entry, added to make the matrix invertible
 _DAMPING = 0.7  # near 2/3, at which a Jacobi step best removes rough errors
 _OVERSHOOT = 1.3  # a merged graph is stiffer than the true one, so its corrections come out too small

@@ -205,7 +205,8 @@ class _Reader(XmlReader):
         if (item.tag, declaration.name, declaration.type) == ("edge", "weight", "string"):
             declaration = Declaration("weight", "double")
         value = self.declarations.value(declaration, text)
-        if item.tag == "edge" and len(attributes) > 2 and (spans := spans_of(attributes)):
+        has_more = len(attributes) > 2  # than its key and its value
+        if item.tag == "edge" and has_more and (spans := spans_of(attributes)):
             self._spans().extend(span._replace(key=declaration.name, value=value) for span in spans)
         else:
             add_beside(item.record, item.plain, item.tag, declaration.name, text, value)
