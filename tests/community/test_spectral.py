@@ -112,6 +112,13 @@ def test_the_fiedler_vector_of_a_long_path_is_a_cosine():
     assert np.abs(sg.fiedler_vector(sg.datasets.chain(n)).array - exact).max() < 1e-9
 
 
+def test_a_random_start_with_a_small_residual_is_not_taken_for_the_answer():
+    leaves = np.arange(2, 4002)
+    joined_stars = sg.from_edges(np.vstack([[0, 1], np.column_stack([leaves % 2, leaves])]))
+    values, _ = eigensolver.lowest_pairs(joined_stars.adjacency, 2, True, tolerance=0.2)
+    assert values.tolist() == pytest.approx([0, 1], abs=0.01)
+
+
 def test_a_solver_that_stops_short_says_so(monkeypatch):
     monkeypatch.setattr(eigensolver, "MAX_ITERATIONS", 2)
     with pytest.raises(sg.ConvergenceError, match="residual"):

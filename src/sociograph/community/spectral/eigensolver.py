@@ -98,6 +98,7 @@ def _sparse_pairs(
         lambda values: np.maximum(tolerance * values, floor) / 2,  # half, since it only estimates residuals
         report_digits,
     )
+    is_random = start is None
     if start is None:
         start = _orthonormal(generator.standard_normal((n, size)), [trivial])
     multigrid = cache(lambda: Multigrid(without_loops(matrix), generator))
@@ -109,6 +110,7 @@ def _sparse_pairs(
         count,
         tolerance,
         report_digits,
+        is_random,
     )
 
 
@@ -138,13 +140,14 @@ def _lobpcg(
     count: int,
     tolerance: float,
     report: Callable[[Array], object],
+    is_random: bool,
 ) -> tuple[Array, Array]:
     """Improve orthonormal vectors within their span, their last steps and their preconditioned residuals."""
     size = vectors.shape[1]
     steps, among_steps = vectors[:, :0], np.zeros((0, 0))  # the second is steps.T @ operator @ steps
     scale = operator.diagonal().max()
     steps_near_zero = np.zeros(size, dtype=int)
-    for _ in range(MAX_ITERATIONS):
+    for iteration in range(MAX_ITERATIONS):
         images = operator @ vectors
         values = np.einsum("ij,ij->j", vectors, images)
         residuals = images - vectors * values
@@ -153,6 +156,9 @@ def _lobpcg(
         steps_near_zero = np.where(values < 100 * _ROUNDING * scale, steps_near_zero + 1, 0)
         floors = scale * np.where(steps_near_zero > _PATIENCE, _STALLED, _ROUNDING)
         excess = errors / np.maximum(tolerance * values, floors)
+        # Where one eigenvalue fills the spectrum, as in stars, any random vector has a small residual.
+        if is_random and not iteration:
+            excess[:] = np.inf
         report(excess[:count])
         active = excess > 1
         if not active[:count].any():
