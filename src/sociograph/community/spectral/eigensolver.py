@@ -24,9 +24,9 @@ from .multigrid import Multigrid
 
 DENSE_NODES = 400  # up to here LAPACK takes no longer than the sparse solvers
 MAX_ITERATIONS = 3000  # a guard only: most graphs need under a hundred or two
-MAX_VECTORS = 500  # from a component of more than MAX_DENSE_NODES
+MAX_VECTORS = 500  # from a component of over MAX_DENSE_NODES: the work grows as their square
 MAX_DENSE_NODES = 3000  # LAPACK finds all vectors of so many in seconds
-TOLERANCE = 1e-10  # of a residual, as a share of its eigenvalue
+TOLERANCE = 1e-10  # of a residual, as a share of its eigenvalue: vectors a percent apart are good to 1e-8
 _ROUNDING = 1e-14  # the least residual asked for, as a share of the largest diagonal entry
 _STALLED = 1e-8  # the same, for an eigenvalue that has been all but 0 for _PATIENCE iterations
 _PATIENCE = 60  # iterations, in which an eigenvalue that can be told from 0 has converged
@@ -64,7 +64,7 @@ def lowest_pairs(
     ``report`` is told what share of the work is done.
     """
     n = matrix.shape[0]
-    size = min(count + max(2, count // 4), n - 1)
+    size = min(count + max(2, count // 4), n - 1)  # spare vectors make the last wanted ones converge
     if count > MAX_VECTORS and n > MAX_DENSE_NODES:
         raise LimitError(
             f"That needs {count:,} eigenvectors of a component of {n:,} nodes; the limit is {MAX_VECTORS}. "
@@ -81,8 +81,10 @@ def _sparse_pairs(
     matrix: csr_array, count: int, size: int, normalized: bool, tolerance: float, report: Report
 ) -> tuple[Array, Array]:
     n, generator = matrix.shape[0], np.random.default_rng(0)
-    laplacian = laplacian_of(matrix, normalized)
+    laplacian = laplacian_of(matrix, False)
     roots = np.sqrt(matrix.sum(axis=1))[:, None] if normalized else np.ones((n, 1))
+    if normalized:  # the weights of a component are scaled already, so these products stay in range
+        laplacian.data /= roots.repeat(np.diff(laplacian.indptr)) * roots.take(laplacian.indices)
     trivial, floor = roots / np.linalg.norm(roots), _ROUNDING * laplacian.diagonal().max()
 
     def report_digits(excess: Array) -> None:
@@ -96,6 +98,7 @@ def _sparse_pairs(
         lambda values: np.maximum(tolerance * values, floor) / 2,  # half, since it only estimates residuals
         report_digits,
     )
+    is_random = start is None
     if start is None:
         start = _orthonormal(generator.standard_normal((n, size)), [trivial])
     multigrid = cache(lambda: Multigrid(without_loops(matrix), generator))
@@ -107,6 +110,7 @@ def _sparse_pairs(
         count,
         tolerance,
         report_digits,
+        is_random,
     )
 
 
@@ -132,23 +136,18 @@ def _lobpcg(
     operator: csr_array,
     precondition: Callable[[Array], Array],
     trivial: Array,
-    basis: Array,
+    vectors: Array,
     count: int,
     tolerance: float,
     report: Callable[[Array], object],
+    is_random: bool,
 ) -> tuple[Array, Array]:
     """Improve orthonormal vectors within their span, their last steps and their preconditioned residuals."""
-    size = basis.shape[1]
+    size = vectors.shape[1]
+    steps, among_steps = vectors[:, :0], np.zeros((0, 0))  # the second is steps.T @ operator @ steps
     scale = operator.diagonal().max()
     steps_near_zero = np.zeros(size, dtype=int)
-    projected = overlaps(basis, operator @ basis)
-    active = np.zeros(size, dtype=bool)
-    for _ in range(MAX_ITERATIONS):
-        rotation = _heeding(np.linalg.eigh, projected)[1]
-        best, others = rotation[:, :size], rotation[:, size:]
-        # The steps just taken, made orthonormal in the small space, where it is cheap and stable.
-        steps = others @ np.linalg.qr(others[size:].T @ best[size:, active])[0]
-        vectors, steps = mixed(basis, best), mixed(basis, steps)
+    for iteration in range(MAX_ITERATIONS):
         images = operator @ vectors
         values = np.einsum("ij,ij->j", vectors, images)
         residuals = images - vectors * values
@@ -157,16 +156,27 @@ def _lobpcg(
         steps_near_zero = np.where(values < 100 * _ROUNDING * scale, steps_near_zero + 1, 0)
         floors = scale * np.where(steps_near_zero > _PATIENCE, _STALLED, _ROUNDING)
         excess = errors / np.maximum(tolerance * values, floors)
+        # Where one eigenvalue fills the spectrum, as in stars, any random vector has a small residual.
+        if is_random and not iteration:
+            excess[:] = np.inf
         report(excess[:count])
         active = excess > 1
         if not active[:count].any():
-            return values, vectors
+            order = values.argsort(kind="stable")
+            return values[order], vectors.take(order, axis=1)
         known = np.hstack([vectors, steps])
         fresh = _orthonormal(precondition(residuals.compress(active, axis=1)), [trivial, known])
         basis = np.hstack([known, fresh])
-        projected = np.hstack(
-            [overlaps(basis, block) for block in (images, operator @ steps, operator @ fresh)]
-        )
+        projected = np.zeros((basis.shape[1],) * 2)  # of which eigh reads the lower triangle
+        projected[:, :size] = overlaps(basis, images)
+        projected[size : known.shape[1], size : known.shape[1]] = among_steps
+        projected[known.shape[1] :] = overlaps(operator @ fresh, basis)
+        heights, rotation = _heeding(np.linalg.eigh, projected)
+        best, others = rotation[:, :size], rotation[:, size:]
+        # The steps just taken, made orthonormal in the small space, where it is cheap and stable.
+        turn = np.linalg.qr(others[size:].T @ best[size:, active])[0]
+        vectors, steps = mixed(basis, best), mixed(basis, others @ turn)
+        among_steps = turn.T * heights[size:] @ turn
     raise ConvergenceError(
         f"The eigenvectors still have a residual of {errors[:count].max():.1e} after {MAX_ITERATIONS:,} "
         "iterations. The lowest eigenvalues are almost equal, so no split stands out. Try leiden()."
