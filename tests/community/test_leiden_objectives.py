@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csgraph, csr_array
 
 import sociograph as sg
+from sociograph.community._leiden import maximize
 from sociograph.community._leiden.objectives import finest_level
 from tests.graphs import BAR, parse
 from tests.reference import objectives as reference
@@ -65,6 +66,17 @@ class TestEachKindOfGraph:
         tried = np.random.default_rng(0).integers(3, size=(8, 12))
         scores = [(level.score(labels), plain_score(graph, labels, objective, 0.7)) for labels in tried]
         assert np.corrcoef(np.transpose(scores))[0, 1] == pytest.approx(1, abs=1e-12)
+
+    def test_a_sketch_is_as_good_a_start_as_a_full_pass(self, objective, directed, signed, monkeypatch):
+        graph = random_graph(3, 150, objective, directed, signed, 0.04)
+
+        def mean_objective(sketched_entries):
+            monkeypatch.setattr(maximize, "_SKETCHED_ENTRIES", sketched_entries)
+            runs = [sg.leiden(graph, objective=objective, resolution=0.7, rng=seed) for seed in range(3)]
+            assert held_by_positive_ties(graph, runs[0])
+            return np.mean([run.objective for run in runs])
+
+        assert mean_objective(0) > 0.97 * mean_objective(np.inf) > 0
 
     def test_the_best_connected_partition_is_found(self, objective, directed, signed, kernel):
         graph = random_graph(2, 6, objective, directed, signed, 0.6)

@@ -195,7 +195,7 @@ def leiden(
         Exactly this many communities: at least one for each component.
     n_iterations : int, default 2
         How many times the algorithm runs, each time from the last result. More take longer and may raise
-        modularity a little.
+        modularity a little. On a large graph, the first of several skips its first refinement.
     rng : int, Generator or None, default 0
         The seed of the random choices.
     workers : int, optional

@@ -178,9 +178,11 @@ class Counter:
         crowded = np.flatnonzero(room[labels] < 0)
         heard = self.ties[crowded]
         votes = tally(entry_rows(heard), labels[heard.indices], heard.data, len(crowded), len(room))
-        own = labels[crowded[votes.voter]]
-        share = votes.weight / heard.sum(axis=1)[votes.voter] * self.generator.uniform(0.3, 1, len(own))
-        ease, targets = votes.best(np.where(distance[votes.label] < distance[own], share, -1.0), len(crowded))
+        current = labels[crowded[votes.voter]]
+        share = votes.weight / heard.sum(axis=1)[votes.voter] * self.generator.uniform(0.3, 1, len(current))
+        ease, targets = votes.best(
+            np.where(distance[votes.label] < distance[current], share, -1.0), len(crowded)
+        )
         nodes, targets, ease = crowded[ease > 0], targets[ease > 0], ease[ease > 0]
         leaving = admitted(labels[nodes], np.ones(len(nodes)), ease, -room)
         labels = labels.copy()

@@ -70,17 +70,17 @@ class _Mover:
         """Make the moves that there is room for. Give their gain, and the nodes that were refused."""
         wishes = self.each(self._wishes, batches)
         nodes, targets, alone, gains = (np.concatenate(parts) for parts in zip(*wishes, strict=True))
-        own, refused = self.labels.take(nodes), nodes[:0]
-        self._open_communities(targets, alone, own)
+        current, refused = self.labels.take(nodes), nodes[:0]
+        self._open_communities(targets, alone, current)
         if limits := self.level.limits:
-            fits = admitted(targets, limits.sizes.take(nodes), gains, self.room) | (targets == own)
+            fits = admitted(targets, limits.sizes.take(nodes), gains, self.room) | (targets == current)
             refused = nodes[~fits]
-            nodes, own, targets, gains = nodes[fits], own[fits], targets[fits], gains[fits]
-            np.add.at(self.room, own, limits.sizes.take(nodes))
+            nodes, current, targets, gains = nodes[fits], current[fits], targets[fits], gains[fits]
+            np.add.at(self.room, current, limits.sizes.take(nodes))
             np.subtract.at(self.room, targets, limits.sizes.take(nodes))
         mass = self.level.mass.take(nodes, axis=0)
-        self.left[nodes], self.labels[nodes] = own, targets
-        np.subtract.at(self.totals, own, mass)
+        self.left[nodes], self.labels[nodes] = current, targets
+        np.subtract.at(self.totals, current, mass)
         np.add.at(self.totals, targets, mass)
         if self.keeps_margins and len(nodes):
             parts = np.array_split(nodes, len(batches)) if len(batches) > 1 else [nodes]
@@ -90,12 +90,12 @@ class _Mover:
 
     def _wishes(self, nodes: Array) -> tuple[Array, Array, Array, Array]:
         """Renew the margins. Give those that would move, where, whether better off alone, and their gains."""
-        level, own = self.level, self.labels.take(nodes)
+        level, current = self.level, self.labels.take(nodes)
         mass = level.mass.take(nodes, axis=0)
         votes = level.votes(nodes, self.labels, len(self.totals))
         gains = votes.weight - expected(mass.take(votes.voter, axis=0), self.totals.take(votes.label, axis=0))
-        at_home = np.flatnonzero(votes.label == own.take(votes.voter))
-        staying = -expected(mass, self.totals.take(own, axis=0) - mass)
+        at_home = np.flatnonzero(votes.label == current.take(votes.voter))
+        staying = -expected(mass, self.totals.take(current, axis=0) - mass)
         home = votes.weight.take(at_home)
         staying[votes.voter.take(at_home)] += home + level.inertia * np.abs(home) if level.inertia else home
         gains[at_home] = -np.inf
@@ -114,11 +114,11 @@ class _Mover:
         movers = np.flatnonzero(advantage > 1e-12 * np.abs(expected(mass, mass)) + 1e-12 * np.abs(staying))
         return nodes.take(movers), choice.take(movers), alone.take(movers), advantage.take(movers)
 
-    def _open_communities(self, targets: Array, alone: Array, own: Array) -> None:
+    def _open_communities(self, targets: Array, alone: Array, current: Array) -> None:
         """Give a new label to each node that is best off alone, while there are labels to give."""
         if alone.any():
             fresh = self.n_labels + np.arange(np.count_nonzero(alone))
-            targets[alone] = np.where(fresh < len(self.totals), fresh, own[alone])
+            targets[alone] = np.where(fresh < len(self.totals), fresh, current[alone])
             self.n_labels += len(fresh)
 
     def _wear(self, movers: Array) -> tuple[Array, Array]:

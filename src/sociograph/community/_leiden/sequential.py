@@ -31,10 +31,12 @@ def move_nodes(level: Level, start: Array | None, generator: "np.random.Generato
             break
         node = queue.popleft()
         queued.remove(node)
-        own, mass, votes = labels[node], masses[node], _votes(links[node], labels)
-        totals[own] -= mass
-        best, highest = own, votes.get(own, 0.0) - (mass * totals[own]).imag
-        highest += level.inertia * abs(votes.get(own, 0.0)) + 1e-12 * (abs(highest) + abs((mass * mass).imag))
+        current, mass, votes = labels[node], masses[node], _votes(links[node], labels)
+        totals[current] -= mass
+        best, highest = current, votes.get(current, 0.0) - (mass * totals[current]).imag
+        highest += level.inertia * abs(votes.get(current, 0.0)) + 1e-12 * (
+            abs(highest) + abs((mass * mass).imag)
+        )
         if highest < 0 and not pinned:
             best, highest = len(totals), 0.0
             totals.append(mass - mass)
@@ -47,9 +49,9 @@ def move_nodes(level: Level, start: Array | None, generator: "np.random.Generato
             ):
                 best, highest = label, gain
         totals[best] += mass
-        if best != own:
+        if best != current:
             labels[node] = best
-            room[own] += sizes[node]
+            room[current] += sizes[node]
             room[best] -= sizes[node]
             woken = [
                 other

@@ -13,10 +13,12 @@ from .boundaries import Boundaries
 from .continua import NEARLY_BEST, Continua
 from .sweep import Sweep, merging_resolutions
 
-# For a component that is most of the graph, and for any other. A disc keeps its two halves over a ratio of
-# 1.5 in resolution, and a line over 3.
-_PERSISTENT = 2.0, 5.0
-_SHARP = 0.48  # the most blur of a real boundary within a continuum
+# For a component that is most of the graph, and for any other. An even disc keeps its two halves over a ratio
+# of 1.5 in resolution, a sample from one seldom keeps any parts over 2.5, and a line keeps them over 3.
+_PERSISTENT = 2.6, 5.0
+# The most blur of a real boundary within a continuum, and what it gains for each factor of e over which it
+# persists. Chance gaps that persist over a ratio of 2 to 2.5 have a blur of 0.53 and more.
+_SHARP, _LEEWAY = 0.48, 0.06
 
 
 def eligible(sweep: Sweep, boundaries: Boundaries, continua: Continua) -> Array:
@@ -35,10 +37,11 @@ def eligible(sweep: Sweep, boundaries: Boundaries, continua: Continua) -> Array:
     resolutions = np.array([[trial.resolution] for trial in sweep.trials])
     for row in np.flatnonzero(candidates.any(axis=1)):
         labels, here = sweep.trials[row].labels, candidates[row]
-        if (wanted := here & main & ~continua.featureless).any():
-            allowed[row] |= wanted & (boundaries.blur(labels, wanted, main) <= _SHARP)
         highest = (resolutions * (counts == counts[row])).max(axis=0)
         span[row, here] = highest[here] / _lowest_resolutions(sweep, labels)[here]
+        if (wanted := here & main & ~continua.featureless).any():
+            most_blur = _SHARP + _LEEWAY * np.log(span[row].clip(1))
+            allowed[row] |= wanted & (boundaries.blur(labels, wanted, main) <= most_blur)
     stability = evidence * np.log(span) * (span >= np.where(main, *_PERSISTENT))
     return allowed | ((stability > 0) & (stability == stability.max(axis=0)))
 

@@ -17,7 +17,7 @@ from ...kernels.coarsening import contracted
 from .boundaries import Boundaries
 from .sweep import Sweep
 
-_MOST_OF_THE_GRAPH = 0.75
+_MOST_OF_THE_GRAPH = 0.75  # of the ties; with less, another component may be a cluster of like size
 _BLURRED = 0.4  # between what social networks show and what a continuum does
 # The least blur, chance included, of noise in many dimensions and of points scattered on a map.
 _HAZY, _FAINT = 0.33, 0.18

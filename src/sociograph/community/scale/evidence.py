@@ -19,8 +19,8 @@ from scipy.sparse import csr_array
 from ...core.arrays import entry_rows, keep_entries, with_values
 from ...core.types import Array
 
-_TINY = 1e-12
-_CAP = 3.0  # times the mean weight
+_TINY = 1e-12  # above the rounding error of a sum of shares
+_CAP = 3.0  # times the mean weight, which few weights pass unless they have a heavy tail
 
 
 class Fit(NamedTuple):

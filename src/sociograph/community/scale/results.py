@@ -79,7 +79,7 @@ class Scales(Result, Sequence[Scale]):
         return [
             (
                 *(f"{resolution:,.0f}" if resolution >= 100 else f"{resolution:.3g}", f"{n_clusters:,}"),
-                *(f"{inside:.3f}", f"{evidence:,.1f}", "yes" * blurred, "yes" * chosen),
+                *(f"{inside:.3f}", f"{evidence:,.1f}", "yes" if blurred else "", "yes" if chosen else ""),
             )
             for resolution, n_clusters, inside, evidence, blurred, chosen in self
         ]

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from ....core.errors import FileFormatError, LimitError, SociographError
+from ....core.threads.meter import advance
 from ...common.contents import Contents, Items, Network, Record, add_value, choose_network
 from ...common.hints import MARK, Hints, parse_hints
 from ...text.lines import line_at
@@ -90,6 +91,7 @@ class XmlReader:
             raise FileFormatError("it is empty from line 1 on. Copy or export it again.")
         try:
             for start in range(0, len(data), _BLOCK):
+                advance(start / len(data))
                 self.parser.Parse(data[start : start + _BLOCK], False)
             self.parser.Parse(data[:0], True)
             if self._has_doctype:
