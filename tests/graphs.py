@@ -38,6 +38,7 @@ BAR = parse("0-1 0-2 1-2 3-4 3-5 4-5 2-3")
 LINKS = sg.from_edges(
     map(tuple, ["ab", "ac", "ad", "bd", "cb", "cd", "ce", "cf", "de", "df", "eb", "ed"]), directed=True
 )
+WEIGHTS = st.sampled_from([0.25, 0.5, 1.0, 2.0, 4.0])
 
 
 @st.composite
@@ -52,5 +53,5 @@ def graphs(draw, *, directed=None, weighted=None, loops=True, min_nodes=0, max_n
         draw(st.lists(st.sampled_from(possible), min_size=size, max_size=size, unique=True)) if size else []
     )
     if weighted:
-        rows = [(*row, draw(st.sampled_from([0.25, 0.5, 1.0, 2.0, 4.0]))) for row in rows]
+        rows = [(*row, draw(WEIGHTS)) for row in rows]
     return sg.from_edges(rows, directed=directed, nodes=range(n))

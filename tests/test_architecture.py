@@ -4,6 +4,7 @@ import ast
 import subprocess
 import sys
 from collections import Counter
+from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -31,15 +32,18 @@ MAY_IMPORT = {
 }
 
 
+@cache
 def imported_modules(package):
+    modules = []
     for file in (SOURCE / package).rglob("*.py"):
         parent = ".".join(file.relative_to(SOURCE.parent).parts[:-1])
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
             if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
+                modules += [alias.name for alias in node.names]
             elif isinstance(node, ast.ImportFrom):
                 module = resolve_name("." * node.level + (node.module or ""), parent)
-                yield from (f"{module}.{alias.name}" for alias in node.names)
+                modules += [f"{module}.{alias.name}" for alias in node.names]
+    return [module.split(".") for module in modules]
 
 
 def test_every_package_has_a_rule():
@@ -48,7 +52,7 @@ def test_every_package_has_a_rule():
 
 @pytest.mark.parametrize("package", MAY_IMPORT)
 def test_imports_point_one_way(package):
-    modules = [module.split(".") for module in imported_modules(package)]
+    modules = imported_modules(package)
     assert {parts[1] for parts in modules if parts[0] == "sociograph"} <= MAY_IMPORT[package] | {package}
     assert not [parts for parts in modules if parts[0] == "scipy" and any(p.startswith("_") for p in parts)]
     assert package == "interop" or not {"dask", "distributed"} & {parts[0] for parts in modules}
@@ -57,7 +61,7 @@ def test_imports_point_one_way(package):
 @pytest.mark.parametrize("package", MAY_IMPORT)
 def test_an_algorithm_package_is_used_only_through_its_public_names(package):
     others = set(MAY_IMPORT) - SHARED - {package}
-    modules = [module.split(".") for module in imported_modules(package)]
+    modules = imported_modules(package)
     used = [parts for parts in modules if parts[0] == "sociograph" and parts[1] in others and parts[2:]]
     assert [parts for parts in used if parts[3:] or parts[2] not in sociograph.__all__] == []
 

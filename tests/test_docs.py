@@ -3,6 +3,7 @@
 import doctest
 import importlib
 import inspect
+import linecache
 import pkgutil
 import re
 import shutil
@@ -23,6 +24,12 @@ def scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     yield
     importlib.import_module("matplotlib.pyplot").close("all")
+
+
+@pytest.fixture(autouse=True)
+def no_cached_sources():
+    """For each docstring, doctest would ask the disk about every source file that any test has read."""
+    linecache.clearcache()
 
 
 @pytest.mark.parametrize("module", MODULES)

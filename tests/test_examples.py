@@ -1,3 +1,4 @@
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,19 @@ def run(script, *arguments, folder):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 
+@pytest.fixture
+def quickstart(tmp_path, monkeypatch, capsys):
+    """A function that runs the script in this process, which is quicker, and gives what it prints."""
+
+    def quickstart(*arguments):
+        monkeypatch.setattr(sys, "argv", ["quickstart.py", *map(str, arguments)])
+        runpy.run_path(str(EXAMPLES / "quickstart.py"), run_name="__main__")
+        return capsys.readouterr().out
+
+    monkeypatch.chdir(tmp_path)
+    return quickstart
+
+
 @pytest.mark.parametrize("script", sorted(path.name for path in EXAMPLES.glob("*.py")))
 def test_example_runs(script, tmp_path):
     result = run(script, folder=tmp_path)
@@ -20,14 +34,14 @@ def test_example_runs(script, tmp_path):
     assert result.stdout
 
 
-def test_quickstart_on_a_users_file(tmp_path):
+def test_quickstart_on_a_users_file(quickstart, tmp_path):
     (tmp_path / "ties.csv").write_text("Source;Target;Weight\nAnn;Bo;1,5\nBo;Cy;2\nBo;Di;1\n")
-    assert "betweenness  Bo (1)" in run("quickstart.py", "ties.csv", folder=tmp_path).stdout
-    assert "Katz  " in run("quickstart.py", "ties.csv", "--directed", folder=tmp_path).stdout
+    assert "betweenness  Bo (1)" in quickstart("ties.csv")
+    assert "Katz  " in quickstart("ties.csv", "--directed")
 
 
-def test_quickstart_begins_with_a_description(tmp_path):
-    description, _, rest = run("quickstart.py", folder=tmp_path).stdout.partition("Key nodes")
+def test_quickstart_begins_with_a_description(quickstart):
+    description, _, rest = quickstart().partition("Key nodes")
     assert all(figure in description for figure in ("n_nodes", "transitivity", "diameter"))
     assert "Valjean" in rest
 
@@ -40,23 +54,23 @@ def test_quickstart_explains_a_bad_file(tmp_path):
     assert "Traceback" not in result.stderr
 
 
-def test_quickstart_takes_the_options_that_messages_ask_for(tmp_path):
+def test_quickstart_takes_the_options_that_messages_ask_for(quickstart, tmp_path):
     (tmp_path / "ties.csv").write_text("cook,guest\nann,bo\nbo,cy\n")
-    assert "header=True" in run("quickstart.py", "ties.csv", folder=tmp_path).stderr
-    assert "3 nodes" in run("quickstart.py", "ties.csv", "--header", folder=tmp_path).stdout
+    with pytest.raises(SystemExit, match="header=True"):
+        quickstart("ties.csv")
+    assert "3 nodes" in quickstart("ties.csv", "--header")
     (tmp_path / "signs.txt").write_text("1 2 -1\n2 3 1\n")
-    assert "unweighted" in run("quickstart.py", "signs.txt", "--weight", "False", folder=tmp_path).stdout
-    assert "negative_share" in run("quickstart.py", "signs.txt", "--signed", folder=tmp_path).stdout
+    assert "unweighted" in quickstart("signs.txt", "--weight", "False")
+    assert "negative_share" in quickstart("signs.txt", "--signed")
 
 
-def test_quickstart_says_when_it_samples(data, tmp_path):
-    result = run("quickstart.py", data / "midsize" / "email-Enron.txt.gz", folder=tmp_path)
-    assert "estimates from a sample" in result.stdout
+def test_quickstart_says_when_it_samples(quickstart, data):
+    assert "estimates from a sample" in quickstart(data / "midsize" / "email-Enron.txt.gz")
 
 
-def test_quickstart_saves_the_columns_with_the_results(tmp_path):
+def test_quickstart_saves_the_columns_with_the_results(quickstart, tmp_path):
     (tmp_path / "calls.csv").write_text("from,to,day,about\nAnn,Bo,2021-02-13,rent\nBo,Cy,2021-02-14,R&D\n")
-    run("quickstart.py", "calls.csv", "--time", "day", "--save", "calls.gexf", folder=tmp_path)
+    quickstart("calls.csv", "--time", "day", "--save", "calls.gexf")
     peer = nx.read_gexf(tmp_path / "calls.gexf")
     assert (peer["Bo"]["Cy"]["about"], peer["Bo"]["Cy"]["day"][:10]) == ("R&D", "2021-02-14")
     assert peer.nodes["Bo"]["betweenness"] == 1

@@ -1,4 +1,4 @@
-"""Graphs large enough to reach each kernel, and NetworkX as their oracle."""
+"""Graphs large enough to reach each kernel, and ways to compare their scores with a peer's."""
 
 import networkx as nx
 import numpy as np

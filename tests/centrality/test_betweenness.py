@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import igraph as ig
 import networkx as nx
 import numpy as np
 import pytest
@@ -19,6 +20,23 @@ from tests.reference import paths
 
 def raw(graph, **options):
     return sg.betweenness_centrality(graph, normalized=False, **options).array
+
+
+def by_igraph(graph):
+    """The normalized scores of nodes and of edges, for graphs on which NetworkX would take seconds."""
+    peer, n = ig.Graph.from_networkx(with_lengths(graph)), graph.n_nodes
+    names, lengths = peer.vs["_nx_name"], "length" if graph.weighted else None
+    n_pairs = n * (n - 1) / (1 if graph.directed else 2)
+    of_nodes = np.divide(peer.betweenness(weights=lengths), n_pairs * (n - 2) / n)
+    of_edges = np.divide(peer.edge_betweenness(weights=lengths), n_pairs)
+    edges = [(names[u], names[v]) for u, v in peer.get_edgelist()]
+    return dict(zip(names, of_nodes, strict=True)), dict(zip(edges, of_edges, strict=True))
+
+
+def assert_agrees_with_igraph(graph):
+    of_nodes, of_edges = by_igraph(graph)
+    assert_agrees(sg.betweenness_centrality(graph), of_nodes, 1e-11)
+    assert_agrees(sg.edge_betweenness_centrality(graph), of_edges, 1e-11)
 
 
 def test_star_circle_and_chain():
@@ -98,13 +116,8 @@ def test_agrees_with_networkx(graph, normalized):
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("directed", [False, True])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_every_kernel_agrees_with_networkx(shape, directed, weighted):
-    graph = shaped(shape, directed, weighted)
-    G, weight = with_lengths(graph), "length" if weighted else None
-    assert_agrees(sg.betweenness_centrality(graph), nx.betweenness_centrality(G, weight=weight), 1e-11)
-    assert_agrees(
-        sg.edge_betweenness_centrality(graph), nx.edge_betweenness_centrality(G, weight=weight), 1e-11
-    )
+def test_every_kernel_agrees_with_igraph(shape, directed, weighted):
+    assert_agrees_with_igraph(shaped(shape, directed, weighted))
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -115,11 +128,7 @@ def test_folded_leaves_change_nothing(weighted):
     graph = sg.from_edges(
         np.column_stack([rows, generator.random(550) + 0.1]), directed=True, weight=weighted and 2
     )
-    G, weight = with_lengths(graph), "length" if weighted else None
-    assert_agrees(sg.betweenness_centrality(graph), nx.betweenness_centrality(G, weight=weight), 1e-11)
-    assert_agrees(
-        sg.edge_betweenness_centrality(graph), nx.edge_betweenness_centrality(G, weight=weight), 1e-11
-    )
+    assert_agrees_with_igraph(graph)
 
 
 @given(graphs(directed=True, loops=False, min_nodes=1))
@@ -135,9 +144,11 @@ def test_what_folded_trees_settle_and_what_is_left_add_up(graph):
         assert_allclose(settled + np.bincount(places, left, len(settled)), expected, atol=1e-9)
 
 
-@pytest.mark.parametrize(
-    "name", ["classic/email-Eu-core.txt.gz", "formats/foodweb-baydry.konect", "formats/got-edges.csv"]
-)
+def test_a_real_graph_agrees_with_igraph(data):
+    assert_agrees_with_igraph(sg.read_edgelist(data / "classic/email-Eu-core.txt.gz", directed=True))
+
+
+@pytest.mark.parametrize("name", ["formats/foodweb-baydry.konect", "formats/got-edges.csv"])
 def test_real_graphs_agree_with_networkx(data, name):
     graph = sg.read_edgelist(data / name, directed="got" not in name)
     G = with_lengths(graph)

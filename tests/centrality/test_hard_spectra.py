@@ -14,6 +14,7 @@ import sociograph as sg
 from sociograph.kernels.linalg import direct
 from sociograph.kernels.linalg.operator import MatrixOperator, Operator
 from tests.graphs import parse
+from tests.waiting import HANG_SECONDS
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -199,7 +200,8 @@ caught = threading.Event()
 def deaf(*given, **options):
     signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     os.kill(os.getpid(), signal.SIGINT)
-    os._exit(0 if caught.wait(20) else 1)
+    caught.wait()
+    os._exit(0)
 
 direct.splu = deaf
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -210,7 +212,7 @@ except KeyboardInterrupt:
 else:
     os._exit(2)
 """
-    assert subprocess.run([sys.executable, "-c", script], check=False, timeout=60).returncode == 0
+    assert subprocess.run([sys.executable, "-c", script], check=False, timeout=HANG_SECONDS).returncode == 0
 
 
 def test_an_eigenvector_may_span_more_than_floating_point():

@@ -15,6 +15,7 @@ import sociograph as sg
 from sociograph.clustering._majorclust import rules
 from sociograph.clustering.graphs import common_subgraphs, documents
 from tests.graphs import bow
+from tests.waiting import HANG_SECONDS
 
 GRAPHS = [nx.gnm_random_graph(7, 8 + seed, seed=seed) for seed in range(5)]
 
@@ -64,20 +65,37 @@ def test_advice_on_limits_works(monkeypatch):
     assert sg.document_graph(range(10), model="n-simple", n=3).n_edges == 24
 
 
+# The search sends the signal itself, at its second step, so that it arrives neither before nor after.
+INTERRUPTED = """
+import itertools, os, signal
+import networkx as nx
+import sociograph as sg
+from sociograph.clustering._majorclust import rules
+from sociograph.clustering.graphs import common_subgraphs
+
+step, steps = {step}, itertools.count(1)
+
+def interrupting(*arguments):
+    if next(steps) == 2:
+        os.kill(os.getpid(), signal.SIGINT)
+    return step(*arguments)
+
+{step} = interrupting
+signal.signal(signal.SIGINT, signal.default_int_handler)
+a, b = (nx.planted_partition_graph(4, 100, 0.2, 0.01, seed=seed) for seed in (0, 1))
+{call}
+"""
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 @pytest.mark.parametrize(
-    "call",
+    ("call", "step"),
     [
-        "sg.majorclust(a, rules=True, max_steps=10**9)",
-        "sg.graph_distance(a, b, node_label=False, max_steps=None)",
+        ("sg.majorclust(a, rules=True, max_steps=10**9)", "rules._Search._check_caps"),
+        ("sg.graph_distance(a, b, node_label=False, max_steps=None)", "common_subgraphs._Budget.spend"),
     ],
 )
-def test_ctrl_c_stops_a_search(call):
-    code = (
-        "import os, signal, threading, networkx as nx, sociograph as sg; "
-        "signal.signal(signal.SIGINT, signal.default_int_handler); sg.majorclust; "
-        "a, b = (nx.planted_partition_graph(4, 100, 0.2, 0.01, seed=seed) for seed in (0, 1)); "
-        f"threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start(); {call}"
-    )
-    child = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=120, check=False)
-    assert child.returncode == -signal.SIGINT
+def test_ctrl_c_stops_a_search(call, step):
+    command = [sys.executable, "-c", INTERRUPTED.format(call=call, step=step)]
+    child = subprocess.run(command, capture_output=True, text=True, timeout=HANG_SECONDS, check=False)
+    assert child.returncode == -signal.SIGINT, child.stderr

@@ -4,6 +4,9 @@ import os
 import time
 import uuid
 
+from sociograph.core.threads import executors
+from tests.waiting import HANG_SECONDS
+
 
 class Counted:
     """Data that gets a new mark each time it is unpickled."""
@@ -13,6 +16,11 @@ class Counted:
 
     def __reduce__(self):
         return Counted, (self.data,)
+
+
+def keep_the_data():
+    """Let no process of a pool take a stall of the machine for the end of a call."""
+    executors._IDLE_SECONDS = HANG_SECONDS
 
 
 def copy_used(shared, batch):

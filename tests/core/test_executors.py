@@ -1,8 +1,8 @@
 import multiprocessing
 import os
 import pickle
-import time
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from itertools import count
 
 import numpy as np
 import pytest
@@ -11,13 +11,14 @@ from numpy.testing import assert_array_equal
 import sociograph as sg
 from sociograph.core.threads import executors
 from sociograph.core.threads.batches import map_batches
+from tests.waiting import HANG_SECONDS, eventually
 
-from .kernels import Counted, copy_used, fail_at, nap
+from .kernels import Counted, copy_used, fail_at, keep_the_data, nap
 
 
 @pytest.fixture(scope="module")
 def pool():
-    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn"), keep_the_data) as pool:
         yield pool
 
 
@@ -66,7 +67,9 @@ def test_an_interrupt_cancels_what_is_pending_and_leaves_the_pool_open(pool, tmp
     assert len(list(tmp_path.iterdir())) <= 4
 
 
-def test_quick_batches_share_tasks_and_few_tasks_carry_the_data():
+def test_quick_batches_share_tasks_and_few_tasks_carry_the_data(monkeypatch):
+    monkeypatch.setattr(executors, "perf_counter", count(step=0.001).__next__)
+    monkeypatch.setattr(executors, "_IDLE_SECONDS", HANG_SECONDS)
     executor = Inline()
     assert (
         len(list(map_batches(copy_used, Counted(bytes(100_000)), range(2_000), executor=executor))) == 2_000
@@ -97,10 +100,7 @@ def test_a_process_that_lost_the_data_gets_it_again():
 def test_an_idle_process_lets_the_data_go(monkeypatch):
     monkeypatch.setattr(executors, "_IDLE_SECONDS", 0.01)
     assert list(map_batches(pow, 2, [3], executor=Inline())) == [8]
-    deadline = time.monotonic() + 30
-    while executors._kept:
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
+    eventually(lambda: not executors._kept)
 
 
 @pytest.mark.parametrize("executor", [4, "dask", ProcessPoolExecutor])

@@ -40,9 +40,11 @@ def run_networkx_tests(folder, fallback):
         f"networkx.algorithms.{area}.test_{name}" for area in MODULES for name in MODULES[area].split()
     ]
     command = [sys.executable, "-m", "pytest", "-q", "-rxf", "--tb=line", "-p", "no:cacheprovider"]
+    command += ["--assert=plain"]  # rewriting the asserts takes longer than running them
     # The test left out has hundreds of cases, which only compare two settings that we treat alike.
     command += ["-k", "not test_use_bounds_on_off_consistency", "--pyargs", *modules]
     settings = {"NETWORKX_TEST_BACKEND": "sociograph", "NETWORKX_FALLBACK_TO_NX": fallback, "COLUMNS": "300"}
+    settings["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     run = subprocess.run(command, cwd=folder, env=os.environ | settings, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout[-5000:]
     return int(re.search(r"(\d+) passed", run.stdout)[1]), re.findall(

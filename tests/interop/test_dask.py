@@ -6,7 +6,6 @@ import os
 import pickle
 import re
 import signal
-import time
 from contextlib import contextmanager
 from itertools import count
 
@@ -24,12 +23,15 @@ from sociograph.core.threads.batches import map_batches
 from sociograph.interop.dask import blocks, components, matrix, sample
 from sociograph.interop.dask.job import Job
 from tests.core.kernels import Counted, copy_used, fail_at, nap
+from tests.waiting import HANG_SECONDS, eventually
 
 
 @pytest.fixture(scope="module")
 def client():
-    # Workers die on purpose here, and a busy machine must not be taken for a dead one.
-    settings = {"distributed.scheduler.allowed-failures": 10, "distributed.comm.timeouts.connect": "60s"}
+    settings = {
+        "distributed.scheduler.allowed-failures": 10,  # workers die on purpose here
+        "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,  # as the manual advises
+    }
     with (
         dask.config.set(settings),
         LocalCluster(
@@ -45,13 +47,6 @@ def client():
         yield client
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
 @contextmanager
 def leaving_no_task(client):
     def keys():
@@ -64,7 +59,7 @@ def leaving_no_task(client):
 
 def kill_a_worker(client, holding):
     """Kill a process that holds some data. Its nanny starts another."""
-    client.wait_for_workers(2, timeout=60)
+    client.wait_for_workers(2, timeout=HANG_SECONDS)
     worker = next(workers[0] for workers in client.who_has(holding).values() if workers)
     os.kill(client.run(os.getpid, workers=[worker])[worker], signal.SIGTERM)
     eventually(lambda: worker not in client.nthreads())
@@ -537,6 +532,7 @@ def test_a_client_as_the_executor_gives_the_same_digits(client):
 
 
 def test_large_shared_data_reaches_each_worker_once(client):
+    client.wait_for_workers(2, timeout=HANG_SECONDS)
     with leaving_no_task(client):
         used = set(map_batches(copy_used, Counted(bytes(11_000_000)), range(200), executor=client))
     assert len(used) == len({process for process, _ in used}) == 2

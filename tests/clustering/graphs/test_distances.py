@@ -1,6 +1,7 @@
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
-from itertools import combinations, repeat
+from itertools import combinations, count, repeat
+from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -154,9 +155,10 @@ def test_extreme_weights(node_label, scale):
     assert sg.graph_distance(a, b, node_label=node_label) == pytest.approx(3 / 8)
 
 
-def test_the_time_limit_names_the_alternative():
+def test_the_time_limit_names_the_alternative(monkeypatch):
+    monkeypatch.setattr(comparison, "time", SimpleNamespace(time=count(step=0.02).__next__))
     hard = [nx.gnm_random_graph(40, 200, seed=seed) for seed in range(2)]
-    with pytest.raises(sg.LimitError, match='method="approximate"'):
+    with pytest.raises(sg.LimitError, match=r'in 0\.05 seconds.*method="approximate"'):
         sg.graph_distances(hard, node_label=False, time_limit=0.05)
 
 

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, count
 
 import networkx as nx
 import numpy as np
@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sociograph as sg
-from sociograph.clustering._majorclust import voting
+from sociograph.clustering._majorclust import rules, voting
 from tests.graphs import BAR, LINKS, SEVEN, bow, graphs, parse
 
 undirected = graphs(directed=False)
@@ -117,10 +117,11 @@ def test_rules_leave_no_small_group_that_would_gain(graph):
                     assert sg.cluster_connectivity(graph, moved) <= parts.objective + 1e-9
 
 
-def test_rules_move_a_triple_unless_stopped():
+def test_rules_move_a_triple_unless_stopped(monkeypatch):
+    monkeypatch.setattr(rules, "monotonic", count().__next__)
     assert sg.majorclust(bow(4), rules=True).objective == 21
     assert sg.majorclust(bow(4), rules=True, max_steps=0).objective == 18
-    assert sg.majorclust(bow(4), rules=True, time_limit=1e-12).objective == 18
+    assert sg.majorclust(bow(4), rules=True, time_limit=0.5).objective == 18
     assert sg.majorclust(SEVEN, rules=True).objective == 14
 
 

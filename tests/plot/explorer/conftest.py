@@ -3,10 +3,12 @@ from contextlib import contextmanager
 
 import pytest
 
+from tests.waiting import HANG_SECONDS
+
 from .browsing import LAPTOP, Reader, chromium, find_chromium
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     """Not for the whole session: Playwright keeps an event loop running, which other tests would find."""
     if not os.environ.get("SOCIOGRAPH_REQUIRE_BROWSER"):
@@ -18,13 +20,28 @@ def browser():
         yield browser
 
 
+def new_window(browser, **options):
+    window = browser.new_context(**{"viewport": LAPTOP, "offline": True} | options)
+    window.set_default_timeout(1000 * HANG_SECONDS)
+    return window
+
+
+@pytest.fixture(scope="package")
+def window(browser):
+    """A window without a network. It costs more to open than the page does, so its tabs serve most tests."""
+    window = new_window(browser)
+    window.new_page()  # a window closes with its last tab
+    return window
+
+
 @contextmanager
-def opening(browser):
-    """A function that opens a file in a new tab without a network, and the list of what goes wrong there."""
-    problems, tabs = [], []
+def opening(window):
+    """A function that opens a file in a new tab, and the list of what goes wrong there."""
+    problems, opened = [], []
 
     def open_file(path, **options):
-        tabs.append(tab := browser.new_page(**{"viewport": LAPTOP, "offline": True} | options))
+        tab = (new_window(window.browser, **options) if options else window).new_page()
+        opened.append(tab.context if options else tab)
         tab.on("console", lambda said: said.type in ("error", "warning") and problems.append(said.text))
         tab.on("pageerror", lambda error: problems.append(error.stack))
         tab.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
@@ -33,14 +50,14 @@ def opening(browser):
         return tab
 
     yield open_file, problems
-    for tab in tabs:
-        tab.close()
+    for tab_or_window in opened:
+        tab_or_window.close()
 
 
 @pytest.fixture
-def open_file(browser):
+def open_file(window):
     """Open a file in a new tab. The test fails on a logged problem, a dialog or a request."""
-    with opening(browser) as (open_file, problems):
+    with opening(window) as (open_file, problems):
         yield open_file
     assert problems == []
 
@@ -57,8 +74,8 @@ def read(open_file, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def shared_tabs(browser):
-    with opening(browser) as (open_file, problems):
+def shared_tabs(window):
+    with opening(window) as (open_file, problems):
         yield {}, open_file, problems
 
 
@@ -69,6 +86,7 @@ def shared(shared_tabs, tmp_path):
 
     def shared(make):
         if make in readers:
+            readers[make].tab.bring_to_front()
             return readers[make].go()
         make().save(path := tmp_path / f"{make.__name__}.html")
         return readers.setdefault(make, Reader(open_file(path)))

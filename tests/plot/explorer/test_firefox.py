@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 import sociograph as sg
+from tests.waiting import HANG_SECONDS
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 PREFERENCES = {"marionette.port": 0, "network.dns.disabled": True, "network.proxy.type": 0}  # no network
@@ -41,7 +42,7 @@ def send(tmp_path):
                     return answer.get("value")
 
                 receive()  # the greeting
-                send("NewSession", timeouts={"implicit": 60_000})
+                send("NewSession", timeouts=dict.fromkeys(["implicit", "script"], 1000 * HANG_SECONDS))
                 yield send
         finally:
             process.terminate()

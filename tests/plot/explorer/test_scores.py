@@ -44,8 +44,8 @@ TIMES = {"timeless": {}, "instants": {"time": "t"}, "intervals": {"time": "since
 
 
 @pytest.fixture(scope="module")
-def tab(browser):
-    tab = browser.new_page(offline=True)
+def tab(window):
+    tab = window.new_page()
     tab.set_content('<script type="application/json" id="data"></script>')
     yield tab
     tab.close()
