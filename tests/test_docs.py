@@ -4,10 +4,12 @@ import doctest
 import importlib
 import inspect
 import linecache
+import os
 import pkgutil
 import re
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -47,6 +49,7 @@ def test_docstrings_of_public_classes(name):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@patch.dict(os.environ)  # a Dask cluster sets OMP_NUM_THREADS, which would take later tests' threads
 def test_page(page):
     for linked in re.findall(r"\]\((data/[^)]+)\)", page.read_text("utf-8")):
         shutil.copy(page.parent / linked, ".")

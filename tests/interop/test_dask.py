@@ -8,6 +8,7 @@ import re
 import signal
 from contextlib import contextmanager
 from itertools import count
+from unittest.mock import patch
 
 import dask
 import dask.dataframe as dd
@@ -33,6 +34,7 @@ def client():
         "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,  # as the manual advises
     }
     with (
+        patch.dict(os.environ),  # a cluster sets OMP_NUM_THREADS, which would take later tests' threads
         dask.config.set(settings),
         LocalCluster(
             n_workers=2,
