@@ -3,10 +3,13 @@
 import doctest
 import importlib
 import inspect
+import linecache
+import os
 import pkgutil
 import re
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -25,6 +28,12 @@ def scratch_folder(tmp_path, monkeypatch):
     importlib.import_module("matplotlib.pyplot").close("all")
 
 
+@pytest.fixture(autouse=True)
+def no_cached_sources():
+    """For each docstring, doctest would ask the disk about every source file that any test has read."""
+    linecache.clearcache()
+
+
 @pytest.mark.parametrize("module", MODULES)
 def test_docstrings(module):
     assert doctest.testmod(importlib.import_module(module), optionflags=FLAGS).failed == 0
@@ -40,6 +49,7 @@ def test_docstrings_of_public_classes(name):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@patch.dict(os.environ)  # a Dask cluster sets OMP_NUM_THREADS, which would take later tests' threads
 def test_page(page):
     for linked in re.findall(r"\]\((data/[^)]+)\)", page.read_text("utf-8")):
         shutil.copy(page.parent / linked, ".")
