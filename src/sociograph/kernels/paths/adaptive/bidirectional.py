@@ -11,9 +11,9 @@ The search only marks cells. Paths are counted afterwards, on the few edges that
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
-from ....core.arrays import ranges, row_entries, run_starts, with_values
+from ....core.arrays import index_type, ranges, run_starts, with_values
 from ....core.threads.stopping import checkpoint
 from ....core.types import Array
 from .path_shares import Edges, Paths, path_shares
@@ -22,10 +22,10 @@ _UNSEEN, _ON_PATH = 2, 3  # the other marks are the sides: 0 from the source, 1 
 
 
 class _Step(NamedTuple):
-    """The edges out of one side's frontier, read as one list, and those that were kept."""
+    """The edges out of one frontier of each pair, read as one list, and those that were kept."""
 
-    side: int
     frontier: Array
+    rows: Array  # of the frontier's cells, in the matrix of both sides
     bounds: Array  # of each frontier cell's edges in the list
     kept: Array  # places in the list
     heads: Array  # and the cells that they lead to
@@ -39,14 +39,9 @@ class PairSearch:
 
     def __init__(self, lengths: csr_array, directed: bool, on_edges: bool) -> None:
         self.n, self.on_edges = lengths.shape[0], on_edges
-        forward = backward = with_values(lengths, np.ones(lengths.nnz, dtype=bool))
-        self.backward_entries = None
-        if directed and on_edges:
-            self.backward_entries = with_values(lengths, np.arange(lengths.nnz)).T.tocsr().data
-        if directed:
-            backward = forward.T.tocsr()
-        self.matrices = forward, backward
-        self.degrees = np.diff(forward.indptr), np.diff(backward.indptr)
+        both = entries_by_side(lengths, directed)
+        self.matrix, self.entries = with_values(both, np.ones(both.nnz, dtype=bool)), both.data
+        self.degrees, self.side_rows = np.diff(both.indptr), both.shape[0] - self.n
 
     def new_table(self, n_pairs: int) -> Array:
         """Scratch space for searches of so many pairs."""
@@ -72,52 +67,52 @@ class PairSearch:
         """The edges to new cells, step by step, and the edges on which the sides met."""
         table[ends] = [[0], [1]]
         # Each side's frontier is a run in the pool, with repeats. Most are never expanded, so never sorted.
-        pool, used = ends.flatten(), ends.size
+        pool, used = ends.ravel().astype(index_type(len(table))), ends.size
         starts, counts = np.arange(used).reshape(ends.shape), np.ones_like(ends)
-        n_edges = np.stack([self.degrees[side][ends[side] % self.n] for side in (0, 1)]).astype(np.int64)
-        steps, meetings, side = [], [Edges(*np.empty((3, 0), dtype=np.intp))], 1
-        while (is_open := n_edges.all(axis=0)).any():
+        n_edges = self.degrees[ends % self.n + [[0], [self.side_rows]]].astype(np.int64)
+        steps, meetings = [], [Edges(*np.empty((3, 0), dtype=np.intp))]
+        while len(pairs := np.flatnonzero(n_edges.all(axis=0))):
             checkpoint()
-            side = 1 - side
-            pairs = np.flatnonzero(is_open & (n_edges[side] <= n_edges[1 - side]))
-            if not len(pairs):
-                continue
-            frontier = np.sort(pool.take(ranges(starts[side, pairs], counts[side, pairs])))
-            frontier = frontier.compress(run_starts(frontier))
-            entries, degrees = row_entries(self.matrices[side].indptr, frontier % self.n)
-            neighbors, row_bounds = (
-                self.matrices[side].indices.take(entries),
-                np.append([0], degrees.cumsum()),
-            )
-            bounds = row_bounds[np.append(frontier.searchsorted(pairs * self.n), [len(frontier)])]
+            sides, offsets = (n_edges[1] < n_edges[0])[pairs].view(np.uint8), pairs * self.n
+            frontier = np.sort(pool.take(ranges(starts[sides, pairs], counts[sides, pairs])))
+            frontier = frontier.compress(run_starts(frontier)).astype(np.intp)
+            bounds = np.append(frontier.searchsorted(offsets), len(frontier))
+            to_rows = sides * np.intp(self.side_rows) - offsets  # from the cells of each pair
+            rows = frontier + to_rows.repeat(np.diff(bounds))
+            read = self.matrix[rows]
+            bounds = read.indptr[bounds]
             n_read = np.diff(bounds)
-            heads = (pairs * self.n).repeat(n_read)
-            heads += neighbors
+            heads = offsets.repeat(n_read)
+            heads += read.indices
             marks = table.take(heads)
             is_new = marks == _UNSEEN
-            if len(met := np.flatnonzero(marks == 1 - side)):
-                meetings.append(self._edges(_Step(side, frontier, row_bounds, met, heads[met])))
+            if len(met := np.flatnonzero(marks == (1 - sides).repeat(n_read))):
+                meetings.append(self._edges(_Step(frontier, rows, read.indptr, met, heads.take(met))))
                 is_new &= (np.diff(met.searchsorted(bounds)) == 0).repeat(n_read)
             kept = np.flatnonzero(is_new)
             heads, bounds = heads.take(kept), kept.searchsorted(bounds)
-            table[heads] = side
-            steps.append(_Step(side, frontier, row_bounds, kept, heads))
+            n_kept = np.diff(bounds)
+            table[heads] = sides.repeat(n_kept)
+            steps.append(_Step(frontier, rows, read.indptr, kept, heads))
             if used + len(heads) > len(pool):
                 pool = np.concatenate([pool[:used], np.empty(used + 4 * len(heads), dtype=pool.dtype)])
             pool[used : used + len(heads)] = heads
-            starts[side, pairs], counts[side, pairs] = used + bounds[:-1], np.diff(bounds)
+            starts[sides, pairs], counts[sides, pairs] = used + bounds[:-1], n_kept
             used += len(heads)
             # A pair that has met has no new cells, which ends its search just as a dead end does.
-            goes_on = counts[side, pairs] > 0
-            degrees = self.degrees[side].take(neighbors.take(kept))
-            n_edges[side, pairs] = 0
-            n_edges[side, pairs[goes_on]] = np.add.reduceat(degrees, bounds[:-1][goes_on], dtype=np.int64)
+            degrees, goes_on = self.degrees.take(heads + to_rows.repeat(n_kept)), n_kept > 0
+            ahead = np.zeros(len(pairs), dtype=np.int64)
+            ahead[goes_on] = np.add.reduceat(degrees, bounds[:-1][goes_on], dtype=np.int64)
+            n_edges[sides, pairs] = ahead
         return steps, meetings
 
     def _edges(self, step: _Step) -> Edges:
-        rows = step.bounds.searchsorted(step.kept, side="right") - 1
-        tails = step.frontier[rows]
-        entries = self.matrices[step.side].indptr[tails % self.n] + step.kept - step.bounds[rows]
-        if step.side and self.backward_entries is not None:
-            entries = self.backward_entries[entries]
-        return Edges(tails, step.heads, entries)
+        at = step.bounds.searchsorted(step.kept, side="right") - 1
+        places = self.matrix.indptr.take(step.rows.take(at)) + step.kept - step.bounds.take(at)
+        return Edges(step.frontier.take(at), step.heads, self.entries.take(places))
+
+
+def entries_by_side(lengths: csr_array, directed: bool) -> csr_array:
+    """The number of each entry. With direction, rows that follow the edges backward come after the others."""
+    forward = with_values(lengths, np.arange(lengths.nnz, dtype=lengths.indptr.dtype))
+    return vstack([forward, forward.T.tocsr()], format="csr") if directed else forward

@@ -4,6 +4,10 @@ An undirected graph is split into blocks, which settles all that articulation po
 blocks (with direction, the components) that are cheaper to search in full are searched in full. The pairs of
 the others form one population. A sample lies in one block, so it credits a node or edge at most once.
 
+The score that varies most decides how many samples are needed. So the first samples name a few *leaders*,
+which get half of the risk, and count only the later samples, as those had no part in the choice. The other
+half is divided among all scores.
+
 Batches are numbered, seeded by their number and added up in order, so the workers change nothing.
 """
 
@@ -15,7 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ....core.arrays import keep_entries, with_values
+from ....core.arrays import keep_entries, top_positions, with_values
 from ....core.threads.batches import count_workers, map_batches
 from ....core.threads.progress import reporting
 from ....core.threads.stopping import interruptibly
@@ -35,6 +39,8 @@ from .stopping_rule import samples_needed
 _PAIRS_A_SOURCE = 4  # about so many pairs tell as much as one source
 _EXACT_COST = 1.0, 0.25  # of a source among all, beside a sampled one: one by one, and a level at a time
 _QUICK = 2e8  # nanoseconds for exact scores that nobody would trade for an estimate
+_LEADERS = 16  # scores that get half of the risk; in a small world the others vary far less than the first
+_PILOT = 1 / 3  # of the fewest samples possible; a score as high as the error then shows about five times
 
 
 class Estimate(NamedTuple):
@@ -52,8 +58,8 @@ class _Goal:
     n_scores: int
 
     def samples(self, n_pairs: float, variance: float = 0.0) -> float:
-        """How many to draw from a population of ``n_pairs``."""
-        return samples_needed(variance, self.tolerance / n_pairs, self.risk, self.n_scores)
+        """How many to draw from a population of ``n_pairs``, at half of the risk."""
+        return samples_needed(variance, self.tolerance / n_pairs, self.risk / 2, self.n_scores)
 
 
 class _Plan(NamedTuple):
@@ -195,10 +201,12 @@ def _sample(
     needed = goal.samples(n_pairs)
     if needed > plan.most_samples:
         return None
-    n_batches = int(min(goal.samples(n_pairs, 0.25), 2 * plan.most_samples) / sampler.size) + 1
+    most = min(needed * _PILOT + goal.samples(n_pairs, 0.25), 2 * plan.most_samples)
+    n_batches = int(most / sampler.size) + 2
     batches = map_batches(_draw, (sampler, seed), range(n_batches), workers=workers, executor=executor)
     sums, squares = np.zeros((2, size))
-    n_samples, next_check = 0, needed / 8
+    leaders, of_leaders = np.empty(0, dtype=np.intp), replace(goal, n_scores=min(_LEADERS, goal.n_scores))
+    n_samples, n_pilot, next_check = 0, 0, needed * _PILOT
     with closing(batches):  # type: ignore[type-var]
         for moments in batches:
             places = plan.places.take(moments.places)
@@ -206,11 +214,20 @@ def _sample(
             np.add.at(squares, places, moments.squares)
             n_samples += sampler.size
             if n_samples >= next_check or n_samples == n_batches * sampler.size:
-                needed = goal.samples(n_pairs, (squares - sums**2 / n_samples).max() / n_samples)
+                counts = np.full(size, n_samples)
+                counts[leaders] -= n_pilot
+                means = sums / counts
+                variances = squares / counts - means**2
+                needed = goal.samples(n_pairs, np.delete(variances, leaders).max(initial=0))
+                if n_pilot:
+                    needed = max(needed, n_pilot + of_leaders.samples(n_pairs, variances[leaders].max()))
                 if n_samples >= needed:
-                    return Estimate(sums * (n_pairs / n_samples), n_samples, sampler.unit)
+                    return Estimate(means * n_pairs, n_samples, sampler.unit)
                 if needed - n_samples > plan.most_samples:
                     break
+                if not n_pilot:
+                    leaders, n_pilot = top_positions(variances, of_leaders.n_scores), n_samples
+                    sums[leaders] = squares[leaders] = 0.0
                 next_check = min(needed, 2 * n_samples)
             progress(n_samples, needed)
     return None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....core.arrays import run_starts
+from ....core.arrays import run_starts, sorted_with_order
 from ....core.types import Array
 
 
@@ -36,15 +36,18 @@ def path_shares(
 
     No edge of ``levels`` leaves a cell before all that enter it. Each path takes one edge of the ``bridge``.
     """
-    cells = np.sort(np.concatenate([ends, *(level.heads for level in levels)]))
-    cells = cells.compress(run_starts(cells))
-    links = [(cells.searchsorted(edges.tails), cells.searchsorted(edges.heads)) for edges in levels]
+    lists = [ends, *(cells for edges in [bridge, *levels] for cells in edges[:2])]
+    cells, order = sorted_with_order(np.concatenate(lists))
+    is_first, numbers = run_starts(cells), np.empty_like(order)
+    numbers[order] = is_first.cumsum() - 1
+    starts, near, far, *rest = np.split(numbers, np.cumsum([len(cells) for cells in lists[:-1]]))
+    cells, links = cells.compress(is_first), list(zip(rest[::2], rest[1::2], strict=True))
     is_end = np.zeros(len(cells), dtype=bool)
-    is_end[cells.searchsorted(ends)] = True
+    is_end[starts] = True
     log_paths = np.where(is_end, 0.0, -np.inf)
     for tails, heads in links:
         np.logaddexp.at(log_paths, heads, log_paths[tails])
-    near, far, pair = (*map(cells.searchsorted, bridge[:2]), bridge.tails // n)
+    pair = bridge.tails // n
     across, log_totals = log_paths[near] + log_paths[far], np.full(len(ends) // 2, -np.inf)
     np.logaddexp.at(log_totals, pair, across)
     flows, through = [np.exp(across - log_totals[pair])], np.zeros(len(cells))

@@ -19,7 +19,7 @@ from .weighted_bidirectional import WeightedPairSearch
 
 _LEAST_WIDTH = 8  # pairs that step together; fewer would spend their time in NumPy's overhead
 _MOST_WIDTH = 1024  # more would draw many samples past the last one needed
-_EDGES_AT_ONCE = 1 << 19  # read by those pairs; more fall out of the cache
+_EDGES_AT_ONCE = 1 << 20  # read by those pairs; more fall out of the cache
 _MOST_GROUPS = 4  # of such pairs in a batch, which share the cost of a new table
 _TRIALS, _TRIAL_STEPS = 4, 1000  # enough to tell the cost of a pair within a small factor
 _STEP_COST, _CELL_COST = 3e5, 0.05  # roughly the nanoseconds for a step, and for clearing a cell

@@ -12,11 +12,12 @@ The table has a distance for each *label*: 2 * cell + side, where side 0 starts 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ....core.arrays import row_entries, with_values
+from ....core.arrays import row_entries
 from ....core.threads.stopping import checkpoint
 from ....core.types import Array
 from ..brandes.exact import ExactSearch
 from ..brandes.weighted import SHARP, rounding, topological_stages
+from .bidirectional import entries_by_side
 from .path_shares import Edges, Paths, path_shares
 
 # A longer stride takes fewer steps, but relaxes more nodes twice.
@@ -32,14 +33,9 @@ class WeightedPairSearch:
     def __init__(self, lengths: csr_array, directed: bool, on_edges: bool, component: Array) -> None:
         self.lengths, self.n, self.on_edges = lengths, lengths.shape[0], on_edges
         self.slack = rounding(lengths, component)[1][component]
-        # With direction the rows of side 1, which follows edges backward, come after those of side 0.
-        self.side_rows = self.n * directed
-        self.indptr, self.heads, self.entries = lengths.indptr, lengths.indices, np.arange(lengths.nnz)
-        if directed:
-            backward = with_values(lengths, self.entries).T.tocsr()
-            self.indptr = np.append(self.indptr, backward.indptr[1:].astype(np.int64) + lengths.nnz)
-            self.heads = np.append(self.heads, backward.indices)
-            self.entries = np.append(self.entries, backward.data)
+        both = entries_by_side(lengths, directed)
+        self.indptr, self.heads, self.entries = both.indptr, both.indices, both.data
+        self.side_rows = both.shape[0] - self.n
         self.steps = lengths.data[self.entries] if directed else lengths.data
 
     def new_table(self, n_pairs: int) -> Array:
