@@ -13,7 +13,7 @@ from ..harness import OURS, Case, Entry, fresh
 from ..inputs import load
 from .betweenness import CONFIDENCE, kadabra
 
-SOCIAL = ["facebook_combined", "LastFM", "email-Enron", "tech-RL-caida"]
+QUERIED = ["facebook_combined", "LastFM", "wiki-Vote", "email-Enron", "tech-RL-caida", "power"]
 QUERIES = 50  # one after another on one graph, as a single one says more of its nodes than of the library
 NODES = 10_000  # in a long graph, where igraph's quadratic time is a few seconds
 LADDER_ERROR = 0.02  # a quarter of the samples that 0.01 takes, which keeps the case short
@@ -51,7 +51,7 @@ QUERY_JOBS: dict[str, tuple[Callable[..., int], Callable[..., int]]] = {
     ),
     "ego networks": (
         lambda g, a, _: sg.ego_network(g, g.nodes[a]).n_edges,
-        lambda g, a, _: g.induced_subgraph(g.neighborhood(a)).ecount(),
+        lambda g, a, _: g.induced_subgraph(g.neighborhood(a, mode="out")).ecount(),
     ),
 }
 
@@ -75,10 +75,11 @@ def _beside_igraph(
 
 
 def cases() -> Iterator[Case]:
-    for name in SOCIAL:
+    for name in QUERIED:
         label, graph = load(name)
         graph = graph.largest_component()
-        pairs = np.random.default_rng(0).integers(graph.n_nodes, size=(QUERIES, 2)).tolist()
+        joined = graph.nodes.positions(graph.largest_component(kind="strong").nodes)
+        pairs = np.random.default_rng(0).choice(joined, (QUERIES, 2)).tolist()
         for job, queries in QUERY_JOBS.items():
             ours, theirs = (partial(_each, query, pairs) for query in queries)
             yield Case(f"{QUERIES} {job}", label, _beside_igraph(graph, ours, theirs))

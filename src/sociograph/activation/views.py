@@ -9,7 +9,8 @@ import numpy as np
 from ..building.as_graph import as_graph
 from ..core.arguments.edge_types import Types
 from ..core.arguments.options import check_direction, check_integer, check_number
-from ..core.arguments.unknown import Unknown
+from ..core.arguments.sources import parse_sources
+from ..core.arguments.unknown import Unknown, parse_known
 from ..core.edges import EdgeTable, canonical
 from ..core.graph import Graph
 from ..core.types import Array, Direction, GraphLike, Sources
@@ -61,8 +62,8 @@ def ego_network(
     """
     check_direction(graph, direction, usual="out")
     graph = as_graph(graph, signed=True)
-    egos = known_sources(graph.nodes, sources, unknown)[0].nodes
-    members = within_steps(graph.matrix(direction, False), egos, check_integer("radius", radius))
+    egos = parse_known(parse_sources, graph.nodes, sources, "sources", unknown)[0].positions
+    members = within_steps(graph._steps(direction), egos, check_integer("radius", radius))
     return graph._induced(members if center else np.setdiff1d(members, egos))
 
 

@@ -4,7 +4,9 @@ from bisect import bisect_left
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-from .arguments.options import check_direction
+from scipy.sparse import csr_array
+
+from .arguments.options import check_choice, check_direction
 from .data.edge_data import EdgeData
 from .network import Network
 from .types import Array, Direction
@@ -134,6 +136,11 @@ class Lookups(Network):
         row, column = ends if self._directed else sorted(ends)
         key, (keys, rows) = row * self.n_nodes + column, self.listing().by_key
         return rows[keys.searchsorted(key) : keys.searchsorted(key, side="right")]
+
+    def _steps(self, direction: Direction) -> csr_array:
+        """The unweighted matrix, without the copy that ``matrix`` makes. Callers must not change it."""
+        check_choice("direction", direction, ("out", "in", "both"))
+        return self.cached(("steps", direction), lambda: self.matrix(direction, False))
 
     def _rows(self, direction: Direction) -> Any:
         """The matrix as views that give plain numbers, which is quicker than indexing an array."""

@@ -96,7 +96,7 @@ class ShortestPath(Result):
         return f"ShortestPath: {counted(len(self._codes), 'step')}, length {cell(self._length)}"
 
     def _detail(self) -> str:
-        more = f" ... {self._nodes[-1]}" * (len(self._codes) > ROWS_SHOWN)
+        more = f" ... {self._nodes[-1]}" if len(self._codes) > ROWS_SHOWN else ""
         return path_text(self._nodes[0], self._first_steps(ROWS_SHOWN)) + more
 
     def _preview(self) -> Preview:
@@ -149,13 +149,12 @@ def shortest_path(
     """
     check_direction(graph, direction, usual="out")
     graph = as_graph(graph)
-    start, end = (_position(graph, *named) for named in ((source, "source"), (target, "target")))
+    start, end = _position(graph, source, "source"), _position(graph, target, "target")
     lengths = found = None
     if weighted and graph.weighs_paths:
         lengths = Lengths(graph, direction, True)
     if lengths is None or lengths.all_equal:
-        forward = graph.matrix(direction, False)
-        path = fewest_steps(forward, graph.matrix(_OPPOSITE[direction], False), start, end)
+        path = fewest_steps(graph._steps(direction), graph._steps(_OPPOSITE[direction]), start, end)
     else:
         found, parent = csgraph.dijkstra(lengths.matrix, indices=start, return_predecessors=True)
         path = path_in_tree(parent, start, end)

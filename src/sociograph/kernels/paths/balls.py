@@ -4,6 +4,8 @@ The other searches keep a value for every node, which is a waste where each sour
 graph. Here a pair (source, node) is one integer, and sets of pairs are sorted arrays.
 """
 
+from bisect import bisect_left, bisect_right
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -18,7 +20,12 @@ _MOST_PAIRS = 1 << 22  # held at once, unless by a single source, which bounds t
 
 
 def within_steps(matrix: csr_array, sources: Array, max_steps: int) -> Array:
-    """The nodes that some distinct sources reach within ``max_steps``, with themselves, in order."""
+    """Some distinct sources and the nodes within ``max_steps`` of them, in order. The matrix is sorted."""
+    if len(sources) == max_steps == 1:  # the usual ego network, which is one row
+        source = sources.item()
+        row = matrix.indices[matrix.indptr[source] : matrix.indptr[source + 1]]
+        before, after = bisect_left(row.data, source), bisect_right(row.data, source)
+        return np.concatenate([row[:before], sources, row[after:]])
     is_seen, levels = np.zeros(matrix.shape[0], dtype=bool), [sources]
     while len(levels) <= max_steps and len(levels[-1]):
         is_seen[levels[-1]] = True
