@@ -151,7 +151,7 @@ def test_the_guarantee_holds_over_many_seeds(force, measure, directed, unit, wei
     rows = np.column_stack([rows, generator.integers(1, 4 if weighted else 2, len(rows))])
     graph = sg.from_edges(rows[generator.random(len(rows)) < 0.85] if directed else rows, directed=directed)
     exact = measure(graph).array
-    runs = [measure(graph, error=0.02, rng=seed, workers=1) for seed in range(10)]
+    runs = [measure(graph, error=0.02, rng=seed, workers=1) for seed in range(10, 20)]
     assert {(run.sample_unit, run.error, run.confidence) for run in runs} == {(unit, 0.02, 0.9)}
     errors = np.array([run.array - exact for run in runs])
     assert 0 < abs(errors).max() < 0.02

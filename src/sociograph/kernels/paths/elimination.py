@@ -43,7 +43,7 @@ def eliminate(
     while len(nodes) > small_core:
         checkpoint()
         reverse = lengths.T.tocsr()
-        chosen = _cheap_independent_nodes(lengths, reverse, generator)
+        chosen = cheap_independent_nodes(lengths, reverse, generator)
         if len(rounds) == _MAX_ROUNDS or 200 * chosen.sum() < len(nodes) or lengths.nnz > 2 * best[2].nnz:
             return rounds[: best[0]], best[1], best[2]
         incoming, outgoing = reverse[np.flatnonzero(chosen)], lengths[np.flatnonzero(chosen)]
@@ -57,7 +57,7 @@ def eliminate(
     return rounds, nodes, lengths
 
 
-def _cheap_independent_nodes(
+def cheap_independent_nodes(
     lengths: csr_array, reverse: csr_array, generator: "np.random.Generator"
 ) -> Array:
     shortcuts = np.diff(lengths.indptr).astype(np.int64) * np.diff(reverse.indptr)

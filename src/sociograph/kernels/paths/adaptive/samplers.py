@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from ....core.arrays import ranges
 from ....core.types import Array
 from ..brandes.banded import tight_search
-from ..distances import plan_distances, search_depth, useful_entries
+from ..distances import search_depth, useful_entries
 from .bidirectional import PairSearch
 from .population import Pairs
 from .weighted_bidirectional import WeightedPairSearch
@@ -89,9 +89,8 @@ class SourceSampler:
         if (lengths.data != 1).any():
             entries, lengths = useful_entries(lengths, directed, n_searches)
             self.places = self.places[entries] if on_edges else self.places
-        distances = plan_distances(lengths, n_searches, self.n_components == 1)
-        self.search = tight_search(lengths, directed, pairs.component, pairs.weights, distances, on_edges)
-        self.size = int(max(distances.width, _LEAST_WIDTH) / largest)
+        self.search = tight_search(lengths, directed, pairs.component, pairs.weights, n_searches, on_edges)
+        self.size = int(max(self.search.width, _LEAST_WIDTH) / largest)
         self.cost = source_cost(lengths) * largest
 
     def draw(self, generator: "np.random.Generator") -> Moments:

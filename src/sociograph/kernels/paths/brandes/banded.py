@@ -13,10 +13,12 @@ from scipy.sparse import csr_array
 
 from ....core.threads.stopping import checkpoint
 from ....core.types import Array
-from ..distances import Distances, search_depth
+from ..distances import hop_type, plan_distances, search_depth
+from .shortcuts import ShortcutSearch, find_shortcuts
 from .unweighted import MOST_PATHS
 from .weighted import TightSearch
 
+_SHORTCUT_SOURCES = 512  # fewer do not pay for finding shortcuts, or for trying in vain
 _LEAST_DEPTH = 512  # hops; the stages of a shorter graph cost less than taking the sources one by one
 _THIN = 16  # nodes at each distance, above which the band is mostly zeros
 _WIDEST_BAND = 8 * _THIN  # a search runs both ways along the graph, and an edge spans up to two levels
@@ -88,11 +90,16 @@ class BandSearch(TightSearch):
 
 
 def tight_search(
-    lengths: csr_array, directed: bool, component: Array, weights: Array, distances: Distances, on_edges: bool
+    lengths: csr_array, directed: bool, component: Array, weights: Array, n_sources: int, on_edges: bool
 ) -> TightSearch:
-    """The search that suits the shape of the graph."""
+    """The search that suits the shape of the graph, for so many sources in a component."""
+    connected = not component.any()
+    if n_sources >= _SHORTCUT_SOURCES and (shortcuts := find_shortcuts(lengths)) is not None:
+        dtype = hop_type(int(lengths.data.max()) * lengths.shape[0])
+        distances = plan_distances(lengths, n_sources, connected, dtype)
+        return ShortcutSearch(lengths, component, weights, distances, on_edges, shortcuts)
     search = BandSearch if is_thin(lengths, directed) else TightSearch
-    return search(lengths, component, weights, distances, on_edges)
+    return search(lengths, component, weights, plan_distances(lengths, n_sources, connected), on_edges)
 
 
 def is_thin(lengths: csr_array, directed: bool) -> bool:

@@ -11,7 +11,7 @@ from ....core.threads.batches import count_workers, map_batches
 from ....core.threads.stopping import interruptibly
 from ....core.types import Array, Progress
 from ..biconnected import split_blocks
-from ..distances import Dijkstra, plan_distances, search_depth, useful_entries
+from ..distances import Dijkstra, search_depth, useful_entries
 from ..extent.folding import fold_trees
 from ..scaling import in_range
 from ..single_source import is_large
@@ -184,8 +184,7 @@ def _plan(part: Part, shares: Array, weights: Array, directed: bool, sampled: bo
     else:
         if not unit:
             entries, lengths = useful_entries(lengths, directed, sources.shape[1])
-        distances = plan_distances(lengths, sources.shape[1], connected)
-        search = tight_search(lengths, directed, part.component, weights, distances, on_edges)
+        search = tight_search(lengths, directed, part.component, weights, sources.shape[1], on_edges)
     shares = (sources >= 0) * shares[sources] * ((sizes / n_sources)[:, None] if sampled else 1.0)
     return _Plan(search, part, weights, sources, shares, entries)
 
