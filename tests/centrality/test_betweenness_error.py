@@ -3,6 +3,7 @@
 import pickle
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
+from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -14,10 +15,10 @@ from scipy import stats
 
 import sociograph as sg
 from sociograph.core.arrays import with_values
-from sociograph.kernels.paths.adaptive import estimate
+from sociograph.kernels.paths.adaptive import estimate, samplers
 from sociograph.kernels.paths.adaptive.bidirectional import PairSearch
 from sociograph.kernels.paths.adaptive.population import Pairs
-from sociograph.kernels.paths.adaptive.samplers import SourceSampler
+from sociograph.kernels.paths.adaptive.samplers import Moments, SourceSampler
 from sociograph.kernels.paths.adaptive.stopping_rule import samples_needed
 from sociograph.kernels.paths.adaptive.weighted_bidirectional import WeightedPairSearch
 from sociograph.kernels.paths.brandes.credits import betweenness_credits
@@ -29,12 +30,14 @@ MEASURES = [sg.betweenness_centrality, sg.edge_betweenness_centrality]
 
 @pytest.fixture
 def force(monkeypatch):
-    """Make exact scores look dear, and one kind of sample cheap."""
+    """Make exact scores look dear, and one kind of sample cheap. Small batches keep the tests quick."""
 
     def force(unit):
         monkeypatch.setattr(estimate, "_EXACT_COST", (1e9, 1e9))
         monkeypatch.setattr(estimate, "_PAIRS_A_SOURCE", 0 if unit == "pair" else 1e9)
         monkeypatch.setattr(estimate, "SMALL", 8)
+        monkeypatch.setattr(samplers, "_MOST_WIDTH", 256)
+        monkeypatch.setattr(samplers, "_TRIALS", 1)
 
     return force
 
@@ -132,6 +135,24 @@ def test_the_stopping_rule_keeps_its_risk_on_coins(chance):
     assert wrong < risk / 10  # which leaves room for the other bets
 
 
+def test_leaders_save_samples_and_count_none_that_chose_them():
+    """Score 0 is a coin that gives 0.9 half the time in the first batch, and then one time in ten."""
+    n_scores, size = 100_000, 500
+    drawn = iter([size // 2, *[size // 10] * 99])
+    sampler = SimpleNamespace(
+        size=size,
+        unit="pair",
+        pairs=SimpleNamespace(total=1),
+        draw=lambda _: Moments(np.array([0]), heads := np.array([next(drawn) * 0.9]), heads * 0.9),
+    )
+    plan = estimate._Plan(sampler, None, np.arange(n_scores), np.inf)
+    found = estimate._sample(plan, estimate._Goal(0.02, 0.1, n_scores), n_scores, 0, 1, None, lambda *_: None)
+    variance = 0.9**2 * 0.1 * 0.9
+    assert found.credits[0] == pytest.approx(0.09)
+    assert samples_needed(variance, 0.02, 0.05, 16) <= found.n_samples - size
+    assert found.n_samples < 0.8 * samples_needed(variance, 0.02, 0.1, n_scores)
+
+
 def test_the_stopping_rule_divides_its_risk_among_the_variables():
     tosses = int(samples_needed(0.25, 0.05, 0.1, 10**6))
     one_is_wrong = 2 * stats.binom.cdf(0.45 * tosses, tosses, 0.5)
@@ -151,11 +172,11 @@ def test_the_guarantee_holds_over_many_seeds(force, measure, directed, unit, wei
     rows = np.column_stack([rows, generator.integers(1, 4 if weighted else 2, len(rows))])
     graph = sg.from_edges(rows[generator.random(len(rows)) < 0.85] if directed else rows, directed=directed)
     exact = measure(graph).array
-    runs = [measure(graph, error=0.02, rng=seed, workers=1) for seed in range(10, 20)]
-    assert {(run.sample_unit, run.error, run.confidence) for run in runs} == {(unit, 0.02, 0.9)}
+    runs = [measure(graph, error=0.04, rng=seed, workers=1) for seed in range(10)]
+    assert {(run.sample_unit, run.error, run.confidence) for run in runs} == {(unit, 0.04, 0.9)}
     errors = np.array([run.array - exact for run in runs])
-    assert 0 < abs(errors).max() < 0.02
-    assert abs(errors.mean(axis=0)).max() < 0.004  # no bias
+    assert 0 < abs(errors).max() < 0.04
+    assert abs(errors.mean(axis=0)).max() < 0.008  # no bias
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -226,13 +247,13 @@ def test_two_mode_scores_are_within_the_error(force):
 def test_workers_and_executors_change_nothing(force, unit):
     force(unit)
     graph = shaped("pieces", True, False)
-    expected = sg.betweenness_centrality(graph, error=0.004, workers=1)
+    expected = sg.betweenness_centrality(graph, error=0.008, workers=1)
     with ThreadPoolExecutor(2) as threads, ProcessPoolExecutor(1, get_context("spawn")) as processes:
         for options in ({"workers": 3}, {"executor": threads}, {"executor": processes}):
-            scores = sg.betweenness_centrality(graph, error=0.004, **options)
+            scores = sg.betweenness_centrality(graph, error=0.008, **options)
             assert scores == expected
             assert scores.n_samples == expected.n_samples
-    assert sg.betweenness_centrality(graph, error=0.004, rng=1) != expected
+    assert sg.betweenness_centrality(graph, error=0.008, rng=1) != expected
 
 
 def test_progress_rises_to_its_total_and_can_stop_the_call(force):

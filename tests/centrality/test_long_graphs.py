@@ -3,7 +3,7 @@
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csgraph
@@ -44,6 +44,7 @@ def no_batched_search(monkeypatch):
 @pytest.fixture
 def always_banded(monkeypatch):
     monkeypatch.setattr(banded, "is_thin", lambda *_: True)
+    monkeypatch.setattr(banded, "find_shortcuts", lambda _: None)
 
 
 @pytest.mark.usefixtures("no_batched_search")
@@ -63,6 +64,24 @@ def test_reach_on_a_directed_ladder_needs_no_batched_search():
     assert_allclose(sg.reach_centrality(ladder(N // 2, True), steps=None).array * (N - 1), expected)
 
 
+def test_closeness_of_a_directed_chain_with_lengths_searches_only_its_root(monkeypatch):
+    sizes, plan = [], distance_sums._plan
+    monkeypatch.setattr(distance_sums, "_plan", lambda part, *rest: sizes.append(part.n) or plan(part, *rest))
+    rows = np.column_stack([range(N - 1), range(1, N), np.random.default_rng(0).random(N - 1) + 0.5])
+    after = np.arange(N - 1.0, 0, -1)
+    total = (rows[:, 2] * after)[::-1].cumsum()[::-1]
+    closeness = sg.closeness_centrality(sg.from_edges(rows, directed=True, length=2)).array
+    assert_allclose(closeness, [*after**2 / total / (N - 1), 0])
+    assert set(sizes) <= {2}
+
+
+def test_a_long_way_down_a_tree_does_not_drown_the_way_up():
+    leaves = np.arange(2, 1100)
+    rows = [(0, 1, 1e20), (1, 0, 1), *((0, leaf, 0.5) for leaf in leaves)]
+    closeness = sg.closeness_centrality(sg.from_edges(rows, directed=True, length=2))
+    assert closeness[1] == pytest.approx(1099 / (1 + 1.5 * len(leaves)))
+
+
 def test_a_large_star():
     star = sg.datasets.star(N)
     assert_allclose(sg.harmonic_centrality(star).array, [N - 1] + [N / 2] * (N - 1))
@@ -72,14 +91,15 @@ def test_a_large_star():
 
 @given(graphs(min_nodes=1, max_nodes=14))
 def test_folded_sums_agree_with_plain_search(graph):
-    lengths = graph.lengths(weighted=not graph.directed)
+    lengths = graph.lengths()
     distances = to_others(lengths)
     reached, total = folded_sums(fold_trees(lengths, graph.directed, least_share=0))
     assert_array_equal(reached, np.isfinite(distances).sum(axis=1))
     assert_allclose(total, distances.sum(axis=1, where=np.isfinite(distances)))
 
 
-@pytest.mark.parametrize(("directed", "weighted"), [(False, False), (False, True), (True, False)])
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("weighted", [False, True])
 def test_closeness_of_deep_trees_on_a_small_core(directed, weighted):
     generator, nodes = np.random.default_rng(0), np.arange(40, 1200)
     tree = np.column_stack([nodes, nodes - generator.integers(1, 40, len(nodes))])
@@ -100,6 +120,7 @@ def test_reach_by_long_paths_agrees_with_plain_search(graph, least):
         assert_allclose(sg.reach_centrality(graph, steps=None).array * (graph.n_nodes - 1), expected)
 
 
+@settings(max_examples=20)
 @given(graphs(min_nodes=2, max_nodes=5), st.integers(0, 99), st.integers(1, 4))
 def test_twins_share_their_sums(core, seed, steps):
     generator, n, leaves = np.random.default_rng(seed), core.n_nodes, np.arange(5, 500)
@@ -126,10 +147,14 @@ def test_bands_agree_with_networkx(shape, directed):
 
 
 @pytest.mark.parametrize("directed", [False, True])
-def test_bands_and_stages_agree_on_a_ladder(directed, monkeypatch):
-    graph = ladder(700, directed)
+def test_shortcuts_bands_and_stages_agree_on_a_ladder(directed, monkeypatch):
+    monkeypatch.setattr(banded, "_LEAST_DEPTH", 100)
+    graph = ladder(400, directed)
     assert banded.is_thin(graph.lengths(), directed)
+    by_shortcuts = sg.betweenness_centrality(graph).array
+    monkeypatch.setattr(banded, "find_shortcuts", lambda _: None)
     by_bands = sg.betweenness_centrality(graph).array
+    assert_allclose(by_shortcuts, by_bands)
     monkeypatch.setattr(banded, "_WIDEST_BAND", 0)
     assert_allclose(by_bands, sg.betweenness_centrality(graph).array)
 

@@ -24,7 +24,7 @@ def test_balls_agree_with_plain_search(graph, steps, most_pairs):
     )
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(balls, "_MOST_PAIRS", most_pairs)
-        assert_array_equal(search.counts(np.arange(graph.n_nodes)), within(graph, steps))
+        assert_array_equal(search.power_sums(np.arange(graph.n_nodes), [0])[0], within(graph, steps))
 
 
 @given(graphs(min_nodes=2, max_nodes=20))

@@ -1,20 +1,27 @@
-"""Counting the nodes within a few steps of each node, at a cost that follows the edges that are met.
+"""Searching the *ball* of each node, which is all that it reaches, at a cost that follows the edges met.
 
 The other searches keep a value for every node, which is a waste where each source sees a small part of the
 graph. Here a pair (source, node) is one integer, and sets of pairs are sorted arrays.
 """
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...core.arrays import ranges, row_entries, run_starts
+from ...core.arrays import from_sorted_entries, ranges, row_entries, run_starts
 from ...core.threads.stopping import checkpoint
 from ...core.types import Array
+from .single_source import distances_from
 
-_EDGE_COST = 40.0  # roughly the nanoseconds for each edge met
+LEAST_FOR_BALLS = 2048  # nodes in a directed graph; fewer are searched in full in little more than a trial
+_EDGE_COST, _WEIGHTED_EDGE_COST = 40.0, 200.0  # roughly the nanoseconds for each edge met
 _PROBES = 128  # sources in a trial: enough for a rough mean, and cheap beside all sources
+_TRIALS, _NODES_A_TRIAL = 8, 2048  # so many find the few nodes that reach most; a small graph takes fewer
+_FREE_STEPS, _COST_A_STEP = 32, 2e6  # of a trial, whose steps then take a few hundredths of the rival's time
 _STEP_EDGES = 1 << 16  # that a batch should meet in a step, to be worth NumPy's overhead
 _MOST_PAIRS = 1 << 22  # held at once, unless by a single source, which bounds the memory
 
@@ -35,44 +42,106 @@ def within_steps(matrix: csr_array, sources: Array, max_steps: int) -> Array:
     return np.sort(np.concatenate(levels))
 
 
-class BallSearch:
-    """Row i of ``matrix`` holds the steps that leave node i. Only the ``targets``, a mask, are counted."""
+class Unfolded(NamedTuple):
+    """A graph with a copy of each source's ball as a component."""
 
-    def __init__(self, matrix: csr_array, directed: bool, max_steps: int, targets: Array) -> None:
-        self.matrix, self.directed, self.max_steps = matrix, directed, max_steps
-        self.targets = None if targets.all() else targets
-        self.degrees, self.bits = np.diff(matrix.indptr), matrix.shape[0].bit_length()
-        self.width = 1
+    lengths: csr_array
+    ball: Array  # the number of each copy's source
+    nodes: Array  # that are copied
+    entries: Array  # likewise
+    starts: Array  # the copy of each source in its own ball
+
+
+class _OverLimitError(Exception):
+    """A search would hold too many pairs."""
+
+
+class BallSearch:
+    """Row i of ``lengths`` holds the steps that leave node i. Only the ``targets``, a mask, are counted."""
+
+    def __init__(self, lengths: csr_array, directed: bool, max_steps: int, targets: Array) -> None:
+        self.lengths, self.directed, self.max_steps, self.targets = lengths, directed, max_steps, targets
+        self.degrees, self.bits = np.diff(lengths.indptr), lengths.shape[0].bit_length()
+        self.node_bits, self.counts_hops = (1 << self.bits) - 1, bool((lengths.data == 1).all())
+        self.counts_all, self.width = bool(targets.all()), 1
 
     def is_cheaper(self, cost: float) -> bool:
-        """Whether a trial takes less than ``cost`` nanoseconds a source. It also sets ``width``."""
-        probes = np.random.default_rng(0).integers(len(self.degrees), size=_PROBES)
-        trial = self._search(probes, _PROBES * cost / _EDGE_COST, np.inf)
-        if trial is not None:
-            self.width = int(np.clip(_STEP_EDGES * _PROBES / max(trial[1], 1), _PROBES, _STEP_EDGES))
-        return trial is not None
+        """Whether trials take less than ``cost`` nanoseconds a source. It also sets ``width``."""
+        n, generator = len(self.degrees), np.random.default_rng(0)
+        budget, widest = 0.0, np.ones(np.clip(n // _NODES_A_TRIAL, 1, _TRIALS))
+        for trial in range(len(widest)):
+            budget += _PROBES * cost / (_EDGE_COST if self.counts_hops else _WEIGHTED_EDGE_COST)
+            for step, (_, edges) in enumerate(self._levels(generator.integers(n, size=_PROBES), np.inf)):
+                budget, widest[trial] = budget - edges, max(widest[trial], edges)
+                if budget < 0 or step > _FREE_STEPS + n * cost / _COST_A_STEP:
+                    return False
+        self.width = int(np.clip(_STEP_EDGES * _PROBES / widest.mean(), _PROBES, _STEP_EDGES))
+        return True
 
-    def counts(self, sources: Array) -> Array:
-        """How many other nodes each source reaches."""
-        found = self._search(sources, np.inf, _MOST_PAIRS if len(sources) > 1 else np.inf)
-        if found is None:
-            return np.concatenate([self.counts(half) for half in np.array_split(sources, 2)])
-        return found[0]
+    def power_sums(self, sources: Array, powers: Sequence[int]) -> Array:
+        """For each power, each source's sum of that power of its distances to the other nodes."""
 
-    def _search(self, sources: Array, most_edges: float, most_pairs: float) -> tuple[Array, int] | None:
-        """The counts, and the most edges met in a step; None past a limit on work or on memory."""
+        def sums(sources: Array) -> Array:
+            totals = np.zeros((len(powers), len(sources)))
+            for pairs, distances in self._distances(sources):
+                ball = pairs >> self.bits
+                for total, power in zip(totals, powers, strict=True):
+                    if self.counts_hops:
+                        total += np.bincount(ball, minlength=len(sources)) * distances**power
+                    else:
+                        total += np.bincount(ball, distances**power, len(sources))
+            return totals
+
+        return np.hstack(in_runs(sums, sources))
+
+    def farthest(self, sources: Array, extra: Array) -> Array:
+        """Each source's greatest distance to another node, plus that node's ``extra``; -inf if none."""
+
+        def most(sources: Array) -> Array:
+            found = np.full(len(sources), -np.inf)
+            for pairs, distances in self._distances(sources):
+                np.maximum.at(found, pairs >> self.bits, distances + extra.take(pairs & self.node_bits))
+            return found
+
+        return np.hstack(in_runs(most, sources))
+
+    def unfolded(self, sources: Array) -> Unfolded:
+        """The balls, which ``max_steps`` must not cut short. Call it by way of ``in_runs``."""
+        levels = [level for level, _ in self._levels(sources)]
+        pairs = np.sort(np.concatenate(levels))
+        nodes = pairs & self.node_bits
+        entries, degrees = row_entries(self.lengths.indptr, nodes)
+        tails = np.arange(len(pairs)).repeat(degrees)
+        heads = pairs.searchsorted((pairs - nodes).repeat(degrees) + self.lengths.indices.take(entries))
+        lengths = from_sorted_entries(tails, heads, self.lengths.data.take(entries), (len(pairs),) * 2)
+        return Unfolded(lengths, pairs >> self.bits, nodes, entries, pairs.searchsorted(levels[0]))
+
+    def _distances(self, sources: Array) -> Iterator[tuple[Array, Array | float]]:
+        """In parts, the pairs of a source and another target, with their distances or their one distance."""
+        if self.counts_hops:
+            for hops, (pairs, _) in islice(enumerate(self._levels(sources)), 1, None):
+                if not self.counts_all:
+                    pairs = pairs.compress(self.targets.take(pairs & self.node_bits))
+                yield pairs, float(hops)
+        else:
+            balls = self.unfolded(sources)
+            distances = distances_from(balls.lengths, balls.starts)
+            counted = self.targets.take(balls.nodes) & (distances > 0)
+            yield (balls.ball << self.bits | balls.nodes)[counted], distances[counted]
+
+    def _levels(self, sources: Array, most_pairs: float | None = None) -> Iterator[tuple[Array, int]]:
+        """The pairs at each number of steps from 0, with the edges that are about to be met from them."""
         frontier = np.arange(len(sources), dtype=np.int64) << self.bits | sources
-        seen, counts = [frontier], np.zeros(len(sources), dtype=np.int64)
-        met, widest, node_bits = 0, 0, (1 << self.bits) - 1
+        seen, most_pairs = [frontier], most_pairs or (_MOST_PAIRS if len(sources) > 1 else np.inf)
         for _ in range(self.max_steps):
             checkpoint()
-            nodes = frontier & node_bits
+            nodes = frontier & self.node_bits
             degrees = self.degrees.take(nodes)
             edges = int(degrees.sum())
-            met, widest = met + edges, max(widest, edges)
-            if met > most_edges or edges + sum(map(len, seen)) > most_pairs:
-                return None
-            heads = self.matrix.indices.take(ranges(self.matrix.indptr.take(nodes), degrees))
+            yield frontier, edges
+            if edges + sum(map(len, seen)) > most_pairs:
+                raise _OverLimitError
+            heads = self.lengths.indices.take(ranges(self.lengths.indptr.take(nodes), degrees))
             frontier = np.sort((frontier - nodes).repeat(degrees) + heads)
             frontier = frontier.compress(run_starts(frontier))
             for pairs in seen:
@@ -80,12 +149,18 @@ class BallSearch:
                     pairs.take(pairs.searchsorted(frontier), mode="clip") != frontier
                 )
             if not len(frontier):
-                break
-            found = frontier if self.targets is None else frontier[self.targets.take(frontier & node_bits)]
-            counts += np.bincount(found >> self.bits, minlength=len(sources))
+                return
             # Without direction an edge leads back one level at most. With it all levels are kept, merged
             # into runs that double in size.
             seen = [*seen, frontier] if self.directed else [seen[-1], frontier]
             while self.directed and len(seen) > 1 and len(seen[-2]) < 2 * len(seen[-1]):
                 seen[-2:] = [np.sort(np.concatenate(seen[-2:]), kind="stable")]
-        return counts, widest
+        yield frontier, 0
+
+
+def in_runs(search: Callable[[Array], Array], items: Array) -> list[Array]:
+    """The results of a search of balls for some items, or for runs of them if it holds too many pairs."""
+    try:
+        return [search(items)]
+    except _OverLimitError:
+        return [found for half in np.array_split(items, 2) for found in in_runs(search, half)]

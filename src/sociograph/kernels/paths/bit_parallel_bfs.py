@@ -27,6 +27,7 @@ class BitSearch:
         self, matrix: csr_array, directed: bool, n_sources: int, max_steps: int | None = None
     ) -> None:
         n = matrix.shape[0]
+        # At most 32 MB of bits; rows of over 16 words gain nothing.
         words = int(np.clip((1 << 22) // n, 1, 16))
         self.words = min(words, -(-n_sources // 64))
         self.width = 64 * self.words

@@ -11,7 +11,7 @@ from ...core.arrays import entry_rows, sorted_with_order
 from ...core.threads.batches import count_workers, map_batches
 from ...core.threads.stopping import interruptibly
 from ...core.types import Array, Progress
-from .balls import BallSearch
+from .balls import LEAST_FOR_BALLS, BallSearch
 from .bit_parallel_bfs import BitSearch
 from .distances import Distances, hop_type, plan_distances, search_depth, useful_entries
 from .single_source import is_large
@@ -68,8 +68,7 @@ def distance_totals(
     )
     part_sums = [np.zeros((len(powers), part.n)) for part in parts]
     for result, (index, table) in zip(results, batches, strict=True):
-        nodes = table[0] if isinstance(methods[index], BallSearch) else slice(None)
-        part_sums[index][:, nodes] += result
+        part_sums[index][:, _scored(methods[index], table)] += result
     for part, part_sum in zip(parts, part_sums, strict=True):
         n_sources, sizes = part.sample_sizes()
         sums[:, part.nodes] = part_sum
@@ -135,8 +134,9 @@ def farthest_sources(
         label="distances",
     )
     farthest = np.full(lengths.shape[0], -np.inf)
-    for result, (index, _) in zip(results, batches, strict=True):
-        farthest[parts[index].nodes] = np.maximum(farthest[parts[index].nodes], result)
+    for result, (index, table) in zip(results, batches, strict=True):
+        nodes = parts[index].nodes[_scored(methods[index], table)]
+        farthest[nodes] = np.maximum(farthest[nodes], result)
     return farthest
 
 
@@ -157,16 +157,21 @@ def _prepare(
     return parts, [method for method, _ in plans], batches, work
 
 
-def _search_farthest(shared: list[tuple[Any, Array, Array]], batch: tuple[int, Array]) -> Array:
-    method, extra, component = shared[batch[0]]
-    return method.farthest(batch[1], extra, component)
+def _search_farthest(shared: list[tuple[_Method, Array, Array]], batch: tuple[int, Array]) -> Array:
+    (method, extra, component), sources = shared[batch[0]], batch[1]
+    if isinstance(method, BallSearch):
+        return method.farthest(sources[0], extra)
+    return method.farthest(sources, extra, component)
 
 
 def _search(shared: tuple[list[_Method], Sequence[int]], batch: tuple[int, Array]) -> Array:
     method, sources = shared[0][batch[0]], batch[1]
-    return (
-        method.counts(sources[0]) if isinstance(method, BallSearch) else method.power_sums(sources, shared[1])
-    )
+    return method.power_sums(sources[0] if isinstance(method, BallSearch) else sources, shared[1])
+
+
+def _scored(method: _Method, table: Array) -> Array | slice:
+    """The nodes that a batch gives values for. Balls start from those; other searches lead to the table."""
+    return table[0] if isinstance(method, BallSearch) else slice(None)
 
 
 def _plan(part: Part, directed: bool, max_steps: int | None, by_levels: bool) -> tuple[_Method, Array]:
@@ -181,11 +186,13 @@ def _plan(part: Part, directed: bool, max_steps: int | None, by_levels: bool) ->
     if max_steps is not None:
         max_steps = min(max_steps, part.n - 1)  # no path is longer
         depth = min(depth, max_steps)
+    if part.n > SMALL and (max_steps is not None or (directed and connected and part.n >= LEAST_FOR_BALLS)):
         # The other methods cost at least a pass over the nodes for each source, a word or a bit at a time.
-        rival = min(BitSearch.cost(lengths, depth), 3.0 * lengths.nnz) * n_sources / part.n
+        # These are their nanoseconds, roughly.
+        rival = min(BitSearch.cost(lengths, depth), 3.0 * lengths.nnz) if unit else 2.0 * part.n
         is_chosen = np.bincount(located(part.sources)[0], minlength=part.n) > 0
-        balls = BallSearch(lengths, directed, max_steps, is_chosen)
-        if part.n > SMALL and balls.is_cheaper(rival):
+        balls = BallSearch(lengths, directed, part.n if max_steps is None else max_steps, is_chosen)
+        if balls.is_cheaper(rival * n_sources / part.n):
             return balls, np.arange(part.n)[None]
     if unit and depth < _DEEP:
         return BitSearch(lengths, directed, n_sources, max_steps), sources
@@ -197,6 +204,6 @@ def _plan(part: Part, directed: bool, max_steps: int | None, by_levels: bool) ->
     if unit and BitSearch.cost(lengths, depth) < method.cost:
         return BitSearch(lengths, directed, n_sources, max_steps), sources
     method.max_steps = max_steps
-    if connected and n_sources > 8 * SMALL:
+    if connected and n_sources > 8 * SMALL:  # fewer do not pay for the landmarks
         sources = sources[:, nearby_order(landmark_distances(lengths, directed)[sources[0]], method.width)]
     return method, sources

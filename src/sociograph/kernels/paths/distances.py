@@ -46,7 +46,7 @@ class Distances(ABC):
         """For each power, each node's sum of that power of its distances from the sources that reach it."""
         distances = self._from_others(sources)
         sums = np.empty((len(powers), len(distances)))
-        step = max((1 << 17) // distances.shape[1], 1)
+        step = max((1 << 17) // distances.shape[1], 1)  # rows that stay in the cache
         for start in range(0, len(distances), step):
             chunk = distances[start : start + step]
             reached = chunk < (self.far if self.max_steps is None else self.max_steps + 1)
@@ -58,8 +58,12 @@ class Distances(ABC):
         """Each node's greatest distance from another source, plus that source's ``extra``; -inf if none."""
         distances = self._from_others(sources)
         rows = component[inverse(self.position)] if len(sources) > 1 else 0
-        totals = distances + extra[sources][rows]
-        return totals.max(axis=1, where=distances < self.far, initial=-np.inf)[self.position]
+        if extra[sources].any():
+            distances = np.where(distances < self.far, distances + extra[sources][rows], 0.0)
+        else:  # in the narrow type
+            np.putmask(distances, distances >= self.far, 0)
+        farthest = distances.max(axis=1)[self.position]
+        return np.where(farthest > 0, farthest, -np.inf).astype(np.float64)
 
     def _from_others(self, sources: Array) -> Array:
         distances = self.from_sources(sources)
@@ -87,7 +91,7 @@ class Dijkstra(Distances):
         n = lengths.shape[0]
         self.lengths, self.position = lengths, np.arange(n)
         self.cost = dijkstra_cost(lengths)
-        # SciPy's search of a batch cannot be interrupted.
+        # SciPy's search of a batch cannot be interrupted, so it takes at most a tenth of a second.
         self.width = int(np.clip(min(1e8 // self.cost, _BATCH_BYTES // (8 * n)), 1, 512))
 
     def from_sources(self, sources: Array) -> Array:
@@ -103,8 +107,10 @@ class Sweeps(Distances):
         n = lengths.shape[0]
         self.dtype, self.far = dtype, 2**15 - 1 if dtype == np.uint16 else np.inf
         size = np.dtype(self.dtype).itemsize
+        # Whole cache lines: at least two, as each fetch has its overhead.
         row_bytes = int(np.clip(_BATCH_BYTES // n, 128, 1024)) // 64 * 64
         self.width = min(row_bytes // size, n_sources)
+        # A table of the core pays only if the core is a small part of the graph, and of the sources.
         table_nodes = min(n // 8, n_sources // 4, _TABLE_NODES) if connected else 0
         rounds, core_nodes, core = eliminate(
             lengths, table_nodes, self.far, n_sources * size > _THOROUGH_BYTES
@@ -124,8 +130,9 @@ class Sweeps(Distances):
         self.table = None
         if 0 < self.n_core <= table_nodes:
             self.table = self._core_table(core, core_order)
-            core_work = 50.0 * self.n_core
+            core_work = 50.0 * self.n_core  # some tens of rows of the table for each source
         else:
+            # A sweep settles more than one hop.
             core_work = 0.6 * search_depth(core, directed=True, weighted=True) * core.nnz
         self.cost = size / 8 * (core_work + sum(tile.neighbors.size for tile in self.descent) + 2 * n)
 
@@ -245,6 +252,7 @@ def search_depth(lengths: csr_array, directed: bool, weighted: bool = False) -> 
 
 def useful_entries(lengths: csr_array, directed: bool, n_sources: int) -> tuple[Array | slice, csr_array]:
     """Drop edges that are longer than a detour through a hub: no shortest path takes them."""
+    # The hubs must be few beside the sources, and a sparse graph has few edges to drop.
     if n_sources < 16 * _PRUNING_HUBS or lengths.nnz < 5 * lengths.shape[0]:
         return slice(None), lengths
     degrees = np.diff(lengths.indptr)
@@ -255,5 +263,6 @@ def useful_entries(lengths: csr_array, directed: bool, n_sources: int) -> tuple[
     ).tolist():
         onward = distances_from(lengths, hub)
         inward = onward if reverse is None else distances_from(reverse, hub)
+        # The margin is far above rounding, so no tie is lost.
         useful &= lengths.data <= (inward[tails] + onward[lengths.indices]) * (1 + 1e-9)
     return np.flatnonzero(useful), keep_entries(lengths, useful)

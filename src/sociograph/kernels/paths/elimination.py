@@ -44,12 +44,13 @@ def eliminate(
         checkpoint()
         reverse = lengths.T.tocsr()
         chosen = cheap_independent_nodes(lengths, reverse, generator)
+        # Give up once a round removes next to nothing, or the edges have doubled since the best core.
         if len(rounds) == _MAX_ROUNDS or 200 * chosen.sum() < len(nodes) or lengths.nnz > 2 * best[2].nnz:
             return rounds[: best[0]], best[1], best[2]
         incoming, outgoing = reverse[np.flatnonzero(chosen)], lengths[np.flatnonzero(chosen)]
         rounds.append(Round(nodes[chosen], _renamed(incoming, nodes), _renamed(outgoing, nodes)))
         nodes, lengths = nodes[~chosen], _bypassed(lengths, chosen, incoming, outgoing, far)
-        if thorough and lengths.nnz > 5 * len(nodes):
+        if thorough and lengths.nnz > 5 * len(nodes):  # a sparser graph has few detours
             lengths = _without_dispensable(lengths)
         removed_edges += incoming.nnz
         if (cost := removed_edges + _CORE_SWEEPS * lengths.nnz) <= least_cost:
@@ -61,13 +62,14 @@ def cheap_independent_nodes(
     lengths: csr_array, reverse: csr_array, generator: "np.random.Generator"
 ) -> Array:
     shortcuts = np.diff(lengths.indptr).astype(np.int64) * np.diff(reverse.indptr)
+    # The cheapest third, and always those with two neighbours, whose removal adds no edge.
     open_ = shortcuts <= min(
         max(np.partition(shortcuts, len(shortcuts) // 3)[len(shortcuts) // 3], 4), _MAX_SHORTCUTS
     )
     priority = shortcuts + generator.random(len(shortcuts))
     tails, heads = entry_rows(lengths), lengths.indices
     chosen = np.zeros_like(open_)
-    for _ in range(3):
+    for _ in range(3):  # later passes add few nodes
         contested = open_[tails] & open_[heads]
         tails, heads = tails[contested], heads[contested]
         wins = open_.copy()

@@ -67,6 +67,7 @@ def tiles(
     result, start = [], 0
     while start < n_filled:
         degree = int(degrees[start])
+        # Padding fills at most a fifth of a large tile.
         alike = int(rising.searchsorted(-int(np.ceil(0.8 * degree)), side="right")) - start
         count = min(max(alike, _SMALL_BYTES // (degree * row_bytes)), _TILE_BYTES // (degree * row_bytes))
         rows = slice(start, min(start + max(count, 1), n_filled))

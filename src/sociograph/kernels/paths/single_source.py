@@ -13,7 +13,7 @@ from ...core.threads.stopping import checkpoint
 from ...core.types import Array
 
 _LARGE_COST = 1e8  # by ``dijkstra_cost``; cache misses make that several tenths of a second
-_ROUND_NODES = 256, 1 << 16  # the least and the most that a round takes, if so many wait
+_ROUND_NODES = 256, 1 << 16  # in a round: enough to be worth its calls, and few enough to heed Ctrl-C
 _FREE_ROUNDS = 500  # before a graph is judged thin, as every search starts with few nodes
 _THIN = 50  # nodes a round, below which NumPy's overhead is most of the time
 _MOST_VISITS = 10  # to each node, on average, beyond which Dijkstra's single visit is cheaper

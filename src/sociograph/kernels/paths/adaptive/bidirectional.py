@@ -34,8 +34,8 @@ class _Step(NamedTuple):
 class PairSearch:
     """Without direction, an edge may be reported under either of its two entries."""
 
-    most_cells = 1 << 24  # in a table, which each search must clear
-    edge_cost = 25.0  # roughly, in nanoseconds
+    most_cells = 1 << 24  # in a table of 16 MB; each search must clear it, and more fall out of the cache
+    edge_cost = 25.0  # roughly the nanoseconds for each edge read
 
     def __init__(self, lengths: csr_array, directed: bool, on_edges: bool) -> None:
         self.n, self.on_edges = lengths.shape[0], on_edges

@@ -164,7 +164,8 @@ def _plan(reduced: Reduction, directed: bool, on_edges: bool, goal: _Goal) -> _P
         weights = weights * (np.bincount(lengths.indices, minlength=len(weights)) > 0)
     n_pairs = np.bincount(component, Pairs(component, shares, weights).from_source)
     sizes, n_entries = np.bincount(component, degrees > 0), np.bincount(component, degrees)
-    # A component adds samples in proportion to its pairs. The search for a pair may read only part of it.
+    # A component adds samples in proportion to its pairs. The search for a pair reads some tens of times
+    # the square root of its entries, or all of them.
     searches = n_pairs * goal.samples(n_pairs.max()) / n_pairs.max()
     searches *= np.minimum(25 / np.sqrt(n_entries + 1), 1)
     is_sampled = ((sizes * exact_share > searches) & (sizes > SMALL))[component]

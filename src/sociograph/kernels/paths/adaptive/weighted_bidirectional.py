@@ -27,8 +27,8 @@ _STRIDE = 0.05  # of the way from a side's radius to the harmonic mean of its wa
 class WeightedPairSearch:
     """As ``PairSearch``. Paths tie as in the exact method, which takes over where rounding blurs a tie."""
 
-    most_cells = 1 << 22  # in a table
-    edge_cost = 60.0  # roughly, in nanoseconds
+    most_cells = 1 << 22  # in a table, which then takes 64 MB
+    edge_cost = 60.0  # roughly the nanoseconds for each edge read
 
     def __init__(self, lengths: csr_array, directed: bool, on_edges: bool, component: Array) -> None:
         self.lengths, self.n, self.on_edges = lengths, lengths.shape[0], on_edges

@@ -18,6 +18,7 @@ from ..single_source import is_large
 from ..sources import SMALL, Part, Reduction, Sample, Sources, landmark_distances, nearby_order, split_parts
 from .banded import tight_search
 from .hanging_trees import without_trees
+from .unfolded import UnfoldedSearch, unfolded_search
 from .unweighted import GROUP_SIZES, LevelSearch
 from .weighted import TightSearch
 
@@ -32,7 +33,7 @@ _LEAST_SPARED = 0.05  # of the sources; fewer do not pay for counting what each 
 
 @dataclass(frozen=True)
 class _Plan:
-    search: LevelSearch | TightSearch
+    search: LevelSearch | TightSearch | UnfoldedSearch
     part: Part
     weights: Array
     sources: Array
@@ -169,7 +170,11 @@ def _plan(part: Part, shares: Array, weights: Array, directed: bool, sampled: bo
     connected, unit = len(sources) == 1, bool((lengths.data == 1).all())
     if connected:
         sources = sources[:, np.diff(lengths.indptr)[sources[0]] > 0]
+    shares = shares * (sizes / n_sources)[part.component] if sampled else shares
+    if connected and directed and (unfolded := unfolded_search(lengths, weights, on_edges)):
+        return _Plan(unfolded, part, weights, sources, shares[sources], slice(None))
     spread = None
+    # Few sources do not pay for the landmarks, and a sparse sample has no close groups.
     if connected and sources.shape[1] > 4 * SMALL and sources.shape[1] * 16 > part.n:
         places = landmark_distances(lengths, directed)[sources[0]]
         order = nearby_order(_sides_apart(places) if unit else places, GROUP_SIZES[0])
@@ -177,6 +182,7 @@ def _plan(part: Part, shares: Array, weights: Array, directed: bool, sampled: bo
     entries: Array | slice = slice(None)
     search: LevelSearch | TightSearch
     depth = search_depth(lengths, directed) + 1 if unit else 0
+    # Several times deeper than a square lattice, nearby sources share too few levels.
     if unit and depth**2 < 50 * part.n + 400:
         group = _group_size(lengths, sources.shape[1], spread, depth)
         n_groups = _group_count(part.n, sources.shape[1], group, depth)
@@ -185,8 +191,7 @@ def _plan(part: Part, shares: Array, weights: Array, directed: bool, sampled: bo
         if not unit:
             entries, lengths = useful_entries(lengths, directed, sources.shape[1])
         search = tight_search(lengths, directed, part.component, weights, sources.shape[1], on_edges)
-    shares = (sources >= 0) * shares[sources] * ((sizes / n_sources)[:, None] if sampled else 1.0)
-    return _Plan(search, part, weights, sources, shares, entries)
+    return _Plan(search, part, weights, sources, (sources >= 0) * shares[sources], entries)
 
 
 def _sides_apart(hops: Array) -> Array:
@@ -197,6 +202,7 @@ def _sides_apart(hops: Array) -> Array:
 
 def _group_count(n: int, n_sources: int, group: int, depth: int) -> int:
     """Enough groups in a batch to fill its levels, while memory allows and threads have batches to share."""
+    # A dozen batches keep the threads evenly busy.
     wanted = max(min(n_sources // 12, max(_CACHED_SOURCES, 2 * depth)), _FEW_CELLS // n)
     most_sources = min(_LEVEL_CELLS * depth // (4 * n), _BATCH_CELLS // n, wanted)
     return int(np.clip(most_sources // group, 1, max(-(-n_sources // group), 1)))
@@ -213,6 +219,7 @@ def _group_size(lengths: csr_array, n_sources: int, places: Array | None, depth:
                 places[: len(places) // group * group].reshape(-1, group, places.shape[1]), axis=1
             )
             levels = 1 + (np.diff(grouped, axis=1) > 0).sum(axis=1).mean()
+        # Relative times on each level: for a node, for its edges, and for its row of the group.
         return levels * (40 + 12 * lengths.nnz / n + 1.5 * group) / min(group, max(n_sources, 1))
 
     # Scattered sources gain little from a wide group, which takes memory in proportion.

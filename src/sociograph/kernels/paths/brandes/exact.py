@@ -13,7 +13,8 @@ from scipy.sparse import csr_array
 from ....core.threads.stopping import checkpoint
 from ....core.types import Array
 
-_WIDEST_GAP = 36  # bits between two sizes of length, in the keys that order the search
+# Bits between two sizes of length, in the keys that order the search. Rounding lies at least 40 bits down.
+_WIDEST_GAP = 36
 _Step = tuple[int, int]  # an entry of the matrix, and its tail
 
 

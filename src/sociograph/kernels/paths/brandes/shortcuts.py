@@ -61,10 +61,10 @@ def find_shortcuts(lengths: csr_array) -> Shortcuts | None:
         list[_Edges](),
         np.ones(lengths.nnz),
     )
-    room = _MOST_EDGES * n
+    room = _MOST_EDGES * n  # of which the edges that are left will take about twice their number
     while len(nodes):
         checkpoint()
-        if 2 * lengths.nnz > room or len(found) == _MOST_ROUNDS or counts.max(initial=0) ** 2 > MOST_PATHS:
+        if 2 * lengths.nnz > room or len(found) == _MOST_ROUNDS or counts.max(initial=0) > MOST_PATHS**0.5:
             return None
         chosen = cheap_independent_nodes(lengths, lengths.T.tocsr(), generator)
         edges = _Edges(entry_rows(lengths), lengths.indices, lengths.data, counts)
@@ -129,6 +129,8 @@ class ShortcutSearch(TightSearch):
     def credits(self, sources: Array, shares: Array, squares: Array | None = None) -> Array:
         n, (nodes, columns) = len(self.nodes), located(sources)
         distances = self.distances.from_sources(sources).take(self.position[self.nodes], axis=0)
+        if distances.dtype.kind == "f":
+            np.putmask(distances, distances == np.inf, np.nan)  # which is tight to nothing
         counts = np.zeros((n + self.spare, sources.shape[1]))
         counts[self.row[nodes], columns] = 1.0
         stages = chain(_climbed(self.climbs, self.row[nodes], n), self.descents)

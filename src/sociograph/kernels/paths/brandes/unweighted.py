@@ -45,6 +45,7 @@ class _Copies:
         heads, indptr = lengths.indices, lengths.indptr
         values = np.arange(lengths.nnz, dtype=indptr.dtype) if on_edges else np.ones(lengths.nnz, dtype=bool)
         # Short rows of one length are fetched several times faster. Loops, which lead nowhere, fill them up.
+        # That stops paying where it triples the entries, or rows are longer than a dozen.
         self.degree = int(degrees.max()) if degrees.max() <= min(3 * degrees.mean(), 12) else 0
         if self.degree:
             filled = (np.arange(self.degree) < degrees[:, None]).ravel()

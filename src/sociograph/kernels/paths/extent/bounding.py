@@ -81,7 +81,7 @@ class _Component:
             np.maximum(self.farthest, found, out=self.farthest)
             self.targets[batch] = False
             self.searches_left -= len(batch)
-            size *= 4
+            size *= 4  # few rounds, as each prepares its searches anew
             self._drop_pairs()
         self.bounding.exact &= not self.targets.any()
         return self.farthest
@@ -127,9 +127,10 @@ class _Component:
         """The detour bounds no path from a node that is cut off from the pivot, or to one that it does not
         reach. But such a path stays among nodes of its kind, which are a smaller problem.
         """
+        # Parts with nearly all the pairs are no smaller a problem.
         if cut_off.mean() ** 2 + unreached.mean() ** 2 > 0.9 or self.searches_left < 1:
             return
-        self.searches_left /= 3
+        self.searches_left /= 3  # for each of the two parts, and for the rest
         bounding = replace(self.bounding, most_searches=self.searches_left)
         for nodes in map(np.flatnonzero, (cut_off, unreached)):
             before = None if self.before is None else self.before[nodes]
