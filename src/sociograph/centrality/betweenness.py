@@ -81,9 +81,11 @@ def betweenness_centrality(
     tied paths are 7e10 times as long as the shortest edge, or a million times as long as their last edges.
     In smaller components the bounds are higher.
 
-    With ``error``, the risk is divided among all N scores. That takes about
-    ``ln(20 N / (1 - confidence)) * (2 V / error**2 + 1 / error)`` samples. V is the largest variance of
-    a score over the samples, which is at most about the highest score.
+    With ``error``, a score with the share p of the risk needs about
+    ``ln(20 / (p * (1 - confidence))) * (2 V / error**2 + 1 / error)`` samples. V is its variance over the
+    samples, which is at most about the score. Half of the risk is divided among all scores. The other half
+    goes to the 16 that vary most in the first samples, and only later samples count for those. That
+    saving stops at about ``1 / error**2`` samples, which the order of the lower scores needs.
 
     References
     ----------

@@ -41,6 +41,7 @@ _EXACT_COST = 1.0, 0.25  # of a source among all, beside a sampled one: one by o
 _QUICK = 2e8  # nanoseconds for exact scores that nobody would trade for an estimate
 _LEADERS = 16  # scores that get half of the risk; in a small world the others vary far less than the first
 _PILOT = 1 / 3  # of the fewest samples possible; a score as high as the error then shows about five times
+_RANKING = 0.9  # over error squared: leaders save no samples below this, or lower scores would rank worse
 
 
 class Estimate(NamedTuple):
@@ -60,6 +61,17 @@ class _Goal:
     def samples(self, n_pairs: float, variance: float = 0.0) -> float:
         """How many to draw from a population of ``n_pairs``, at half of the risk."""
         return samples_needed(variance, self.tolerance / n_pairs, self.risk / 2, self.n_scores)
+
+    def samples_with_leaders(self, n_pairs: float, variances: Array, leaders: Array, n_pilot: int) -> float:
+        """The same for the variances of all scores, where the ``leaders`` do not count the pilot."""
+        evenly = self.samples(n_pairs, variances.max())
+        if not len(leaders):
+            return evenly
+        return max(
+            self.samples(n_pairs, np.delete(variances, leaders).max(initial=0)),
+            n_pilot + replace(self, n_scores=len(leaders)).samples(n_pairs, variances[leaders].max()),
+            min(evenly, _RANKING * (n_pairs / self.tolerance) ** 2),
+        )
 
 
 class _Plan(NamedTuple):
@@ -206,7 +218,7 @@ def _sample(
     n_batches = int(most / sampler.size) + 2
     batches = map_batches(_draw, (sampler, seed), range(n_batches), workers=workers, executor=executor)
     sums, squares = np.zeros((2, size))
-    leaders, of_leaders = np.empty(0, dtype=np.intp), replace(goal, n_scores=min(_LEADERS, goal.n_scores))
+    leaders = np.empty(0, dtype=np.intp)
     n_samples, n_pilot, next_check = 0, 0, needed * _PILOT
     with closing(batches):  # type: ignore[type-var]
         for moments in batches:
@@ -219,15 +231,13 @@ def _sample(
                 counts[leaders] -= n_pilot
                 means = sums / counts
                 variances = squares / counts - means**2
-                needed = goal.samples(n_pairs, np.delete(variances, leaders).max(initial=0))
-                if n_pilot:
-                    needed = max(needed, n_pilot + of_leaders.samples(n_pairs, variances[leaders].max()))
+                needed = goal.samples_with_leaders(n_pairs, variances, leaders, n_pilot)
                 if n_samples >= needed:
                     return Estimate(means * n_pairs, n_samples, sampler.unit)
                 if needed - n_samples > plan.most_samples:
                     break
                 if not n_pilot:
-                    leaders, n_pilot = top_positions(variances, of_leaders.n_scores), n_samples
+                    leaders, n_pilot = top_positions(variances, min(_LEADERS, goal.n_scores)), n_samples
                     sums[leaders] = squares[leaders] = 0.0
                 next_check = min(needed, 2 * n_samples)
             progress(n_samples, needed)

@@ -28,8 +28,9 @@ from .weighted import TightSearch
 
 _MOST_EDGES = 16  # for each node, with the shortcuts; more take longer than the other searches
 _MOST_ROUNDS = 100  # each costs every batch some calls, and a graph that needs more has large separators
-_BATCH_CELLS = 1 << 20  # nodes times sources, which bounds the memory of a thread
-_WIDTHS = 8, 248  # sources in a batch: enough to fill a vector, and few enough to count in a byte
+_BATCH_CELLS = 1 << 20  # nodes times sources; more fall out of the cache
+_MOST_NODES = 1 << 17  # beyond which even the narrowest batch takes over 100 MB
+_WIDTHS = 32, 248  # sources in a batch: enough to be worth fetching a row, and few enough to count in a byte
 _STAGE_CELLS = 1 << 17  # edges times sources, to stay near the cache
 
 
@@ -51,10 +52,10 @@ class Shortcuts(NamedTuple):
 
 
 def find_shortcuts(lengths: csr_array) -> Shortcuts | None:
-    """None if sums of lengths may be rounded, or if the shortcuts or their paths are too many."""
-    if (lengths.data % 1).any() or lengths.data.max(initial=0) * lengths.shape[0] >= 2**52:
-        return None
+    """None if sums of lengths may be rounded, or if the nodes, the shortcuts or their paths are too many."""
     n, generator = lengths.shape[0], np.random.default_rng(0)
+    if n > _MOST_NODES or (lengths.data % 1).any() or lengths.data.max(initial=0) >= 2**52 / n:
+        return None
     nodes, rounds, found, counts = (
         np.arange(n),
         np.empty(n, dtype=np.intp),

@@ -25,7 +25,7 @@ def closeness_totals(lengths: csr_array, directed: bool, **options: Any) -> Tota
     may_fold = n >= LEAST_FOLDED and np.mean(np.diff(lengths.indptr) <= 2) > MOST_NODES / 2
     if may_fold:
         folded = interruptibly(lambda: fold_trees(lengths, directed, MOST_NODES), is_large(lengths))
-        if len(folded.core) < n and (folded.down <= _MOST_SKEW * folded.up).all(where=folded.up > 0):
+        if len(folded.core) < n and (folded.down / _MOST_SKEW <= folded.up).all(where=folded.up > 0):
             return Totals(dict(enumerate(folded_sums(folded, **options))), np.ones(n), np.ones(n))
     return distance_totals(lengths, directed, (0, 1), **options)
 
