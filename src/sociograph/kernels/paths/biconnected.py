@@ -25,7 +25,7 @@ def split_blocks(lengths: csr_array) -> Reduction:
     parent = breadth_first_forest(lengths, np.unique(component, return_index=True)[1])
     component_size = np.bincount(component)[component]
     size = over_subtrees(parent, np.ones(n, dtype=np.int64), np.add)
-    block = _tree_edge_blocks(rows, columns, parent, size)
+    block = _tree_edge_blocks(lengths, parent, size)
 
     # Each node belongs to the block of the edge to its parent. The node at a block's top is copied into it.
     child = np.flatnonzero(parent >= 0)
@@ -39,14 +39,21 @@ def split_blocks(lengths: csr_array) -> Reduction:
     )
     node_credits = (component_size - 1.0) ** 2 - sides_squared
 
-    entry_block = np.where(parent[columns] == rows, block[columns], block[rows])
-    is_bridge = np.bincount(block)[entry_block] == 1
-    entry_credits = is_bridge * hanging[entry_block] * (component_size[rows] - hanging[entry_block])
+    # An edge lies in the block of its lower end, or of either if it is no edge of the tree.
+    at_rows, at_columns = block.repeat(np.diff(lengths.indptr)), block.take(columns)
+    entry_block = np.where(parent.take(columns) == rows, at_columns, at_rows)
+    is_bridge = (np.bincount(block) == 1).take(entry_block)
+    entries, bridges, entry_credits = (
+        np.flatnonzero(~is_bridge),
+        np.flatnonzero(is_bridge),
+        np.zeros(len(rows)),
+    )
+    below = hanging[entry_block[bridges]]
+    entry_credits[bridges] = below * (component_size[rows[bridges]] - below)
 
-    entries = np.flatnonzero(~is_bridge)
-    entry_block = entry_block[entries]
     tails, heads = (
-        np.where(block[end] == entry_block, end, n + entry_block) for end in (rows[entries], columns[entries])
+        np.where(at_end == entry_block, end, n + entry_block).take(entries)
+        for end, at_end in ((rows, at_rows), (columns, at_columns))
     )
     used = np.bincount(tails, minlength=n + len(top)) > 0
     number = used.cumsum() - 1
@@ -64,21 +71,23 @@ def split_blocks(lengths: csr_array) -> Reduction:
     )
 
 
-def _tree_edge_blocks(rows: Array, columns: Array, parent: Array, size: Array) -> Array:
+def _tree_edge_blocks(lengths: csr_array, parent: Array, size: Array) -> Array:
     """A label for the block of each node's edge to its parent. A root has a label to itself."""
     n = len(parent)
     first = _preorder(parent, size)
-    across = (parent[rows] != columns) & (parent[columns] != rows)
-    rows, columns = rows[across], columns[across]
+    rows, columns, indptr = entry_rows(lengths), lengths.indices, lengths.indptr
+    has_edges, neighbors = indptr[1:] > indptr[:-1], first.take(columns)
     lowest, highest = first.copy(), first.copy()
-    np.minimum.at(lowest, rows, first[columns])
-    np.maximum.at(highest, rows, first[columns])
+    lowest[has_edges] = np.minimum.reduceat(neighbors, indptr[:-1][has_edges])
+    highest[has_edges] = np.maximum.reduceat(neighbors, indptr[:-1][has_edges])
     lowest, highest = over_subtrees(parent, lowest, np.minimum), over_subtrees(parent, highest, np.maximum)
     # Two tree edges share a cycle if an edge across joins their lower ends (in a breadth-first tree it never
     # leads to an ancestor), or if one follows the other and the lower subtree has an edge out of the upper.
     escapes = np.flatnonzero((parent >= 0) & ((lowest < first[parent]) | (highest >= (first + size)[parent])))
     once = np.flatnonzero(rows < columns)
-    return linked(np.append(rows.take(once), escapes), np.append(columns.take(once), parent[escapes]), n)
+    rows, columns = rows.take(once), columns.take(once)
+    across = (parent.take(rows) != columns) & (parent.take(columns) != rows)
+    return linked(np.append(rows[across], escapes), np.append(columns[across], parent[escapes]), n)
 
 
 def _preorder(parent: Array, size: Array) -> Array:
