@@ -27,6 +27,7 @@ SHAPES = {
     "star": (_CHAIN * [0, 1], False),
     "ladder": (_LADDER, False),
     "directed ladder": (_LADDER, True),
+    "ring": (np.column_stack([_nodes, np.roll(_nodes, -1)]), False),
 }
 # job: (ours, igraph's, the shapes)
 LONG_JOBS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any], list[str]]] = {
@@ -40,7 +41,7 @@ LONG_JOBS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any], list[str]
     "betweenness": (
         partial(sg.betweenness_centrality, normalized=False),
         lambda g: g.betweenness(),
-        ["directed chain", "directed ladder"],
+        ["directed chain", "ring", "ladder", "directed ladder"],
     ),
 }
 # job: (ours, igraph's), each from a graph and two nodes to a number that both must give
