@@ -12,14 +12,14 @@ from scipy.sparse import csr_array
 from ....core.arrays import ranges
 from ....core.types import Array
 from ..brandes.banded import tight_search
-from ..distances import plan_distances, search_depth, useful_entries
+from ..distances import search_depth, useful_entries
 from .bidirectional import PairSearch
 from .population import Pairs
 from .weighted_bidirectional import WeightedPairSearch
 
 _LEAST_WIDTH = 8  # pairs that step together; fewer would spend their time in NumPy's overhead
 _MOST_WIDTH = 1024  # more would draw many samples past the last one needed
-_EDGES_AT_ONCE = 1 << 19  # read by those pairs; more fall out of the cache
+_EDGES_AT_ONCE = 1 << 20  # read by those pairs; more fall out of the cache
 _MOST_GROUPS = 4  # of such pairs in a batch, which share the cost of a new table
 _TRIALS, _TRIAL_STEPS = 4, 1000  # enough to tell the cost of a pair within a small factor
 _STEP_COST, _CELL_COST = 3e5, 0.05  # roughly the nanoseconds for a step, and for clearing a cell
@@ -89,9 +89,8 @@ class SourceSampler:
         if (lengths.data != 1).any():
             entries, lengths = useful_entries(lengths, directed, n_searches)
             self.places = self.places[entries] if on_edges else self.places
-        distances = plan_distances(lengths, n_searches, self.n_components == 1)
-        self.search = tight_search(lengths, directed, pairs.component, pairs.weights, distances, on_edges)
-        self.size = int(max(distances.width, _LEAST_WIDTH) / largest)
+        self.search = tight_search(lengths, directed, pairs.component, pairs.weights, n_searches, on_edges)
+        self.size = int(max(self.search.width, _LEAST_WIDTH) / largest)
         self.cost = source_cost(lengths) * largest
 
     def draw(self, generator: "np.random.Generator") -> Moments:
