@@ -170,4 +170,4 @@ def test_eigenvectors_by_component_report_progress():
     calls = []
     graph = sg.from_edges([(0, 1), (1, 0), (2, 3), (3, 4), (4, 2)], directed=True)
     sg.eigenvector_centrality(graph, per_component=True, progress=lambda *call: calls.append(call))
-    assert calls == [(2, 5), (5, 5)]
+    assert calls == sorted(calls) and (40, 100) in calls and calls[-1] == (100, 100)

@@ -9,8 +9,8 @@ import pytest
 
 import sociograph as sg
 from sociograph.core.threads import stopping
+from tests.waiting import HANG_SECONDS
 
-GUARD_SECONDS = 300  # only so that a failure cannot hang
 RNG = np.random.default_rng(0)
 GRAPH = sg.from_edges(np.column_stack([RNG.integers(3000, size=(9000, 2)), RNG.integers(1, 9, 9000)]))
 
@@ -25,7 +25,7 @@ def interrupt(monkeypatch):
         def held(*arguments, **options):
             assert threading.current_thread() is not caller
             has_begun.set()
-            has_left.wait(GUARD_SECONDS)
+            has_left.wait(HANG_SECONDS)
             try:
                 step(*arguments, **options)
             except CancelledError:
@@ -50,7 +50,7 @@ def interrupt(monkeypatch):
             finally:
                 has_left.set()
         for thread in set(threading.enumerate()) - before:
-            thread.join(GUARD_SECONDS)
+            thread.join(HANG_SECONDS)
             assert not thread.is_alive()
         assert set(outcomes) == {"gave up"}
 

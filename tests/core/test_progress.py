@@ -8,6 +8,7 @@ import pytest
 import sociograph as sg
 from sociograph.core.threads import progress
 from sociograph.core.threads.batches import count_workers, map_batches
+from tests.waiting import HANG_SECONDS
 
 
 def run(option):
@@ -51,7 +52,7 @@ def test_only_a_bar_that_was_asked_for_needs_tqdm(monkeypatch):
 
 def test_results_keep_their_order_when_a_later_batch_ends_first():
     def kernel(second_done, batch):
-        second_done.set() if batch else second_done.wait(30)
+        second_done.set() if batch else second_done.wait(HANG_SECONDS)
         return batch, second_done.is_set()
 
     assert list(map_batches(kernel, threading.Event(), [0, 1], workers=2)) == [(0, True), (1, True)]

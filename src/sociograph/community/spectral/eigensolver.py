@@ -16,8 +16,8 @@ from scipy.sparse import csr_array, diags_array
 from ...core.arrays import entry_rows, with_values, without_loops
 from ...core.errors import ConvergenceError, LimitError
 from ...core.threads.percent import Report, unreported
+from ...core.threads.stopping import interruptibly
 from ...core.types import Array
-from ...kernels.linalg.direct import interruptibly
 from .bands import mixed, overlaps
 from .lanczos import lanczos_vectors
 from .multigrid import Multigrid
@@ -199,4 +199,4 @@ def _orthonormal(block: Array, against: list[Array]) -> Array:
 
 def _heeding(decompose: Callable[[Array], Any], square: Array) -> Any:
     """A dense decomposition that leaves Ctrl-C heard."""
-    return interruptibly(lambda: decompose(square)) if len(square) > 2 * DENSE_NODES else decompose(square)
+    return interruptibly(lambda: decompose(square), len(square) > 2 * DENSE_NODES)

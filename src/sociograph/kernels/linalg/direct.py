@@ -4,20 +4,18 @@ Iterations need about as many products as the graph is long, but long graphs are
 little fill. The nodes are put in an order whose fill can be bounded, and SuperLU is held to that order.
 """
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array, eye_array
 from scipy.sparse.linalg import splu
 
 from ...core.arrays import entry_rows, keep_entries, with_values, without_loops
+from ...core.threads.stopping import interruptibly
 from ...core.types import Array
 from ..components import directed_components
 
-Result = TypeVar("Result")
 Plan = tuple[Array, float, float]  # an order, and bounds on its work and its fill
 
 _MAX_WORK = 4e9  # multiplications: a few seconds
@@ -26,20 +24,6 @@ _CHEAP_WORK = 300  # multiplications for each entry of the matrix: no more than 
 _FEW_TIES = 2  # edges that a node may add for each that goes with it, so the graph stays sparse
 _WORTH_A_ROUND = 0.03  # as a share of the nodes; each round copies the whole matrix
 _SMALL = 1e6  # work of milliseconds, which needs no thread of its own
-
-
-def interruptibly(job: Callable[[], Result]) -> Result:
-    """Wait for one long call into compiled code, so that Ctrl-C is heard. The call itself runs to its end."""
-    pool = ThreadPoolExecutor(1)
-    try:
-        future = pool.submit(job)
-        while True:
-            try:
-                return future.result(0.2)  # in spells: on Windows, Ctrl-C does not end a wait
-            except TimeoutError:
-                continue
-    finally:
-        pool.shutdown(wait=False)
 
 
 @dataclass(frozen=True)
@@ -81,7 +65,7 @@ class Elimination:
 
         solution = np.empty(n)
         # Setting up costs SuperLU something for each entry, even where there is no fill.
-        solution[self.order] = interruptibly(job) if self.work + 10 * system.nnz > _SMALL else job()
+        solution[self.order] = interruptibly(job, self.work + 10 * system.nnz > _SMALL)
         return solution
 
 
