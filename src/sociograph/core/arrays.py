@@ -73,7 +73,7 @@ def from_sorted_entries(rows: Array, columns: Array, values: Array, shape: tuple
     """A CSR matrix from entries that are already in row order."""
     dtype = index_type(max(*shape, len(rows)))
     indptr = np.zeros(shape[0] + 1, dtype=dtype)
-    np.cumsum(np.bincount(rows, minlength=shape[0]), out=indptr[1:])
+    indptr[1:] = np.bincount(rows, minlength=shape[0]).cumsum()
     return csr_array((values, columns.astype(dtype, copy=False), indptr), shape=shape)
 
 
