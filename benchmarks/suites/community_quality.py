@@ -47,13 +47,15 @@ METHODS: dict[str, Callable[[sg.Graph, int], Any]] = {
 
 
 def cases() -> Iterator[Case]:
-    graphs = [load(name) for name in ("LastFM", "facebook_combined", "email-Enron", "tech-RL-caida")]
-    for label, graph in [*graphs, ("LFR 10,000", labelled.lfr(10_000, 0.6))]:
-        entries = {
-            OURS: Entry(fresh(graph), sg.find_communities, lambda found: found.n_clusters),
-            "one run of leiden": Entry(fresh(graph), sg.leiden, lambda found: found.n_clusters),
-        }
-        yield Case("find_communities", label, entries, lambda count, ours: f"{count:,} communities")
+    names = ("LastFM", "facebook_combined", "ca-CondMat", "email-Enron", "tech-RL-caida", "power")
+    planted = [(f"LFR 17,000, mixing {mixing}", labelled.lfr(17_000, mixing)) for mixing in (0.3, 0.6)]
+    for label, graph in [*map(load, names), *planted]:
+        one_run = Entry(fresh(graph), sg.leiden, lambda found: found.n_clusters)
+        with_igraph = Entry(partial(peers.to_igraph, graph), lambda g: g.community_leiden("modularity"), len)
+        for method, rivals in (sg.find_communities, {"igraph": with_igraph}), (sg.consensus_communities, {}):
+            ours = Entry(fresh(graph), method, lambda found: found.n_clusters)
+            entries = {OURS: ours, "one run of leiden": one_run, **rivals}
+            yield Case(method.__name__, label, entries, lambda count, _: f"{count:,} communities")
 
 
 def recovery() -> Iterator[list[str]]:

@@ -172,11 +172,12 @@ def test_the_guarantee_holds_over_many_seeds(force, measure, directed, unit, wei
     rows = np.column_stack([rows, generator.integers(1, 4 if weighted else 2, len(rows))])
     graph = sg.from_edges(rows[generator.random(len(rows)) < 0.85] if directed else rows, directed=directed)
     exact = measure(graph).array
-    runs = [measure(graph, error=0.04, rng=seed, workers=1) for seed in range(10)]
-    assert {(run.sample_unit, run.error, run.confidence) for run in runs} == {(unit, 0.04, 0.9)}
+    n_seeds = 20 if unit == "source" else 10  # those runs use more of the error that they are allowed
+    runs = [measure(graph, error=0.02, rng=seed, workers=1) for seed in range(n_seeds)]
+    assert {(run.sample_unit, run.error, run.confidence) for run in runs} == {(unit, 0.02, 0.9)}
     errors = np.array([run.array - exact for run in runs])
-    assert 0 < abs(errors).max() < 0.04
-    assert abs(errors.mean(axis=0)).max() < 0.008  # no bias
+    assert 0 < abs(errors).max() < 0.02
+    assert abs(errors.mean(axis=0)).max() < 0.004  # no bias
 
 
 @pytest.mark.parametrize("shape", SHAPES)

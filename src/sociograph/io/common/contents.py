@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -118,17 +118,19 @@ class Items:
 
         An end of an edge that is no node is an error, unless ``add_nodes``.
         """
-        added = [end for end in dict.fromkeys(self._ends) if end not in self.positions] if add_nodes else []
-        for node in added:
-            self.add_node(node, {}, 0)
-        try:
-            ends = np.fromiter(map(self.positions.__getitem__, self._ends), np.int64, len(self._ends))
-        except KeyError as error:
-            node = error.args[0]
-            raise FileFormatError(
-                f"the edge in line {self._lines[self._ends.index(node) // 2]} links {brief(node)}, but no "
-                "node has that id. Add the node, or correct the edge."
-            ) from None
+        ends = np.fromiter(map(self.positions.get, self._ends, repeat(-1)), np.int64, len(self._ends))
+        n_declared = len(self.nodes)
+        for place in np.flatnonzero(ends < 0).tolist():
+            node = self._ends[place]
+            if not add_nodes:
+                raise FileFormatError(
+                    f"the edge in line {self._lines[place // 2]} links {brief(node)}, but no node has that "
+                    "id. Add the node, or correct the edge."
+                )
+            if node not in self.positions:
+                self.add_node(node, {}, 0)
+            ends[place] = self.positions[node]
+        n_added = len(self.nodes) - n_declared
         node_columns = RecordColumns(self.nodes, defaults.get("node"))
         edge_columns = RecordColumns(self.edges, defaults.get("edge"))
         check_attribute_count(len(self.nodes), len(node_columns), size)
@@ -143,8 +145,8 @@ class Items:
             node_columns=node_columns,
             edge_columns=edge_columns,
             graph_data=self.data,
-            n_added=len(added),
-            remarks=[f"{counted(len(added), 'undeclared node')} added"] if added else [],
+            n_added=n_added,
+            remarks=[f"{counted(n_added, 'undeclared node')} added"] if n_added else [],
         )
 
 
