@@ -19,7 +19,7 @@ from ...core.types import Array
 from .level import compact
 from .maximize import maximize
 
-_BATCH_ENTRIES = 300_000  # of the copies that share calls; more would only leave the cache
+_BATCH_ENTRIES = 1_000_000  # of the copies that share calls; with fewer, threads wait for Python's lock
 _LIVE_ENTRIES = 40_000_000  # of the runs on all threads, which then hold under 2 GB
 _TRACE = 1e-7  # far above rounding errors, and far below any difference in weight that is meant
 
