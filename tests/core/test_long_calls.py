@@ -14,6 +14,7 @@ import sociograph as sg
 from sociograph.community.overlap import cliques
 from sociograph.core.threads import meter
 from sociograph.core.threads.percent import metering
+from tests.waiting import HANG_SECONDS
 
 RNG = np.random.default_rng(0)
 EDGES = RNG.integers(400, size=(3000, 2))
@@ -52,6 +53,12 @@ CALLS = {
     "frequent_itemsets": partial(sg.frequent_itemsets, RNG.random((2000, 45)) < 0.4, 60),
     "brokerage": partial(sg.brokerage, NOVEL, np.arange(NOVEL.n_nodes) % 2),
     "structural_balance": partial(sg.structural_balance, NOVEL),
+    "bridges": partial(sg.bridges, NOVEL),
+    "articulation_points": partial(sg.articulation_points, NOVEL),
+    "diameter": partial(sg.diameter, GRID),
+    "eccentricity": partial(sg.eccentricity, sg.from_edges(RNG.integers(2000, size=(8000, 2)))),
+    "mean_distance": partial(sg.mean_distance, GRID),
+    "consensus_communities": partial(sg.consensus_communities, NOVEL),
     "rewire": partial(sg.rewire, LAYERS),
     "spread_activation": partial(sg.spread_activation, GRAPH, 0, steps=None),
     "fire_activation": partial(sg.fire_activation, sg.datasets.chain(20), 0),
@@ -111,7 +118,7 @@ def test_ctrl_c_at_the_first_report_ends_the_call_and_its_threads(name):
     with pytest.raises(KeyboardInterrupt):
         CALLS[name](progress=interrupt, **options)
     for thread in set(threading.enumerate()) - before:
-        thread.join(300)  # only so that a failure cannot hang
+        thread.join(HANG_SECONDS)
         assert not thread.is_alive()
     assert len(reports) == 1 and meter.current_meter.get() is None
 

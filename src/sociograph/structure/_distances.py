@@ -13,6 +13,7 @@ from ..core.errors import InputError
 from ..core.graph import Graph
 from ..core.results.scores import Scores
 from ..core.threads.batches import count_workers
+from ..core.threads.percent import metering
 from ..core.types import Array, Direction, GraphLike, NodeSet, Progress, Seed
 from ..kernels.paths.extent.eccentricities import eccentricities, longest_distance
 from ..kernels.paths.extent.folding import fold_trees
@@ -98,7 +99,8 @@ def eccentricity(
     check_direction(graph, direction, usual="out")
     graph = as_graph(graph)
     lengths = Lengths(graph, direction, weighted)
-    found = eccentricities(fold_trees(lengths.matrix, lengths.directed), **_options(workers, progress))
+    with metering(progress, "eccentricity"):
+        found = eccentricities(fold_trees(lengths.matrix, lengths.directed), **_options(workers))
     return Scores(graph.nodes, lengths.true(found), name="eccentricity")
 
 
@@ -145,7 +147,8 @@ def diameter(
     check_direction(graph, direction, usual="out")
     lengths = Lengths(as_graph(graph), direction, weighted)
     folded = fold_trees(lengths.matrix, lengths.directed)
-    return float(lengths.true(longest_distance(folded, **_options(workers, progress))[0]))
+    with metering(progress, "diameter"):
+        return float(lengths.true(longest_distance(folded, **_options(workers))[0]))
 
 
 def mean_distance(
@@ -192,7 +195,8 @@ def mean_distance(
     lengths, generator = Lengths(as_graph(graph), direction, weighted), as_generator(rng)
     sample = None if n_samples is None else Sample(check_integer("n_samples", n_samples, 1), generator)
     folded = fold_trees(lengths.matrix, lengths.directed)
-    return float(lengths.true(mean_over_pairs(folded, sample, **_options(workers, progress))[0]))
+    with metering(progress, "mean distance"):
+        return float(lengths.true(mean_over_pairs(folded, sample, **_options(workers))[0]))
 
 
 class Lengths:
@@ -218,6 +222,6 @@ class Lengths:
         return np.asarray(true)
 
 
-def _options(workers: int | None, progress: Progress) -> dict[str, Any]:
+def _options(workers: int | None) -> dict[str, Any]:
     count_workers(workers)  # a bad option is an error even where nothing needs searching
-    return {"workers": workers, "progress": progress}
+    return {"workers": workers, "progress": None}  # so the searches report to the caller's meter

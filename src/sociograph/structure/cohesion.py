@@ -9,7 +9,9 @@ from ..building.as_graph import as_ties, as_undirected
 from ..core.arguments.options import check_direction
 from ..core.arrays import entry_rows, without_loops
 from ..core.edges import EdgeTable, row_keys
-from ..core.types import GraphLike
+from ..core.threads.meter import advance
+from ..core.threads.percent import metering
+from ..core.types import GraphLike, Progress
 from ..kernels.paths.biconnected import split_blocks
 
 
@@ -63,7 +65,7 @@ def reciprocity(graph: GraphLike) -> float:
     return int(links.multiply(links.T).nnz) / int(links.nnz) if graph.directed else 1.0
 
 
-def bridges(graph: GraphLike) -> list[tuple[Any, Any]]:
+def bridges(graph: GraphLike, *, progress: Progress = None) -> list[tuple[Any, Any]]:
     """The edges whose removal would split a component.
 
     Parameters
@@ -71,6 +73,8 @@ def bridges(graph: GraphLike) -> list[tuple[Any, Any]]:
     graph : Graph, sparse matrix or NetworkX graph
         It must be undirected. A linked pair is one edge, whatever its weight, sign or types; but the
         parallel edges of a multigraph are no bridges.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -89,10 +93,11 @@ def bridges(graph: GraphLike) -> list[tuple[Any, Any]]:
     """
     graph = as_undirected(graph, "bridges", signed=True)
     links = as_ties(graph).lengths(weighted=False)
-    if not links.nnz:
-        return []
     rows = entry_rows(links)
-    found = (split_blocks(links).entry_credits > 0) & (rows < links.indices)
+    with metering(progress, "bridges"):
+        found = rows < links.indices
+        if links.nnz:
+            found &= split_blocks(links, advance).entry_credits > 0
     if not found.any():
         return []
     listing, n = graph.listing(), graph.n_nodes
@@ -105,13 +110,15 @@ def bridges(graph: GraphLike) -> list[tuple[Any, Any]]:
     return list(zip(source, target, strict=True))
 
 
-def articulation_points(graph: GraphLike) -> list[Any]:
+def articulation_points(graph: GraphLike, *, progress: Progress = None) -> list[Any]:
     """The nodes whose removal would split a component, also called cut vertices.
 
     Parameters
     ----------
     graph : Graph, sparse matrix or NetworkX graph
         It must be undirected.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``. By default a slow call on a terminal shows one.
 
     Returns
     -------
@@ -130,4 +137,7 @@ def articulation_points(graph: GraphLike) -> list[Any]:
     """
     graph = as_undirected(as_ties(graph), "articulation_points")
     links = graph.lengths(weighted=False)
-    return graph.nodes.take(np.flatnonzero(split_blocks(links).node_credits > 0)) if links.nnz else []
+    with metering(progress, "articulation points"):
+        if not links.nnz:
+            return []
+        return graph.nodes.take(np.flatnonzero(split_blocks(links, advance).node_credits > 0))

@@ -19,9 +19,7 @@ from .stopping import result_of, until
 Kernel = Callable[[Any, Any], Any]
 
 _TASK_SECONDS = 0.25  # long beside the cost of a task, short beside the wait after an interrupt
-_IDLE_SECONDS = (
-    10.0  # that a pool's process keeps shared data unasked: more than the usual pause between tasks
-)
+_IDLE_SECONDS = 10.0  # that a pool's process keeps shared data: more than the usual pause between tasks
 _PIECE_BYTES = 1 << 22  # Dask warns of a task above 10 MB
 
 

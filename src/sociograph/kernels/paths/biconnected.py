@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.arrays import entry_rows, from_sorted_entries, run_starts
+from ...core.threads.percent import Report, unreported
 from ...core.types import Array
 from ..components import linked
 from .sources import Reduction
@@ -17,7 +18,7 @@ from .trees import breadth_first_forest, from_roots, over_subtrees
 from .weak_components import weak_components
 
 
-def split_blocks(lengths: csr_array) -> Reduction:
+def split_blocks(lengths: csr_array, report: Report = unreported) -> Reduction:
     """The blocks of a symmetric matrix without a diagonal, bridges aside, as the components of one graph."""
     n = lengths.shape[0]
     rows, columns = entry_rows(lengths), lengths.indices
@@ -25,7 +26,9 @@ def split_blocks(lengths: csr_array) -> Reduction:
     parent = breadth_first_forest(lengths, np.unique(component, return_index=True)[1])
     component_size = np.bincount(component)[component]
     size = over_subtrees(parent, np.ones(n, dtype=np.int64), np.add)
+    report(0.2)
     block = _tree_edge_blocks(lengths, parent, size)
+    report(0.5)
 
     # Each node belongs to the block of the edge to its parent. The node at a block's top is copied into it.
     child = np.flatnonzero(parent >= 0)
@@ -50,6 +53,7 @@ def split_blocks(lengths: csr_array) -> Reduction:
     )
     below = hanging[entry_block[bridges]]
     entry_credits[bridges] = below * (component_size[rows[bridges]] - below)
+    report(0.7)
 
     tails, heads = (
         np.where(at_end == entry_block, end, n + entry_block).take(entries)

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from ....core.threads.meter import portion
 from ....core.types import Array
 from ...components import directed_components
 from ..distance_sums import farthest_sources
@@ -43,12 +44,15 @@ class Bounding:
         may be too low.
         """
         farthest, small = np.full(len(after), -np.inf), np.zeros(len(after), dtype=bool)
+        n_left = len(after)
         for part in split_parts(lengths, self.directed, None):
             if len(part.sources) > 1 or part.n < _LEAST_NODES:
                 small[part.nodes] = True
             else:
                 lead = None if before is None else before[part.nodes]
-                farthest[part.nodes] = _Component(self, part.lengths, after[part.nodes], lead).solve()
+                with portion(part.n / n_left):
+                    farthest[part.nodes] = _Component(self, part.lengths, after[part.nodes], lead).solve()
+                n_left -= part.n
         if small.any():
             found = farthest_sources(lengths, self.directed, small, after, **self.options)
             farthest[small] = found[small]
@@ -71,13 +75,15 @@ class _Component:
         self.searches_left = bounding.most_searches
 
     def solve(self) -> Array:
-        self._search_pivots()
+        with portion(0.1):
+            self._search_pivots()
         order, size = (-self.detours[-1][1]).argsort(kind="stable"), _FIRST_BATCH
         while self.targets.any() and self.searches_left >= 1:
             batch = order[self.targets[order]][: int(min(size, self.searches_left))]
             chosen = np.bincount(batch, minlength=len(order)) > 0
             options = self.bounding.options
-            found = farthest_sources(self.lengths, self.directed, chosen, self.after, **options)
+            with portion(len(batch) / np.count_nonzero(self.targets)):
+                found = farthest_sources(self.lengths, self.directed, chosen, self.after, **options)
             np.maximum(self.farthest, found, out=self.farthest)
             self.targets[batch] = False
             self.searches_left -= len(batch)
