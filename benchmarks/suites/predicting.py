@@ -127,9 +127,18 @@ def _labels_case(name: str) -> Case:
     )
 
 
+def _evaluation_case(name: str) -> Case:
+    """No peer spreads activation."""
+    label, graph = load(name)
+    return Case(
+        "evaluate_links", label, {OURS: Entry(fresh(graph), lambda copy: sg.evaluate_links(copy).auc)}
+    )
+
+
 def cases() -> Iterator[Case]:
     for name in ("LastFM", "facebook_combined", "email-Enron"):
         yield from (_pairs_case(name, method) for method in CLASSIC)
+    yield from map(_evaluation_case, ("email-Enron", "tech-RL-caida", "NDwww"))
     yield from map(_labels_case, LABELLED)
 
 

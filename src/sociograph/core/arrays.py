@@ -108,6 +108,16 @@ def row_search(matrix: csr_array, rows: Array, columns: Array) -> tuple[Array, A
     return low, (low < end) & (matrix.indices.take(low, mode="clip") == columns)
 
 
+def entries_at(matrix: csr_array, rows: Array, columns: Array) -> Array:
+    """Some entries of a sorted matrix, each found by bisection."""
+    if not matrix.nnz:
+        return np.zeros(len(rows))
+    if len(rows) > matrix.nnz // 10:  # for fewer, SciPy would go through whole rows
+        return matrix[rows, columns]
+    places, found = row_search(matrix, rows, columns)
+    return np.where(found, matrix.data.take(places, mode="clip"), 0.0)
+
+
 def with_entries(matrix: csr_array, few: csr_array, all_ones: bool = False) -> csr_array:
     """A copy of a sorted matrix in which a few entries are set. It takes the shape of ``few``.
 

@@ -13,7 +13,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..core.arrays import entry_rows, row_search, with_values
+from ..core.arrays import entries_at, entry_rows, with_values
 from ..core.threads.meter import advance, portion
 from ..core.threads.stopping import checkpoint
 from ..core.types import Array
@@ -73,18 +73,14 @@ def _masks(matrix: csr_array) -> Array:
 def _looked_up(listed: csr_array, searched: csr_array, worth: Array, rows: Array, others: Array) -> Array:
     """The sums, by a search in ``searched[others]`` for each column of ``listed[rows]``."""
     sums, ends = np.zeros(len(rows)), np.diff(listed.indptr).take(rows).cumsum()
-    size = max(_BLOCK_LOOKUPS, searched.nnz // 6)  # enough for SciPy's bisection, below
+    size = max(_BLOCK_LOOKUPS, searched.nnz // 6)  # enough for the quicker search of entries_at
     cuts = ends.searchsorted(np.arange(0, ends.max(initial=0), size), "right")
     for start, stop in pairwise([*cuts, len(rows)]):
         checkpoint()
         advance(start / len(rows))
         block = listed[rows[start:stop]]
         owners = others[start:stop].repeat(np.diff(block.indptr))
-        # SciPy searches by bisection only if it is asked for more than a tenth as many entries as there are.
-        if block.nnz > searched.nnz // 10:
-            block.data = searched[owners, block.indices]
-        else:
-            block.data *= row_search(searched, owners, block.indices)[1]
+        block.data = entries_at(searched, owners, block.indices)
         sums[start:stop] = block @ worth
     return sums
 

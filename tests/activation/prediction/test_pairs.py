@@ -9,10 +9,13 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 
 import sociograph as sg
 from benchmarks.suites import predicting as suite
 from sociograph.activation._recommend import by_spreading
+from sociograph.activation.prediction import meeting
+from sociograph.activation.prediction import pairs as pairs_module
 from sociograph.kernels import shared_neighbors
 from tests.activation.cases import INTRODUCTIONS, OPTIONS, padded
 from tests.graphs import SEVEN, graphs, parse
@@ -32,6 +35,7 @@ def test_scores_are_activation_on_a_common_scale(graph, options, gather_cost, st
     )
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(by_spreading, "GATHER_COST", gather_cost)  # the last step backwards, or forwards
+        patch.setattr(meeting, "_LOOKUP_COST", gather_cost)
         found = sg.pair_scores(graph, [(u, v) for v in graph for u in nodes], **options)
     np.testing.assert_allclose(found.array, expected.T.ravel(), rtol=1e-12)
 
@@ -43,6 +47,48 @@ def test_order_names_and_the_unit_of_weight_change_no_score(graph, method, scale
     graph, last = sg.from_adjacency(graph.adjacency * 2, directed=graph.directed), graph.n_nodes - 1
     found = sg.pair_scores(other, [(last - v, last - u) for u, v in pairs], method=method)
     assert found.array == pytest.approx(sg.pair_scores(graph, pairs, method=method).array)
+
+
+@given(
+    graphs(min_nodes=2),
+    st.sampled_from([{"steps": steps} for steps in range(6)] + [{"step_weights": [2, 0, 3], "beta": 0}]),
+    st.sampled_from([0, 0.3, 1e9]),
+    st.sampled_from([0, 1, 1e30]),
+    st.data(),
+)
+def test_meeting_gives_what_spreading_from_each_source_does(graph, options, lookup_cost, gain, data):
+    pairs = data.draw(st.lists(st.tuples(*[st.sampled_from(list(graph))] * 2), min_size=1, max_size=30))
+    graph, options = padded(graph), {"direction": "out", "node_weights": {0: 0.5}, **options}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pairs_module, "_LEAST_SOURCES", np.inf)
+        expected = sg.pair_scores(graph, pairs, **options)
+        patch.setattr(pairs_module, "_LEAST_SOURCES", -np.inf)
+        patch.setattr(meeting, "_LOOKUP_COST", lookup_cost)  # all are hubs, some, or none
+        patch.setattr(meeting, "_TURNING_GAIN", gain)  # all are turned round, some, or none
+        patch.setattr(meeting, "_BATCH_WORK", 5 - 4 * graph.n_nodes)
+        found = sg.pair_scores(graph, pairs, **options)
+    np.testing.assert_allclose(found.array, expected.array, rtol=1e-12)
+
+
+@pytest.mark.parametrize("to_hub", [False, True])
+def test_a_hub_does_not_send_to_all_its_neighbors_for_each_pair(to_hub, monkeypatch):
+    n, sizes, multiply = 5000, [], csr_array.__matmul__
+    star = sg.from_edges([(0, leaf) for leaf in range(1, n + 1)])
+
+    def counted(left, right):
+        sizes.append((found := multiply(left, right)).size)
+        return found
+
+    monkeypatch.setattr(csr_array, "__matmul__", counted)
+    found = sg.pair_scores(star, [(leaf, 0 if to_hub else leaf + 1) for leaf in range(1, n)])
+    assert found.array == pytest.approx(0.8 + 0.8**3 if to_hub else 0.8**2 / n)
+    assert len(sizes) < 50 and sum(sizes) < 20 * n
+
+
+def test_a_meeting_that_overflows_says_so():
+    graph = sg.from_adjacency(sg.datasets.chain(30).adjacency * 1e200)
+    with pytest.raises(sg.ConvergenceError, match="diverges"):
+        sg.pair_scores(graph, [(u, u + 2) for u in range(28)], beta=0)
 
 
 def test_five_common_neighbors_beat_one():

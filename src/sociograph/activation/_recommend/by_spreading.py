@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...core.arrays import entry_rows, from_sorted_entries, one_hot, with_values
+from ...core.arrays import entry_rows, from_sorted_entries, with_values
 from ...core.graph import Graph
 from ...core.types import Array, Direction
 from ..engine.constraints import Constraints, build_flow
@@ -40,6 +40,11 @@ class Spreader:
         """The most edges that one query visits."""
         return self.flow.rows.matrix.nnz * self.steps
 
+    @property
+    def is_linear(self) -> bool:
+        """Whether every step of every query is a product with the same matrix."""
+        return not (self.flow.relaying or self.flow.max_hops is not None or self.settings.prunes)
+
     def spread(
         self, start: SparseVector, steps: int | None = None
     ) -> tuple[Flow, list[SparseVector], SparseVector]:
@@ -57,29 +62,11 @@ class Spreader:
 
     def score_all(self, batch: list[tuple[int, Array]]) -> Array:
         """The scores of each source's targets, joined."""
-        starts = [SparseVector(np.array([source]), np.ones(1)) for source, _ in batch]
-        wanted = [targets for _, targets in batch]
-        if not self.can_stack(len(starts)):
-            return np.concatenate(list(map(self._score, starts, wanted)))
-        queries, targets = np.arange(len(batch)).repeat(list(map(len, wanted))), np.concatenate(wanted)
-        if not self._is_cheaper_backwards(targets, len(batch)):
-            return self.spread_stacked(starts)[1][queries, targets]
-        sources = np.array([source for source, _ in batch])
-        vector = one_hot(sources, self.flow.links.n)
-        with np.errstate(over="ignore", invalid="ignore"):
-            send, sent = self.flow.stacked(), vector * self.settings.factor(1)
-            total = sent
-            for step in range(2, self.steps + 1):
-                sent = send(sent) * self.settings.factor(step)
-                total = total + sent
-            places, senders, shares = self.flow.into(targets)
-            # The transpose has short rows, so no long one need be sorted or searched.
-            shares *= total.T.tocsr()[senders, queries[places]]
-        scores = np.bincount(places, shares, len(targets)) + (targets == sources[queries])
-        return finite(SparseVector(targets, scores)).values
+        return np.concatenate([self._score(source, targets) for source, targets in batch])
 
-    def _score(self, start: SparseVector, targets: Array) -> Array:
-        if not self._is_cheaper_backwards(targets, 1):
+    def _score(self, source: int, targets: Array) -> Array:
+        start = SparseVector(np.array([source]), np.ones(1))
+        if not self._is_cheaper_backwards(targets):
             return self.spread(start)[2].at(targets)
         flow, arrivals, _ = self.spread(start, self.steps - 1)
         with np.errstate(over="ignore", invalid="ignore"):
@@ -89,20 +76,17 @@ class Spreader:
             SparseVector(targets, np.bincount(places, shares, len(targets)) + start.at(targets))
         ).values
 
-    def _is_cheaper_backwards(self, targets: Array, n_queries: int) -> bool:
+    def _is_cheaper_backwards(self, targets: Array) -> bool:
         """Whether to take the last step, which reaches the most nodes, only along the targets' edges."""
         if self.settings.prunes or not self.steps:
             return False
         links = self.flow.rows
-        return 0 < links.in_degrees[targets].sum() <= n_queries * links.matrix.nnz / GATHER_COST
+        return 0 < links.in_degrees[targets].sum() <= links.matrix.nnz / GATHER_COST
 
     def can_stack(self, n_queries: int) -> bool:
         """Whether so many queries are best spread as the rows of one sparse matrix."""
-        flow = self.flow
-        if flow.relaying or flow.max_hops is not None or self.settings.prunes:
-            return False
-        size = flow.links.n + (flow.rows.matrix.nnz if flow.crossing else 0)
-        return n_queries >= max(_LEAST_STACK, size / _GRAPH_SIZE_A_QUERY)
+        size = self.flow.links.n + (self.flow.rows.matrix.nnz if self.flow.crossing else 0)
+        return self.is_linear and n_queries >= max(_LEAST_STACK, size / _GRAPH_SIZE_A_QUERY)
 
     def spread_stacked(self, starts: list[SparseVector]) -> tuple[list[SparseVector], csr_array]:
         """What was sent on in each step, at ``query * n + node``, and the scores, a row a query."""

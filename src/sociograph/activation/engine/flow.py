@@ -148,6 +148,15 @@ class Flow:
 
         return send
 
+    def carried(self) -> csr_array:
+        """What each edge carries of a unit that is sent. No constraint may depend on the sources."""
+        matrix, leaving = self.rows.matrix, _product(self.sending, np.arange(self.links.n))
+        shares = np.broadcast_to(leaving, self.links.n).repeat(self.rows.degrees)
+        shares *= self._weights(np.arange(matrix.nnz)) if self.crossing else matrix.data
+        if self.receiving:
+            shares *= _product(self.receiving, np.arange(self.links.n)).take(matrix.indices)
+        return with_values(matrix, shares)
+
     def out_of(self, vector: SparseVector) -> tuple[Array, Array, Array]:
         """``send`` before the sum: the two ends of each edge that carries something, and the amount."""
         counts = self.rows.degrees[vector.nodes]
