@@ -258,3 +258,14 @@ def test_products_in_bands_give_the_same_eigenvalues(monkeypatch):
     monkeypatch.setattr("sociograph.community.spectral.bands._WORK_A_CALL", 2000)
     expected = 2 - 2 * np.cos(np.pi * np.arange(1, 4) / 600)
     assert np.allclose(sg.spectral_embedding(sg.datasets.chain(600), 3).eigenvalues, expected, atol=0)
+
+
+def test_components_of_one_shape_are_divided_alike_and_by_their_own_weights():
+    lengths = [(1, 0.1, 1, 1, 1), (1, 1, 1, 0.1, 1)] * 20
+    edges = [
+        ((part, i), (part, i + 1), weight) for part, row in enumerate(lengths) for i, weight in enumerate(row)
+    ]
+    graph = sg.from_edges(edges, weight=2)
+    found = sg.spectral_communities(graph, max_clusters=2)
+    cut = [edge for edge in edges if found[edge[0]] != found[edge[1]]]
+    assert cut == [edge for edge in edges if edge[2] < 1] and found.n_clusters == 80

@@ -51,6 +51,7 @@ CALLS = {
     "cliques": partial(sg.cliques, NOVEL),
     "clique_communities": partial(sg.clique_communities, NOVEL),
     "frequent_itemsets": partial(sg.frequent_itemsets, RNG.random((2000, 45)) < 0.4, 60),
+    "trawl": lambda **options: list(sg.trawl(GRID, 2, 2, **options)),
     "brokerage": partial(sg.brokerage, NOVEL, np.arange(NOVEL.n_nodes) % 2),
     "structural_balance": partial(sg.structural_balance, NOVEL),
     "bridges": partial(sg.bridges, NOVEL),

@@ -143,25 +143,17 @@ def spectral_communities(
     generator = as_generator(rng)
     components = Components(graph.matrix(weighted=weighted))
     with reporting_percent(progress, "spectral communities") as report:
-        report_vectors = stage(report, 0.0, _VECTORS_SHARE)
         if n_clusters is None:
             labels = components.labels.copy()
-            parts = list(_parts_by_gap(components, max_clusters, report_vectors))
+            parts = _parts_by_gap(components, max_clusters, generator, report)
         else:
             n_clusters = check_n_clusters(n_clusters, graph.n_nodes)
             labels = components.labels.clip(max=n_clusters - 1)
-            parts = components.lowest(
-                max(n_clusters - len(components), 0), True, report_vectors, _GROUPING_TOLERANCE
-            )
+            parts = _parts_by_count(components, max(n_clusters - len(components), 0), generator, report)
         unused = len(components)
-        for done, (nodes, block, values, vectors) in enumerate(parts):
-            report(_VECTORS_SHARE + (1 - _VECTORS_SHARE) * done / len(parts))
-            points = np.column_stack(
-                [np.ones(len(nodes)) / np.sqrt(block.sum()), _walk_vectors(block, values, vectors)]
-            )
-            points /= np.linalg.norm(points, axis=1, keepdims=True)
-            labels[nodes] = unused + kmeans(points, points.shape[1], rng=generator, progress=False).labels
-            unused += points.shape[1]
+        for nodes, groups in parts:
+            labels[nodes] = unused + groups
+            unused += groups.max() + 1
     return _labelled(graph, labels, "community", weighted)
 
 
@@ -170,16 +162,39 @@ def _labelled(graph: Graph, labels: Array, name: str, weighted: bool) -> Partiti
     return Partition(graph.nodes, labels, name, objective=objective)
 
 
+def _parts_by_count(
+    components: Components, count: int, generator: "np.random.Generator", report: Report
+) -> Iterator[tuple[Array, Array]]:
+    """The nodes of each component that has some of the ``count`` lowest eigenvalues, and their groups."""
+    parts = components.lowest(count, True, stage(report, 0.0, _VECTORS_SHARE), _GROUPING_TOLERANCE)
+    for done, (nodes, block, values, vectors) in enumerate(parts):
+        report(_VECTORS_SHARE + (1 - _VECTORS_SHARE) * done / len(parts))
+        yield nodes, _grouped(block, values, vectors, generator)
+
+
 def _parts_by_gap(
-    components: Components, most: int, report: Report
-) -> Iterator[tuple[Array, csr_array, Array, Array]]:
-    """As ``Components.lowest``, with as many vectors for each component as its eigenvalues suggest."""
+    components: Components, most: int, generator: "np.random.Generator", report: Report
+) -> Iterator[tuple[Array, Array]]:
+    """The nodes of each component, and as many groups of them as its eigenvalues suggest."""
+    known: dict[tuple[bytes, ...], Array] = {}  # small components come in few shapes, each solved once
     for nodes, block, report_block in components.reported_blocks(report):
-        if more := _count_by_gap(block, most, stage(report_block, 0.0, 0.5)) - 1:
-            values, vectors = lowest_pairs(
-                block, more, True, _GROUPING_TOLERANCE, stage(report_block, 0.5, 1.0)
-            )
-            yield nodes, block, values[:more], vectors[:, :more]
+        shape = tuple(part.tobytes() for part in (block.indptr, block.indices, block.data))
+        if shape not in known:
+            known[shape] = np.zeros(len(nodes), dtype=np.intp)
+            if more := _count_by_gap(block, most, stage(report_block, 0.0, 0.5)) - 1:
+                values, vectors = lowest_pairs(
+                    block, more, True, _GROUPING_TOLERANCE, stage(report_block, 0.5, _VECTORS_SHARE)
+                )
+                known[shape] = _grouped(block, values[:more], vectors[:, :more], generator)
+        yield nodes, known[shape]
+
+
+def _grouped(matrix: csr_array, values: Array, vectors: Array, generator: "np.random.Generator") -> Array:
+    """Labels for a connected graph, in one group more than there are vectors."""
+    trivial = np.ones(matrix.shape[0]) / np.sqrt(matrix.sum())
+    points = np.column_stack([trivial, _walk_vectors(matrix, values, vectors)])
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    return kmeans(points, points.shape[1], rng=generator, progress=False).labels
 
 
 def _count_by_gap(matrix: csr_array, most: int, report: Report) -> int:

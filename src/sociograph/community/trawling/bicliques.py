@@ -18,7 +18,8 @@ from ...core.extras import require
 from ...core.graph import Graph
 from ...core.nodes import Nodes, name_array, number_names
 from ...core.results.base import Preview, Result
-from ...core.types import Array, GraphLike, NodeSet
+from ...core.threads.percent import Report, reporting_percent
+from ...core.types import Array, GraphLike, NodeSet, Progress
 from .baskets import pattern
 from .bitsets import spans
 from .limits import SearchLimit
@@ -112,6 +113,7 @@ def trawl(
     *,
     left: NodeSet | None = None,
     limit: int | None = 1_000_000,
+    progress: Progress = None,
 ) -> Iterator[Biclique]:
     """The maximal bicliques in which at least ``s`` nodes all link to the same ``t`` or more, lazily.
 
@@ -138,6 +140,9 @@ def trawl(
     limit : int or None, default 1,000,000
         More results than this raise ``LimitError``. So does a search that tries 25 times as many sets (at
         least 25 million). None lifts these caps.
+    progress : bool or callable, optional
+        Show a bar, or call ``progress(done, total)``, as the results are taken. By default a slow search on a
+        terminal shows one.
 
     Returns
     -------
@@ -163,7 +168,7 @@ def trawl(
     on_left = _left_side(graph, left)
     if on_left is not None:
         matrix = keep_entries(matrix, on_left[entry_rows(matrix)] & ~on_left[matrix.indices])
-    sides = bicliques(matrix, s, t, not graph.directed and on_left is None, budget)
+    sides = bicliques(matrix, s, t, not graph.directed and on_left is None, budget, progress)
     return (Biclique(graph.nodes, *pair) for pair in sides)
 
 
@@ -196,20 +201,23 @@ def _has_first_mode(graph: Graph, codes: Array, types: Nodes) -> bool:
 
 
 def bicliques(
-    matrix: csr_array, s: int, t: int, symmetric: bool, budget: SearchLimit
+    matrix: csr_array, s: int, t: int, symmetric: bool, budget: SearchLimit, progress: Progress
 ) -> Iterator[tuple[Array, Array]]:
     """The rows and the columns of each maximal block of ones, of at least ``s`` by ``t``."""
     matrix = pruned(matrix, s, t)
     transpose = matrix.T.tocsr()
     # Support prunes a search far better than size does, so the larger threshold is made the support.
     turned = (t, _pair_work(matrix)) > (s, _pair_work(transpose))
-    for rows, columns in _closed_blocks(*((transpose, t, s) if turned else (matrix, s, t)), budget):
-        if turned:
-            rows, columns = columns, rows
-        if symmetric and rows[0] > columns[0] and len(columns) >= s and len(rows) >= t:
-            continue  # its mirror image fits too
-        budget.find(1)
-        yield rows, columns
+    question = (transpose, t, s) if turned else (matrix, s, t)
+    # A meter would stay open in the caller's code between results, so the search is handed its report.
+    with reporting_percent(progress, "bicliques") as report:
+        for rows, columns in _closed_blocks(*question, budget, report):
+            if turned:
+                rows, columns = columns, rows
+            if symmetric and rows[0] > columns[0] and len(columns) >= s and len(rows) >= t:
+                continue  # its mirror image fits too
+            budget.find(1)
+            yield rows, columns
 
 
 def pruned(matrix: csr_array, s: int, t: int) -> csr_array:
@@ -235,12 +243,12 @@ def _pair_work(matrix: csr_array) -> float:
 
 
 def _closed_blocks(
-    matrix: csr_array, min_support: int, min_size: int, budget: SearchLimit
+    matrix: csr_array, min_support: int, min_size: int, budget: SearchLimit, report: Report
 ) -> Iterator[tuple[Array, Array]]:
     """The baskets and the items of each closed itemset that is large enough, both rising."""
     matrix, originals = ordered_items(matrix, min_support, merge_twins=True)
     goal = Goal(min_support, True, np.diff(originals.indptr), min_size)
-    for found in search(matrix, goal):
+    for found in search(matrix, goal, report):
         budget.visit(len(found.supports))
         sizes = found.members @ goal.weights
         large = np.flatnonzero(sizes >= min_size)

@@ -20,6 +20,7 @@ from scipy.sparse import csr_array
 
 from ...core.arrays import from_sorted_entries, keep_entries, ranges, row_entries
 from ...core.threads.meter import advance
+from ...core.threads.percent import Report
 from ...core.types import Array
 from .bitsets import bit_positions, common_counts, conditional_bits, spans
 
@@ -76,7 +77,7 @@ class _Lists:
 Steps = Iterator[tuple[Found | None, "Steps | None", float]]
 
 
-def search(matrix: csr_array, goal: Goal) -> Iterator[Found]:
+def search(matrix: csr_array, goal: Goal, report: Report = advance) -> Iterator[Found]:
     """Batches of all frequent sets, or all closed ones, of a sorted int32 matrix of baskets by items.
 
     Every set of at least ``goal.min_size`` is among them, and so are the smaller ones on the way there.
@@ -88,7 +89,7 @@ def search(matrix: csr_array, goal: Goal) -> Iterator[Found]:
         steps, done, size = stack.pop()
         if (step := next(steps, None)) is None:
             continue
-        advance(done)
+        report(done)
         found, deeper, share = step
         stack.append((steps, done + share * size, size))
         if found is not None:
