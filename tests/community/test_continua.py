@@ -52,6 +52,23 @@ def test_far_blobs_stay_whole_with_repeated_rows(size, width, copies):
     assert sg.find_communities(graph).sizes.tolist() == [size * copies] * 3
 
 
+@pytest.mark.parametrize("method", [sg.find_communities, sg.overlapping_communities])
+@pytest.mark.parametrize(("every", "copies"), [(1, 1), (5, 4), (1, 4)])
+def test_repeated_rows_change_no_community(method, every, copies):
+    rows = noise(0, 300, 30) + np.repeat([[0], [20], [40]], 100, axis=0)
+    taken = np.append(np.arange(300), np.arange(0, 300, every).repeat(copies))
+    plain, found = (method(sg.similarity_graph(each, metric="euclidean")) for each in (rows, rows[taken]))
+    expected = [set(np.flatnonzero(np.isin(taken, list(group))).tolist()) for group in plain.groups()]
+    assert sorted(found.groups(), key=min) == sorted(expected, key=min) and found.n_clusters == 3
+    assert found.evidence == pytest.approx(plain.evidence)
+
+
+@pytest.mark.parametrize("values", [[None] * 34, list(range(34)), [np.nan] * 34])
+def test_only_equal_values_mark_copies(values):
+    graph = sg.datasets.karate_club()
+    assert sg.find_communities(graph.with_node_data({"distinct_row": values})) == sg.find_communities(graph)
+
+
 def test_digits_with_some_rows_ten_times():
     rows, digit = pytest.importorskip("sklearn.datasets").load_digits(return_X_y=True)
     taken = np.append(np.arange(len(rows)), np.arange(0, len(rows), 20).repeat(9))

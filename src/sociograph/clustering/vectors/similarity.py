@@ -13,6 +13,7 @@ from ...core.errors import InputError, LimitError
 from ...core.graph import Graph
 from ...core.threads.batches import count_workers, map_batches
 from ...core.types import Array, Progress, Seed
+from ...kernels.equal_rows import DISTINCT_ROW
 from .all_pairs import AllPairs
 from .copies import first_copies, with_copies
 from .metrics import Metric, Space
@@ -78,7 +79,8 @@ def similarity_graph(
     Returns
     -------
     Graph
-        A node for each row.
+        A node for each row. If there are copies, the attribute ``distinct_row`` has the position of the first
+        equal row, by which `find_communities` and `overlapping_communities` count them as one too.
 
     Examples
     --------
@@ -119,12 +121,13 @@ def similarity_graph(
     merged = canonical(edges, len(rows.names), False, "max")
     if mutual and plan is not None:
         merged = merged.take(canonical(edges, len(rows.names), False, "count").strengths() == 2)
-    if (first != np.arange(len(first))).any():
-        merged = canonical(with_copies(merged, first), len(first), False, "max")
     note = f"weights from {metric} similarity"
     if plan is not None and plan.recall is not None:
         note += f", approximate neighbours with a sampled recall of {plan.recall:.3f}"
-    return Graph(rows.names, merged, False, note=note)
+    if (first == np.arange(len(first))).all():
+        return Graph(rows.names, merged, False, note=note)
+    merged = canonical(with_copies(merged, first), len(first), False, "max")
+    return Graph(rows.names, merged, False, note=note).with_node_data({DISTINCT_ROW: first})
 
 
 def _all_links(

@@ -13,6 +13,7 @@ from ...core.results.cover import Cover
 from ...core.threads.progress import reporting
 from ...core.types import Array, GraphLike, Progress, Seed
 from ...kernels.components import components
+from ...kernels.equal_rows import merged_copies
 from ...kernels.votes import best_of_rows
 from ..scale.find import find_communities
 from ..scale.results import Communities
@@ -110,6 +111,7 @@ def overlapping_communities(
     False
     """
     graph, generator = as_graph(graph), as_generator(rng)
+    nodes, (graph, places) = graph.nodes, merged_copies(graph)
     with reporting(progress, 2 * MOST_ROUNDS, "overlapping communities") as report:
         crisp = find_communities(graph, weighted=weighted, rng=generator, workers=workers, progress=False)
         links = rescaled(without_loops(graph.matrix("out", weighted)))
@@ -118,14 +120,14 @@ def overlapping_communities(
         order = crisp.labels.argsort(kind="stable")
         order = order[np.diff(links.indptr).take(order) > 0]
         if not len(order):
-            return OverlappingCommunities(graph.nodes, csr_array((graph.n_nodes, 0)), 0.0)
+            return OverlappingCommunities(nodes, csr_array((len(nodes), 0)), 0.0)
         links = links[order][:, order].sorted_indices()
         members, evidence = _groups(links, crisp.labels.take(order), crisp, generator, report)
         report(2 * MOST_ROUNDS)
     ties = members.ties.astype(np.float64)
     shares = ties / np.bincount(members.node, ties).take(members.node)
     matrix = csr_array((shares, (order.take(members.node), members.group)), (graph.n_nodes, members.n_groups))
-    return OverlappingCommunities(graph.nodes, matrix, evidence)
+    return OverlappingCommunities(nodes, matrix[places], evidence)
 
 
 def _groups(

@@ -14,6 +14,7 @@ from ...core.threads.batches import count_workers
 from ...core.threads.percent import stepping
 from ...core.types import Array, GraphLike, Progress, Seed
 from ...kernels.components import components
+from ...kernels.equal_rows import merged_copies
 from ...kernels.modularity import across
 from .._leiden.layers import layer_matrices
 from .boundaries import Boundaries
@@ -54,7 +55,8 @@ def find_communities(
     graph : Graph, sparse matrix or NetworkX graph
         Directed or undirected. A two-mode graph whose sides are declared, by the attribute ``type`` or
         ``bipartite``, gets Barber's null model. Self-loops are ignored. With layers, the search gives each
-        a null model of its own, as ``leiden`` does, and the evidence is that of their sum.
+        a null model of its own, as ``leiden`` does, and the evidence is that of their sum. The equal rows
+        of a ``similarity_graph`` count as one node.
     weighted : bool, default True
         Whether weights count, as strengths. Their unit does not matter. If they show no communities, the
         bare edges are tried.
@@ -97,13 +99,16 @@ def find_communities(
     """
     graph, generator = as_graph(graph), as_generator(rng)
     count_workers(workers, False)
+    distinct, places = merged_copies(graph)
     with stepping(progress, _USUAL_PASSES, "communities") as step:
-        found, is_structured = _search(graph, weighted, generator, workers, step)
+        found, is_structured = _search(distinct, weighted, generator, workers, step)
         if not is_structured and weighted and graph.weighted:  # weights that are noise can hide communities
-            bare, is_structured = _search(graph, False, generator, workers, step)
+            bare, is_structured = _search(distinct, False, generator, workers, step)
             if is_structured and bare.evidence > found.evidence:
-                return bare
-    return found
+                found = bare
+    if distinct is graph:
+        return found
+    return Communities(graph.nodes, found.labels.take(places), found.evidence, found.scales)
 
 
 def _search(
