@@ -140,3 +140,16 @@ def test_trust_ratings(data):
         found = method(graph)
         assert held_by_positive_ties(graph, found)
         assert found.objective > sg.modularity(graph, blind) + 0.005
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("start", ["alone", "together"])
+def test_a_hub_takes_only_as_many_leaves_as_pay(start, directed, seed):
+    graph = sg.from_edges(
+        [(hub, 8 + 500 * hub + leaf) for hub in range(8) for leaf in range(500)], directed=directed
+    )
+    initial = np.arange(graph.n_nodes) < graph.n_nodes - 1 if start == "together" else None
+    cost = 0.05 if directed else 0.1  # so a tenth leaf gains nothing
+    found = sg.leiden(graph, objective="cpm", resolution=cost, initial=initial, rng=seed)
+    assert found.objective == pytest.approx(8 * 4.5)

@@ -124,6 +124,18 @@ def test_ctrl_c_at_the_first_report_ends_the_call_and_its_threads(name):
     assert len(reports) == 1 and meter.current_meter.get() is None
 
 
+@pytest.mark.parametrize("format", ["graphml", "gml", "json", "pajek", "mtx"])
+def test_an_error_in_the_progress_function_is_not_blamed_on_the_file(format, monkeypatch):
+    def fail(last, done, total):
+        if done >= last:
+            raise ValueError("cancelled")
+
+    monkeypatch.setattr("sociograph.io.formats.xml.events._BLOCK", 10_000)
+    for last in (1, 20, 40):
+        with pytest.raises(ValueError, match=r"^cancelled$"):
+            reading(format)(progress=partial(fail, last))
+
+
 def test_an_interrupted_write_leaves_the_old_file(tmp_path):
     def interrupt(done, total):
         raise KeyboardInterrupt

@@ -15,7 +15,6 @@ import sociograph as sg
 from benchmarks.suites import predicting as suite
 from sociograph.activation._recommend import by_spreading
 from sociograph.activation.prediction import meeting
-from sociograph.activation.prediction import pairs as pairs_module
 from sociograph.kernels import shared_neighbors
 from tests.activation.cases import INTRODUCTIONS, OPTIONS, padded
 from tests.graphs import SEVEN, graphs, parse
@@ -60,9 +59,9 @@ def test_meeting_gives_what_spreading_from_each_source_does(graph, options, look
     pairs = data.draw(st.lists(st.tuples(*[st.sampled_from(list(graph))] * 2), min_size=1, max_size=30))
     graph, options = padded(graph), {"direction": "out", "node_weights": {0: 0.5}, **options}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pairs_module, "_LEAST_SOURCES", np.inf)
+        patch.setattr(meeting, "_LEAST_SOURCES", np.inf)
         expected = sg.pair_scores(graph, pairs, **options)
-        patch.setattr(pairs_module, "_LEAST_SOURCES", -np.inf)
+        patch.setattr(meeting, "_LEAST_SOURCES", -np.inf)
         patch.setattr(meeting, "_LOOKUP_COST", lookup_cost)  # all are hubs, some, or none
         patch.setattr(meeting, "_TURNING_GAIN", gain)  # all are turned round, some, or none
         patch.setattr(meeting, "_BATCH_WORK", 5 - 4 * graph.n_nodes)
@@ -83,6 +82,15 @@ def test_a_hub_does_not_send_to_all_its_neighbors_for_each_pair(to_hub, monkeypa
     found = sg.pair_scores(star, [(leaf, 0 if to_hub else leaf + 1) for leaf in range(1, n)])
     assert found.array == pytest.approx(0.8 + 0.8**3 if to_hub else 0.8**2 / n)
     assert len(sizes) < 50 and sum(sizes) < 20 * n
+
+
+def test_many_steps_on_a_long_chain_take_no_product_with_all_of_it(monkeypatch):
+    graph, pairs = sg.datasets.chain(60_000), [(u, u + 22) for u in range(100, 4100, 100)]
+    sg.pair_scores(graph, pairs[:1])
+    monkeypatch.setattr(csr_array, "__matmul__", None)
+    assert sg.pair_scores(graph, pairs, steps=22).array == pytest.approx(
+        0.4**22 * 2 / 2**0.4, abs=0, rel=1e-9
+    )
 
 
 def test_a_meeting_that_overflows_says_so():

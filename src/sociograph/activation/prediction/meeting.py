@@ -5,6 +5,7 @@ before it, a hub sends nothing: its few edges that lead on to the far end are lo
 the end at which that is cheaper. So in three steps a hub costs only the logarithm of its degree.
 """
 
+import math
 from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
@@ -30,6 +31,11 @@ from .._recommend.by_spreading import Spreader
 _LOOKUP_COST = 8  # in multiplications of a sparse product, as all work here is counted
 _BATCH_WORK = 1 << 21  # tens of milliseconds, and of megabytes
 _TURNING_GAIN = 2  # a pair that is turned round no longer shares its source's work, so it must gain this much
+# Setting up takes as long as spreading from so many sources one by one, and one more for so much graph.
+_LEAST_SOURCES, _SIZE_A_SOURCE = 8, 10_000
+# With more walks from a source, Python's share of a single query is small. Or else, as on a lattice, they far
+# outnumber the nodes that they reach, and batches that are sized by them would be too small.
+_MOST_WALKS = 100_000
 
 
 class _Walk(NamedTuple):
@@ -65,6 +71,17 @@ class _Walk(NamedTuple):
         return entries_at(sent.T.tocsr(), nodes, rows) + hubs.sum(axis=1)  # a transpose comes out sorted
 
 
+def is_worth_meeting(spreader: Spreader, n_sources: int) -> bool:
+    """Whether `meeting_scores` can do the job, and beats spreading from each source in turn."""
+    links = spreader.flow.rows
+    nnz = links.matrix.nnz
+    if not spreader.is_linear or n_sources < _LEAST_SOURCES + (links.n + nnz) / _SIZE_A_SOURCE:
+        return False
+    if nnz <= _MOST_WALKS:
+        return True
+    return (spreader.steps - 1) * math.log(nnz / np.count_nonzero(links.degrees)) <= math.log(_MOST_WALKS)
+
+
 def meeting_scores(
     spreader: Spreader,
     first: Array,
@@ -73,7 +90,7 @@ def meeting_scores(
     progress: Progress,
     executor: Executor | None,
 ) -> Array:
-    """What arrives at the second node of each pair from a unit at the first. The spreading must be linear."""
+    """What arrives at the second node of each pair from a unit at the first."""
     n = spreader.flow.links.n
     keys, order = sorted_with_order(first.astype(np.int64) * n + second)
     is_new = run_starts(keys)

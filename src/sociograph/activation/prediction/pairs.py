@@ -26,14 +26,12 @@ from ..engine.links import summable
 from ..engine.multipliers import check_pairs
 from ..engine.rules import finite
 from ..engine.sparse_vectors import SparseVector
-from .meeting import meeting_scores
+from .meeting import is_worth_meeting, meeting_scores
 
 Method = Literal["activation", "adamic_adar", "resource_allocation", "jaccard"]
 
 # Without it, pairs in large dense groups crowd out the rest. Chosen on social and citation graphs.
 _DEGREE_EXPONENT = 0.4
-# Setting up a meeting takes as long as spreading from so many sources, and one more for so much graph.
-_LEAST_SOURCES, _SIZE_A_SOURCE = 8, 10_000
 _AGAINST: dict[Direction, Direction] = {"out": "in", "in": "out", "both": "both"}
 
 
@@ -155,8 +153,7 @@ def _by_spreading(
     """What arrives at the second node of each pair from a unit at the first."""
     first_sorted, order = sorted_with_order(first)
     starts = np.flatnonzero(run_starts(first_sorted))
-    size = spreader.flow.links.n + spreader.flow.rows.matrix.nnz
-    if spreader.is_linear and len(starts) >= _LEAST_SOURCES + size / _SIZE_A_SOURCE:
+    if is_worth_meeting(spreader, len(starts)):
         values = meeting_scores(spreader, first, second, workers, progress, executor)
         return finite(SparseVector(second, values)).values
     jobs = list(zip(first_sorted[starts].tolist(), np.split(second[order], starts)[1:], strict=True))

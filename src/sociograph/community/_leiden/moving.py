@@ -7,7 +7,7 @@ the hubs, which have most of the links and seldom move.
 
 import numpy as np
 
-from ...core.arrays import ranges
+from ...core.arrays import ranges, run_starts
 from ...core.threads.batches import Map
 from ...core.types import Array
 from . import sequential
@@ -49,10 +49,16 @@ class _Mover:
         self.labels = np.arange(level.n) if labels is None else labels.copy()
         self.left = np.empty_like(self.labels)  # the label that a node had before its last move
         self.n_labels = int(self.labels.max()) + 1
-        self.totals = level.totals(self.labels, self.n_labels + level.n // 8)  # with room for new communities
-        self.room = level.limits.room(self.labels, len(self.totals)) if level.limits else np.empty(0)
+        self._count_masses()
+        self.is_pinned = bool(level.limits and level.limits.pinned is not None)  # then none may be alone
         self.keeps_margins = labels is not None  # nearly all leave their own label, and need a second look
         self.margin = level.margins(labels, each)
+
+    def _count_masses(self) -> None:
+        level, size = self.level, self.n_labels + self.level.n // 8  # with labels for new communities
+        self.totals = level.totals(self.labels, size)
+        self.inflow = np.zeros_like(self.totals)
+        self.room = level.limits.room(self.labels, size) if level.limits else np.empty(0)
 
     def move(self, batches: list[Array]) -> float:
         """Move those that gain, and give the sum of their gains."""
@@ -70,10 +76,13 @@ class _Mover:
         """Make the moves that there is room for. Give their gain, and the nodes that were refused."""
         wishes = self.each(self._wishes, batches)
         nodes, targets, alone, gains = (np.concatenate(parts) for parts in zip(*wishes, strict=True))
+        self._open_communities(targets, alone)
+        if not self.is_pinned and len(late := self._crowded_out(nodes, targets, gains)):
+            self.margin[nodes.take(late)] = -np.inf
+            nodes, targets, gains = (np.delete(values, late) for values in (nodes, targets, gains))
         current, refused = self.labels.take(nodes), nodes[:0]
-        self._open_communities(targets, alone, current)
         if limits := self.level.limits:
-            fits = admitted(targets, limits.sizes.take(nodes), gains, self.room) | (targets == current)
+            fits = admitted(targets, limits.sizes.take(nodes), gains, self.room)
             refused = nodes[~fits]
             nodes, current, targets, gains = nodes[fits], current[fits], targets[fits], gains[fits]
             np.add.at(self.room, current, limits.sizes.take(nodes))
@@ -114,12 +123,31 @@ class _Mover:
         movers = np.flatnonzero(advantage > 1e-12 * np.abs(expected(mass, mass)) + 1e-12 * np.abs(staying))
         return nodes.take(movers), choice.take(movers), alone.take(movers), advantage.take(movers)
 
-    def _open_communities(self, targets: Array, alone: Array, current: Array) -> None:
-        """Give a new label to each node that is best off alone, while there are labels to give."""
-        if alone.any():
-            fresh = self.n_labels + np.arange(np.count_nonzero(alone))
-            targets[alone] = np.where(fresh < len(self.totals), fresh, current[alone])
-            self.n_labels += len(fresh)
+    def _open_communities(self, targets: Array, alone: Array) -> None:
+        """Give a new label to each node that is best off alone."""
+        if count := int(np.count_nonzero(alone)):
+            targets[alone] = self.n_labels + np.arange(count)
+            self.n_labels += count
+            if self.n_labels > len(self.totals):
+                self._count_masses()
+
+    def _crowded_out(self, nodes: Array, targets: Array, gains: Array) -> Array:
+        """The positions of the movers for which keener ones make the target cost more than all their links.
+
+        Otherwise all the leaves of a hub would join it at one moment, however few it is worth joining for.
+        """
+        mass, most = self.level.mass.take(nodes, axis=0), self.level.strengths.take(nodes)
+        before = self.totals.take(targets, axis=0)
+        np.add.at(self.inflow, targets, mass)
+        cost = expected(mass, before + self.inflow.take(targets, axis=0) - mass)
+        self.inflow[targets] = 0
+        if not (cost > most).any():
+            return nodes[:0]
+        order = np.lexsort((-gains, targets))
+        mass, is_first = mass.take(order, axis=0), run_starts(targets.take(order))
+        ahead = mass.cumsum(axis=0) - mass
+        ahead -= ahead[is_first].take(is_first.cumsum() - 1, axis=0)
+        return order[~is_first & (expected(mass, before.take(order, axis=0) + ahead) > most.take(order))]
 
     def _wear(self, movers: Array) -> tuple[Array, Array]:
         """The neighbours of nodes that have just moved, and how much of its margin each may have lost."""

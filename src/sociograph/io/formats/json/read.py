@@ -113,12 +113,15 @@ def _node_records(listed: Any) -> list[Record]:
 
 
 def _parsed(text: str) -> Record:
-    n_objects, counter = text.count("{"), count(1)
+    n_objects, counter, is_reporting = text.count("{"), count(1), False
 
     def counting(record: Record) -> Record:
         """Without a call back into Python, Ctrl-C would have to wait for the whole text."""
+        nonlocal is_reporting
         if not (done := next(counter)) % _OBJECTS_A_REPORT:
+            is_reporting = True
             advance(done / n_objects)
+            is_reporting = False
         return record
 
     try:
@@ -129,6 +132,8 @@ def _parsed(text: str) -> Record:
             "Correct it, or copy the file again if it was cut off."
         ) from None
     except (RecursionError, ValueError) as error:
+        if is_reporting:  # the caller's function for progress raised it
+            raise
         raise LimitError(f"it is nested too deeply, or holds too long a number ({error}).") from None
     if not isinstance(data, dict):
         raise FileFormatError(

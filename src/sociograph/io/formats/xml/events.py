@@ -85,17 +85,19 @@ class XmlReader:
         return contents
 
     def _walk(self, data: bytes | str) -> None:
-        from xml.parsers import expat
-
         if not data or data.isspace():
             raise FileFormatError("it is empty from line 1 on. Copy or export it again.")
+        for start in range(0, len(data), _BLOCK):
+            advance(start / len(data))
+            self._parse(data[start : start + _BLOCK], start + _BLOCK >= len(data))
+        if self._has_doctype:
+            _refuse_unknown_entities(data)
+
+    def _parse(self, block: bytes | str, is_last: bool) -> None:
+        from xml.parsers import expat
+
         try:
-            for start in range(0, len(data), _BLOCK):
-                advance(start / len(data))
-                self.parser.Parse(data[start : start + _BLOCK], False)
-            self.parser.Parse(data[:0], True)
-            if self._has_doctype:
-                _refuse_unknown_entities(data)
+            self.parser.Parse(block, is_last)
         except SociographError:
             raise
         except expat.ExpatError as error:
