@@ -153,3 +153,10 @@ def test_a_hub_takes_only_as_many_leaves_as_pay(start, directed, seed):
     cost = 0.05 if directed else 0.1  # so a tenth leaf gains nothing
     found = sg.leiden(graph, objective="cpm", resolution=cost, initial=initial, rng=seed)
     assert found.objective == pytest.approx(8 * 4.5)
+
+
+def test_hubs_that_share_their_leaves_each_take_as_many_as_pay():
+    hubs = np.random.default_rng(0).random((6000, 10)).argsort(axis=1)[:, :3]
+    graph = sg.from_edges(np.column_stack([hubs.ravel(), np.arange(10, 6010).repeat(3)]))
+    each_hub_with_99_leaves = 10 * (99 - 0.01 * 100 * 99 / 2)
+    assert sg.leiden(graph, objective="cpm", resolution=0.01).objective >= each_hub_with_99_leaves

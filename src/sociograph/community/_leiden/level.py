@@ -54,12 +54,6 @@ class Level:
         return np.diff(self.links.indptr).astype(np.intp)
 
     @cached_property
-    def strengths(self) -> Array:
-        """The weight of each node's positive links."""
-        links = with_values(self.links, self.links.data.clip(min=0)) if self.signed else self.links
-        return self.degrees if self.is_unit else links @ np.ones(self.n)
-
-    @cached_property
     def is_unit(self) -> bool:
         """Whether all weights are 1, so that counting can replace adding."""
         return bool((self.links.data == 1).all())

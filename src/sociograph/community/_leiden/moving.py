@@ -7,10 +7,11 @@ the hubs, which have most of the links and seldom move.
 
 import numpy as np
 
-from ...core.arrays import ranges, run_starts
+from ...core.arrays import ranges
 from ...core.threads.batches import Map
 from ...core.types import Array
 from . import sequential
+from .crowding import crowded_out
 from .level import Level, expected
 from .limits import admitted
 from .rounds import random_rounds
@@ -50,7 +51,6 @@ class _Mover:
         self.left = np.empty_like(self.labels)  # the label that a node had before its last move
         self.n_labels = int(self.labels.max()) + 1
         self._count_masses()
-        self.is_pinned = bool(level.limits and level.limits.pinned is not None)  # then none may be alone
         self.keeps_margins = labels is not None  # nearly all leave their own label, and need a second look
         self.margin = level.margins(labels, each)
 
@@ -75,9 +75,9 @@ class _Mover:
     def _attempt(self, batches: list[Array]) -> tuple[float, Array]:
         """Make the moves that there is room for. Give their gain, and the nodes that were refused."""
         wishes = self.each(self._wishes, batches)
-        nodes, targets, alone, gains = (np.concatenate(parts) for parts in zip(*wishes, strict=True))
-        self._open_communities(targets, alone)
-        if not self.is_pinned and len(late := self._crowded_out(nodes, targets, gains)):
+        nodes, targets, worth, gains = (np.concatenate(parts) for parts in zip(*wishes, strict=True))
+        self._open_communities(targets, worth < 0)
+        if len(late := crowded_out(self.level, nodes, targets, worth, self.inflow)):
             self.margin[nodes.take(late)] = -np.inf
             nodes, targets, gains = (np.delete(values, late) for values in (nodes, targets, gains))
         current, refused = self.labels.take(nodes), nodes[:0]
@@ -98,7 +98,10 @@ class _Mover:
         return float(gains.sum()), refused
 
     def _wishes(self, nodes: Array) -> tuple[Array, Array, Array, Array]:
-        """Renew the margins. Give those that would move, where, whether better off alone, and their gains."""
+        """Renew the margins. Give those that would move, where, what that place is worth, and their gains.
+
+        A node whose best place is worth less than nothing is better off alone.
+        """
         level, current = self.level, self.labels.take(nodes)
         mass = level.mass.take(nodes, axis=0)
         votes = level.votes(nodes, self.labels, len(self.totals))
@@ -115,13 +118,13 @@ class _Mover:
         leaving, choice = votes.best(gains, len(nodes))
         if level.limits and level.limits.pinned is not None:
             advantage = np.where(level.limits.pinned.take(nodes), -np.inf, leaving - staying)
-            alone = np.zeros(len(nodes), dtype=bool)
+            worth = np.full(len(nodes), np.inf)  # as none may be alone
         else:
-            advantage, alone = np.maximum(leaving, 0.0) - staying, leaving < 0
+            advantage, worth = np.maximum(leaving, 0.0) - staying, leaving
         if self.keeps_margins:
             self.margin[nodes] = np.maximum(-advantage, 0.0)
         movers = np.flatnonzero(advantage > 1e-12 * np.abs(expected(mass, mass)) + 1e-12 * np.abs(staying))
-        return nodes.take(movers), choice.take(movers), alone.take(movers), advantage.take(movers)
+        return nodes.take(movers), choice.take(movers), worth.take(movers), advantage.take(movers)
 
     def _open_communities(self, targets: Array, alone: Array) -> None:
         """Give a new label to each node that is best off alone."""
@@ -130,24 +133,6 @@ class _Mover:
             self.n_labels += count
             if self.n_labels > len(self.totals):
                 self._count_masses()
-
-    def _crowded_out(self, nodes: Array, targets: Array, gains: Array) -> Array:
-        """The positions of the movers for which keener ones make the target cost more than all their links.
-
-        Otherwise all the leaves of a hub would join it at one moment, however few it is worth joining for.
-        """
-        mass, most = self.level.mass.take(nodes, axis=0), self.level.strengths.take(nodes)
-        before = self.totals.take(targets, axis=0)
-        np.add.at(self.inflow, targets, mass)
-        cost = expected(mass, before + self.inflow.take(targets, axis=0) - mass)
-        self.inflow[targets] = 0
-        if not (cost > most).any():
-            return nodes[:0]
-        order = np.lexsort((-gains, targets))
-        mass, is_first = mass.take(order, axis=0), run_starts(targets.take(order))
-        ahead = mass.cumsum(axis=0) - mass
-        ahead -= ahead[is_first].take(is_first.cumsum() - 1, axis=0)
-        return order[~is_first & (expected(mass, before.take(order, axis=0) + ahead) > most.take(order))]
 
     def _wear(self, movers: Array) -> tuple[Array, Array]:
         """The neighbours of nodes that have just moved, and how much of its margin each may have lost."""
