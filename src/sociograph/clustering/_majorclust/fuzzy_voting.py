@@ -159,7 +159,9 @@ class _Vote:
         row, neighbors = np.flatnonzero(changed).repeat(degrees), self.matrix.indices.take(entries)
         # Of two neighbours that both want other clusters, the weaker waits to see what the other does.
         both = np.flatnonzero(self.changing.take(neighbors) & moving.take(row))
-        waiting = row[both[self.turn[neighbors[both]] < self.turn[nodes[row[both]]]]]
+        rivals, places = neighbors[both], row[both]
+        is_weaker = self.turn[rivals] < self.turn[nodes[places]]
+        waiting = places[is_weaker]
         changed[waiting] = False
         self.changing[nodes[changed]] = False
         self.slack[nodes[waiting]] = -1.0

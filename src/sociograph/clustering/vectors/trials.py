@@ -69,7 +69,8 @@ class Trials:
                 if not len(running):
                     break
                 kept = going.repeat(n_clusters)
-                centers, sums, sizes = (rows.T.compress(kept, axis=-1).T for rows in (centers, sums, sizes))
+                centers, sums = (rows.T.compress(kept, axis=1).T for rows in (centers, sums))
+                sizes = sizes[kept]
             move_points(self.space, labels, targets, sums, sizes)
             labels, centers = targets, self.space.means(sums, sizes, centers)
         return totals, results

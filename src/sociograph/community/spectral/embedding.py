@@ -316,7 +316,8 @@ def _lowest_of_all(pieces: Components, count: int, normalized: bool, report: Rep
     for nodes, _, block_values, block_vectors in pieces.lowest(count - filled, normalized, report):
         columns = slice(filled, filled := filled + len(block_values))
         values[columns], vectors[nodes, columns] = block_values, block_vectors
-        exponents[columns] = 0 if normalized else pieces.exponents[pieces.labels[nodes[0]]]
+        piece = pieces.labels.item(nodes.item(0))
+        exponents[columns] = 0 if normalized else pieces.exponents[piece]
     order = _rising(values, exponents)
     with np.errstate(over="ignore"):
         return np.ldexp(values, exponents)[order], signed(vectors[:, order])

@@ -118,7 +118,8 @@ def count_reaching(contacts: Contacts, n: int, report: Callable[[float], object]
     counts, width = np.zeros(n, dtype=np.int64), max(_MOST_BITS // max(n, 1), 1)
     for low in range(0, len(senders), width):
         block = senders[low : low + width]
-        first = int(contacts.starts.searchsorted(contacts.starts[first_rows[block[0]]]))
+        earliest = contacts.starts[first_rows.item(block.item(0))]
+        first = int(contacts.starts.searchsorted(earliest))
         if contacts.ends is not contacts.starts:
             first = 0  # an interval that began earlier may still be open
         sets = [0] * n

@@ -53,7 +53,8 @@ def path_shares(
     flows, through = [np.exp(across - log_totals[pair])], np.zeros(len(cells))
     np.add.at(through, np.append(near, far), np.tile(flows[0], 2))
     for tails, heads in reversed(links):
-        flows.append(through[heads] * np.exp(log_paths[tails] - log_paths[heads]))
+        shares = np.exp(log_paths[tails] - log_paths[heads])
+        flows.append(through[heads] * shares)
         np.add.at(through, tails, flows[-1])
     if on_edges:
         return np.concatenate([edges.entries for edges in [bridge, *levels[::-1]]]), np.concatenate(flows)

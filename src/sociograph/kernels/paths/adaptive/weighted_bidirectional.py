@@ -155,7 +155,9 @@ class _Search:
         radii, other = self.radii, np.arange(len(self.radii)) ^ 1
         with np.errstate(all="ignore"):  # of the pairs that are done
             mean = np.bincount(sides, minlength=len(radii)) / np.bincount(sides, 1 / distances, len(radii))
-            limits = np.fmin(radii + _STRIDE * (mean - radii), self.best.repeat(2) - radii[other])
+            next_radii: Array = radii + _STRIDE * (mean - radii)
+            enough: Array = self.best.repeat(2) - radii[other]
+            limits = np.fmin(next_radii, enough)
         goes = is_open.repeat(2) & (self.n_read <= 2 * self.n_read[other])
         return np.where(goes, np.fmax(limits, radii), -1.0)
 
