@@ -144,6 +144,17 @@ def with_entries(matrix: csr_array, few: csr_array, all_ones: bool = False) -> c
     return csr_array((data, indices, indptr), shape=few.shape)
 
 
+def side_by_side(matrix: csr_array, count: int) -> csr_array:
+    """Copies of a square matrix along the diagonal."""
+    if count == 1:
+        return matrix
+    n = matrix.shape[0]
+    copy = np.arange(count, dtype=index_type(count * max(n, matrix.nnz)))[:, None]
+    indptr = np.concatenate([matrix.indptr[:1], (matrix.indptr[1:] + copy * matrix.nnz).ravel()])
+    entries = np.tile(matrix.data, count), (matrix.indices + copy * n).ravel(), indptr
+    return csr_array(entries, shape=(count * n, count * n))
+
+
 def row_bands(matrix: csr_array, n_bands: int) -> list[tuple[slice, csr_array]]:
     """Runs of rows of about equal work, each with a view of that part of the matrix."""
     if n_bands == 1:

@@ -14,6 +14,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...core.arrays import (
+    distinct,
     entries_at,
     entry_rows,
     keep_entries,
@@ -27,6 +28,8 @@ from ...core.threads.protocols import Executor
 from ...core.threads.stopping import checkpoint
 from ...core.types import Array, Progress
 from .._recommend.by_spreading import Spreader
+from ..engine.rules import finite
+from ..engine.sparse_vectors import SparseVector
 
 _LOOKUP_COST = 8  # in multiplications of a sparse product, as all work here is counted
 _BATCH_WORK = 1 << 21  # tens of milliseconds, and of megabytes
@@ -71,10 +74,10 @@ class _Walk(NamedTuple):
         return entries_at(sent.T.tocsr(), nodes, rows) + hubs.sum(axis=1)  # a transpose comes out sorted
 
 
-def is_worth_meeting(spreader: Spreader, n_sources: int) -> bool:
+def is_worth_meeting(spreader: Spreader, sources: Array) -> bool:
     """Whether `meeting_scores` can do the job, and beats spreading from each source in turn."""
     links = spreader.flow.rows
-    nnz = links.matrix.nnz
+    nnz, n_sources = links.matrix.nnz, len(distinct(sources, np.empty(links.n, dtype=np.intp)))
     if not spreader.is_linear or n_sources < _LEAST_SOURCES + (links.n + nnz) / _SIZE_A_SOURCE:
         return False
     if nnz <= _MOST_WALKS:
@@ -114,9 +117,9 @@ def meeting_scores(
     found = map_batches(
         _score, walks, batches, workers=threads, executor=executor, progress=progress, label="pairs"
     )
-    distinct, scores = np.empty(len(first)), np.empty(len(order))
-    distinct[np.concatenate([kept, turned])] = np.concatenate(list(found))
-    scores[order] = distinct.take(is_new.cumsum() - 1)
+    once, scores = np.empty(len(first)), np.empty(len(order))
+    once[np.concatenate([kept, turned])] = np.concatenate(list(found))
+    scores[order] = finite(SparseVector(second, once)).values.take(is_new.cumsum() - 1)
     return scores
 
 

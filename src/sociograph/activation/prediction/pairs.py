@@ -10,7 +10,7 @@ from ...building.as_graph import as_graph
 from ...core.arguments.labels import entries_of, is_collection
 from ...core.arguments.options import check_choice, check_direction
 from ...core.arguments.unknown import Unknown, skips
-from ...core.arrays import rescaled, run_starts, sorted_with_order, without_loops
+from ...core.arrays import rescaled, without_loops
 from ...core.errors import InputError, InputTypeError
 from ...core.graph import Graph
 from ...core.nodes import Nodes, first_missing, name_array, number_names
@@ -19,13 +19,11 @@ from ...core.threads.protocols import Executor
 from ...core.types import Array, DenseMatrix, Direction, GraphLike, Progress
 from ...kernels.shared_neighbors import shared_sums
 from .._recommend.batches import in_batches
-from .._recommend.by_spreading import Spreader, Spreading
+from .._recommend.by_spreading import Spreading
 from .._recommend.results import PairScores
 from ..engine.constraints import Constraints, given_options
 from ..engine.links import summable
 from ..engine.multipliers import check_pairs
-from ..engine.rules import finite
-from ..engine.sparse_vectors import SparseVector
 from .meeting import is_worth_meeting, meeting_scores
 
 Method = Literal["activation", "adamic_adar", "resource_allocation", "jaccard"]
@@ -131,7 +129,14 @@ def pair_scores(
     spreading = Spreading(steps, decay, beta, threshold, step_weights, max_active)
     if method == "activation":
         spreader = spreading.spreader(graph, direction, weighted, constraints)
-        values = _by_spreading(spreader, first, second, workers, progress, executor)
+        if is_worth_meeting(spreader, first):
+            values = meeting_scores(spreader, first, second, workers, progress, executor)
+        else:
+            order, values = first.argsort(), np.zeros(len(first))
+            origins, starts = np.unique(first[order], return_index=True)
+            jobs = list(zip(origins.tolist(), np.split(second[order], starts)[1:], strict=True))
+            found = in_batches(spreader.score_all, jobs, spreader.work, workers, progress, executor, "pairs")
+            values[order] = np.concatenate([np.zeros(0), *found])
         values *= _to_common_scale(graph, direction, weighted, beta, first, second)
     else:
         _refuse_spreading(method, spreading, constraints)
@@ -140,27 +145,6 @@ def pair_scores(
     scores = np.zeros(len(ends[0]))
     scores[known] = (values / 2).reshape(2, -1).sum(axis=0) if mutual else values
     return PairScores(names, ends, scores, method, skipped)
-
-
-def _by_spreading(
-    spreader: Spreader,
-    first: Array,
-    second: Array,
-    workers: int | None,
-    progress: Progress,
-    executor: Executor | None,
-) -> Array:
-    """What arrives at the second node of each pair from a unit at the first."""
-    first_sorted, order = sorted_with_order(first)
-    starts = np.flatnonzero(run_starts(first_sorted))
-    if is_worth_meeting(spreader, len(starts)):
-        values = meeting_scores(spreader, first, second, workers, progress, executor)
-        return finite(SparseVector(second, values)).values
-    jobs = list(zip(first_sorted[starts].tolist(), np.split(second[order], starts)[1:], strict=True))
-    batches = in_batches(spreader.score_all, jobs, spreader.work, workers, progress, executor, "pairs")
-    values = np.zeros(len(first))
-    values[order] = np.concatenate([np.zeros(0), *batches])
-    return values
 
 
 def _to_common_scale(

@@ -98,7 +98,7 @@ def networkx_graph(network: Any, options: Options, may_be_signed: bool = False) 
     is_multigraph = network.is_multigraph()
     edges = network.edges(data=True, keys=True) if is_multigraph else network.edges(data=True)
     with portion(0.6):
-        rows = list(paced(edges, len(edges)))
+        rows = list(paced(edges, network.number_of_edges()))
     data = [row[-1] for row in rows]
     columns = {
         key: [attributes.get(key) for attributes in data] for key in dict.fromkeys(chain.from_iterable(data))

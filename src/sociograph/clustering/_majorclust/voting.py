@@ -16,9 +16,9 @@ Many clusterings are stable. Four choices steer towards a good one:
 """
 
 import numpy as np
-from scipy.sparse import block_diag, csr_array
+from scipy.sparse import csr_array
 
-from ...core.arrays import entry_rows, row_entries, with_values
+from ...core.arrays import entry_rows, row_entries, side_by_side, with_values
 from ...core.threads.meter import portion
 from ...core.types import Array
 from ...kernels.coarsening import contracted
@@ -52,7 +52,7 @@ def majority_labels(matrix: csr_array, generator: "np.random.Generator", n_resta
     best, best_quality = np.arange(n), np.full(len(totals), -np.inf)
     for done in range(0, n_restarts, at_once):
         copies = min(at_once, n_restarts - done)
-        stacked = csr_array(block_diag([matrix] * copies, format="csr")) if copies > 1 else matrix
+        stacked = side_by_side(matrix, copies)
         with portion(copies / (n_restarts - done)):
             runs = _run(stacked, np.tile(totals[component], copies), generator)
         if n_restarts == 1:

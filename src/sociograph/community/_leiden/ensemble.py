@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...core.arrays import entry_rows, index_type, with_values
+from ...core.arrays import entry_rows, side_by_side, with_values
 from ...core.threads.batches import count_workers, map_batches
 from ...core.threads.meter import advance
 from ...core.threads.stopping import checkpoint
@@ -58,7 +58,7 @@ class Ensemble(NamedTuple):
 
 def _batch(job: Ensemble, batch: tuple[Sequence[Array | None], "np.random.Generator"]) -> list[Array]:
     starts, generator = batch
-    n, layers = job.layers[0].shape[0], [_side_by_side(layer, len(starts)) for layer in job.layers]
+    n, layers = job.layers[0].shape[0], [side_by_side(layer, len(starts)) for layer in job.layers]
     copy = np.arange(len(starts)).repeat(n)
     run = partial(maximize, resolution=job.resolution, groups=copy, workers=job.workers, step=checkpoint)
     if starts[0] is not None:
@@ -67,16 +67,6 @@ def _batch(job: Ensemble, batch: tuple[Sequence[Array | None], "np.random.Genera
         run = partial(run, initial=np.array(starts).ravel() + copy * n, n_iterations=1, refining=False)
     labels = run(sum(layers[1:], layers[0]), job.directed, generator, layers=layers if layers[1:] else ())
     return [compact(row)[0] for row in labels.reshape(len(starts), n)]
-
-
-def _side_by_side(matrix: csr_array, count: int) -> csr_array:
-    """Copies of a matrix along the diagonal."""
-    if count == 1:
-        return matrix
-    n, copy = matrix.shape[0], np.arange(count, dtype=index_type(_BATCH_ENTRIES))[:, None]
-    indptr = np.concatenate([matrix.indptr[:1], (matrix.indptr[1:] + copy * matrix.nnz).ravel()])
-    entries = np.tile(matrix.data, count), (matrix.indices + copy * n).ravel(), indptr
-    return csr_array(entries, shape=(count * n, count * n))
 
 
 def _scaled(matrix: csr_array, factors: Array) -> csr_array:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import ranges, row_search
+from ..arrays import entries_at, ranges
 from ..edges import EdgeTable
 from ..graph import Graph
 from ..types import Array, Direction
@@ -96,8 +96,7 @@ def _strongest(graph: Graph, sources: Array, targets: Array, type_weights: Array
     """Two rows: the strength of the strongest edge of each pair, or 0 if it has none, and its type code."""
     best = np.zeros((2, len(sources)))
     if not graph.layers:
-        places, found = row_search(graph.adjacency, sources, targets)
-        best[0, found] = graph.adjacency.data[places[found]]
+        best[0] = entries_at(graph.adjacency, sources, targets)
         return best
     edges = graph.edge_table()
     keys, rows = graph.cached("typed edges by pair", lambda: _by_pair(edges, graph.n_nodes))

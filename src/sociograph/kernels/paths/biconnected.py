@@ -27,7 +27,7 @@ def split_blocks(lengths: csr_array, report: Report = unreported) -> Reduction:
     component_size = np.bincount(component)[component]
     size = over_subtrees(parent, np.ones(n, dtype=np.int64), np.add)
     report(0.2)
-    block = _tree_edge_blocks(lengths, parent, size)
+    block = _tree_edge_blocks(lengths, rows, parent, size)
     report(0.5)
 
     # Each node belongs to the block of the edge to its parent. The node at a block's top is copied into it.
@@ -75,11 +75,11 @@ def split_blocks(lengths: csr_array, report: Report = unreported) -> Reduction:
     )
 
 
-def _tree_edge_blocks(lengths: csr_array, parent: Array, size: Array) -> Array:
+def _tree_edge_blocks(lengths: csr_array, rows: Array, parent: Array, size: Array) -> Array:
     """A label for the block of each node's edge to its parent. A root has a label to itself."""
     n = len(parent)
     first = _preorder(parent, size)
-    rows, columns, indptr = entry_rows(lengths), lengths.indices, lengths.indptr
+    columns, indptr = lengths.indices, lengths.indptr
     has_edges, neighbors = indptr[1:] > indptr[:-1], first.take(columns)
     lowest, highest = first.copy(), first.copy()
     lowest[has_edges] = np.minimum.reduceat(neighbors, indptr[:-1][has_edges])
